@@ -1,0 +1,1 @@
+"""The program on the Pi: command line, cameras, panel and main loop."""

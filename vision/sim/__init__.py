@@ -1,0 +1,1 @@
+"""Drawn dice and simulated footage."""

@@ -1,0 +1,1 @@
+"""The game: rules, turns, referee, odds and storage."""
