@@ -1,0 +1,48 @@
+"""The Flask application: the page, its routes and the public API, all behind the same guards."""
+
+from collections.abc import Iterable
+
+from flask import Blueprint, Flask
+from flask.json.provider import DefaultJSONProvider
+
+from web.api import api_routes
+from web.guards import MAX_BODY_BYTES, guard
+from web.page import page_routes
+from web.pairing import Pairing
+from web.phones import phone_routes
+from web.streams import Streams
+from web.tray import Tray, tray_routes
+from zonk_table.table import Table
+
+
+class _OrderedJSON(DefaultJSONProvider):
+    sort_keys = False
+
+
+def create_app(
+    table: Table,
+    pairing: Pairing,
+    *,
+    tray: Tray | None = None,
+    hosts: Iterable[str] = (),
+    extras: Iterable[Blueprint] = (),
+    demo: bool = False,
+) -> Flask:
+    """Serve `table`. `hosts` are further names that it answers to.
+
+    With `demo`, a browser pairs itself and the page mounts /ui/demo/demo.js, which one of `extras` must serve.
+    """
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.json = _OrderedJSON(app)
+    guard(app, pairing, hosts)
+    streams = Streams(table)
+    for routes in (
+        api_routes(table, streams),
+        page_routes(table, pairing, streams, tray, demo=demo),
+        phone_routes(table, pairing, demo=demo),
+        tray_routes(tray),
+        *extras,
+    ):
+        app.register_blueprint(routes)
+    return app
