@@ -2,7 +2,11 @@
 
 
 class ZonkError(Exception):
-    """Something failed for a reason that the message explains."""
+    """Something failed for a reason that the message explains. `code` names it for translation."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class MalformedError(ZonkError, ValueError):
