@@ -1,0 +1,23 @@
+"""What every camera offers."""
+
+from typing import Protocol
+
+from vision.frame import Frame
+from zonk_table.errors import ZonkError
+
+READ_S = 1.0
+FIRST_FRAME_S = 5.0
+
+
+class CameraError(ZonkError):
+    """The camera is missing, busy or silent. The message says what to try."""
+
+
+class Camera(Protocol):
+    def read(self) -> Frame | None:
+        """The newest frame, on the monotonic clock, or None when a video has ended.
+
+        Raises CameraError after READ_S without a frame, or FIRST_FRAME_S for the first.
+        """
+
+    def close(self) -> None: ...
