@@ -9,7 +9,7 @@ from zonk_table.events import Reason
 from zonk_table.log import Game
 from zonk_table.notices import Json, headline
 from zonk_table.questions import open_question
-from zonk_table.rules import End
+from zonk_table.rules import Cheating, End
 from zonk_table.state import Entry, Phase, State, Verdict
 from zonk_table.turns import lawful_counts, penalty_after
 
@@ -100,8 +100,10 @@ def _turn(state: State) -> Json:
 def _throw(state: State) -> Json | None:
     if not (throw := state.throw):
         return None
-    held = bool(throw.held or state.banked)
-    dice = sorted(throw.kept if held else throw.thrown.dice)
+    # Dice shown beside a banked tally would point at a pad.
+    cleared = state.banked and state.rules.cheating is Cheating.WITNESS
+    held = bool(throw.held or cleared)
+    dice = [] if cleared else sorted(throw.kept if held else throw.thrown.dice)
     kept = Counter(throw.kept)
     return {
         "id": throw.thrown.id,
@@ -167,3 +169,19 @@ def _reveal(sheets: list[list[Entry]]) -> list[Json]:
         for at, entry in enumerate(entries)
         if entry.trick
     ]
+
+
+def cue_of(game: Json) -> str | None:
+    """The sound of the step that led to this game. Holding dice is silent, unless it makes hot dice."""
+    kind = game["last_event"]["type"]
+    if game["question"]:
+        return "question"
+    if game["phase"] is Phase.OVER:
+        return None if game["closed"] else "win"
+    if kind in ("zonk", "foul") or (kind == "verdict" and game["last_event"]["guilty"]):
+        return "zonk"
+    if kind in ("throw", "hold", "correct") and game["turn"]["hot_dice"]:
+        return "hot_dice"
+    if kind == "throw" and not game["turn"]["points"] and game["phase"] is Phase.PLAYING:
+        return "turn"
+    return {"hold": None, "throw": "throw", "correct": "throw", "bank": "bank", "turned": "refused"}.get(kind, "turn")
