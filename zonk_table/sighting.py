@@ -14,22 +14,31 @@ class Arrival(StrEnum):
     """How a die came to lie where it does, since the sighting before."""
 
     STAYED = "stayed"
-    THROWN = "thrown"  # seen moving clear of any hand
-    PLACED = "placed"  # put down or pushed by a hand
+    SHIFTED = "shifted"  # knocked or pushed without being lifted; it keeps its id
+    PLACED = "placed"  # appeared at rest, before any die rolled
+    UNCOVERED = "uncovered"  # appeared at rest, while others rolled or since
+    ROLLED = "rolled"  # seen moving clear of any hand
 
 
 @dataclass(frozen=True, slots=True)
 class SeenDie:
-    """`x, y` is the centre of the top face in the full picture; `travel` is the die widths it was seen to roll."""
+    """One die. Its `id` lasts until it is lifted, and `x, y` is the centre of its top face in the full picture.
 
+    `travel` is how many die widths it was seen to roll. `rivals` are the other values that an unsure die might show.
+    A `hidden` die is under a hand, and given as it was last seen.
+    """
+
+    id: int
     value: int
     x: float
     y: float
     zone: Zone = Zone.TRAY
     sure: bool = True
     flat: bool = True
+    rivals: tuple[int, ...] = ()
     arrival: Arrival = Arrival.STAYED
     travel: float = 0.0
+    hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +46,9 @@ class Sighting:
     """Every die in view at one rest.
 
     It is `sure` when every die in the tray is, and nothing else there might be a die. `jpeg` is the whole picture.
-    `handled` says that a hand has been in the tray since the sighting before, `covered` that one may still hide dice,
-    and `escaped` that something small was seen rolling out of the picture. `settled` is false while more dice may be
-    on their way: a later sighting then follows, even if nothing moves.
+    `covered`: a hand over the tray may hide dice. `glimpsed`: dice may have rolled where they could not be followed.
+    `escaped`: something rolled out of the tray and was not found. `settled`: the tray has been still for so long that
+    no more dice are on their way. An unsettled sighting is always followed by another, even if nothing moves.
     """
 
     t: float
@@ -47,7 +56,7 @@ class Sighting:
     sure: bool = True
     jpeg: bytes = field(default=b"", repr=False)
     die_px: float = 60.0
-    handled: bool = True
     covered: bool = False
+    glimpsed: bool = False
     escaped: bool = False
     settled: bool = True

@@ -1,0 +1,215 @@
+"""Says what a sighting means to the game: a throw, dice set aside, a doubt, or nothing."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from zonk_table.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
+from zonk_table.referee_aside import Aside
+from zonk_table.scoring import FACES, best_keep, keeps
+from zonk_table.sighting import Arrival, SeenDie, Sighting, Zone
+
+# In die widths. A die that is put down may topple, one that is flicked may slide, but only a throw rolls far.
+TOPPLE, ROLL, LONG_ROLL = 1.0, 2.0, 3.5
+# The evidence, in the units of `_thrown`, that may be overruled to make a lawful number of dice.
+OVERRULED = 2.0
+MOST_READINGS = 1000
+
+
+@dataclass(slots=True)
+class _Landing:
+    """The dice that have arrived since the last finding, each as it arrived, and what else was seen meanwhile."""
+
+    dice: dict[int, SeenDie] = field(default_factory=dict)
+    glimpsed: bool = False
+    escaped: bool = False
+
+
+class Referee:
+    """`waiting` says that dice have been thrown, and the rest of them may still come."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._landing = _Landing()
+        self._aside = Aside()
+        self.waiting = False
+
+    def judge(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
+        self._aside.catch_up(sighting, expected)
+        arrived = self._gather(sighting)
+        self.waiting = False
+        inside = [die for die in arrived if die.zone is not Zone.OUTSIDE]
+        outside = [die for die in arrived if die.zone is Zone.OUTSIDE and die.arrival is not Arrival.SHIFTED]
+        weights = {die.id: _thrown(die, expected) for die in inside}
+        inside.sort(key=lambda die: -weights[die.id])
+        rolled = [die for die in inside + outside if die.travel >= TOPPLE and die.arrival is Arrival.ROLLED]
+        if not (rolled or self._landing.glimpsed or self._landing.escaped):
+            return self._no_throw(sighting, expected)
+
+        natural = sum(weight > 0 for weight in weights.values())
+        counts = self._counts(sighting, expected, inside[natural:])
+        cost, count = min(
+            (
+                (extra + _overruled([weights[die.id] for die in inside], count), count)
+                for count, extra in counts.items()
+                if count <= len(inside)
+            ),
+            default=(float("inf"), 0),
+        )
+        out = [die for die in outside if die.travel >= ROLL]
+        # A die that rolled outside explains a short count better than any stretching does.
+        lawful = cost <= (OVERRULED if not (out and natural < count) else 0)
+        thrown = inside[: count if lawful else natural]
+        if not self._is_throw(thrown, out, sighting, expected, lawful=lawful):
+            return self._no_throw(sighting, expected)
+
+        over = sighting.settled and not sighting.covered
+        most = max(self._aside.could_be_thrown(sighting, expected, counts, thrown), default=count)
+        if lawful and out and count + len(out) in counts and count < most:
+            lawful = count + len(out) != expected.counts[0] and count == expected.counts[0]
+        finding: Throw | DoubtfulThrow
+        if lawful:
+            finding = self._whole(thrown, expected)
+            ready = over or (isinstance(finding, Throw) and count >= most and not (cost > 0.5 and sighting.covered))
+            ready |= sighting.settled and count >= most and cost <= 0.5
+        elif len(thrown) > max(counts):
+            finding = _doubt(Doubt.TOO_MANY, thrown)
+            ready = sighting.settled or len(thrown) >= expected.rules.dice
+        else:
+            finding = self._short(thrown, outside, sighting)
+            ready = over or (isinstance(finding, Throw) and len(thrown) + len(out) in counts)
+        if not ready:
+            self.waiting = not sighting.settled
+            return []
+        return self._close(finding, thrown, sighting, expected, lawful=lawful)
+
+    def _gather(self, sighting: Sighting) -> list[SeenDie]:
+        landing, dice = self._landing, {}
+        for die in sighting.dice:
+            first = landing.dice.get(die.id)
+            if first and (die.arrival is Arrival.STAYED or first.arrival is not Arrival.SHIFTED):
+                dice[die.id] = replace(die, arrival=first.arrival, travel=first.travel)
+            elif die.arrival is not Arrival.STAYED:
+                late = die.arrival is Arrival.PLACED and any(other.travel >= ROLL for other in landing.dice.values())
+                dice[die.id] = replace(die, arrival=Arrival.UNCOVERED) if late else die
+        landing.glimpsed |= sighting.glimpsed or any(
+            die.travel >= ROLL for die in landing.dice.values() if die.id not in dice
+        )
+        landing.escaped |= sighting.escaped
+        landing.dice = dice
+        return list(dice.values())
+
+    def _counts(self, sighting: Sighting, expected: Expectation, unthrown: list[SeenDie]) -> dict[int, float]:
+        """The lawful numbers of dice, each with the evidence against it. Dice turned in this sweep may add one."""
+        counts = {count: 0.01 * rank for rank, count in enumerate(expected.counts)}
+        thrown = [die for die in self._landing.dice.values() if die not in unthrown and die.zone is not Zone.OUTSIDE]
+        if shown := self._aside.shown(sighting, expected, thrown):
+            keep = best_keep(shown.dice, expected.rules)
+            if keep.points > best_keep(expected.last_throw, expected.rules).points:
+                counts.setdefault(len(expected.last_throw) - len(keep.dice) or expected.rules.dice, 1.0)
+        return counts
+
+    def _is_throw(
+        self, thrown: list[SeenDie], out: list[SeenDie], sighting: Sighting, expected: Expectation, *, lawful: bool
+    ) -> bool:
+        """Whether there is anything here to score or to ask about."""
+        moved = [die for die in thrown if die.arrival is not Arrival.SHIFTED] + out
+        far = max((die.travel for die in moved), default=0.0)
+        if self._aside.explains(moved, sighting, expected):
+            return False
+        if lawful and _same_faces(thrown, expected):
+            return far >= (LONG_ROLL if len(thrown) > 1 else ROLL)
+        if lawful:
+            return bool(moved) and (far >= ROLL or _mean_travel(thrown) >= TOPPLE or self._landing.glimpsed)
+        if not thrown:
+            due = min(expected.counts)
+            return len(out) >= due or (self._landing.escaped and len(out) + 1 >= due)
+        # Dice that are being gathered get dropped, and one is no throw of six.
+        return far >= LONG_ROLL or _mean_travel(moved) >= ROLL
+
+    def _whole(self, thrown: list[SeenDie], expected: Expectation) -> Throw | DoubtfulThrow:
+        dice = tuple(sorted(die.value for die in thrown))
+        if not all(die.flat for die in thrown):
+            return _doubt(Doubt.COCKED, thrown)
+        travels = [die.travel for die in thrown if die.arrival is not Arrival.SHIFTED]
+        if max(travels) < LONG_ROLL and sum(travels) / len(travels) < (ROLL if len(thrown) < 3 else 1.5):
+            return DoubtfulThrow(Doubt.PLACED, (), dice)
+        if _doubt_matters(thrown, expected):
+            return _doubt(Doubt.UNREADABLE, thrown)
+        return Throw(dice, sure=all(die.sure for die in thrown))
+
+    def _short(self, thrown: list[SeenDie], outside: list[SeenDie], sighting: Sighting) -> Throw | DoubtfulThrow:
+        if any(die.travel >= ROLL and (die.sure or die.travel >= LONG_ROLL) for die in outside):
+            return Throw(tuple(sorted(die.value for die in thrown)), out=True, sure=all(die.sure for die in thrown))
+        left = self._landing.escaped or any(die.arrival is not Arrival.PLACED for die in outside)
+        stacked = not left and not all(die.flat for die in thrown)
+        return replace(_doubt(Doubt.COCKED if stacked else Doubt.MISSING, thrown), left_tray=left)
+
+    def _no_throw(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
+        self._aside.note_moves(self._landing.dice.values())
+        self._landing = _Landing()
+        shown = self._aside.news(sighting, expected)
+        return [shown] if shown else []
+
+    def _close(
+        self, finding: Finding, thrown: list[SeenDie], sighting: Sighting, expected: Expectation, *, lawful: bool
+    ) -> list[Finding]:
+        shown: SetAside | None = self._aside.shown(sighting, expected, thrown)
+        if shown:
+            left = len(expected.last_throw) - len(best_keep(shown.dice, expected.rules).dice)
+            # The dice in view must agree with the number thrown, or some were kept where the camera cannot see.
+            if not lawful or (left or expected.rules.dice) != len(thrown) or not self._aside.is_news(shown, expected):
+                shown = None
+        self._aside.note_throw(sighting, thrown, adds=bool(expected.standing))
+        self._landing = _Landing()
+        return [shown, finding] if shown else [finding]
+
+
+def _thrown(die: SeenDie, expected: Expectation) -> float:
+    """The evidence that a die was thrown, against its having been set aside or knocked."""
+    if die.arrival is Arrival.SHIFTED:
+        return -1.5 if die.travel >= ROLL else -1.9 if die.zone is Zone.TRAY else -4.0
+    keeping = bool(expected.last_throw) and not expected.standing
+    scoring = {1, 5, *best_keep(expected.last_throw, expected.rules).dice}
+    if die.arrival is Arrival.ROLLED:
+        weight = 4.0 if die.travel >= LONG_ROLL else 1.9 if die.travel >= ROLL else 1.0
+        return weight - 1.5 * (keeping and die.zone is Zone.HOLD and die.value in scoring)
+    weight = -3.0 if die.arrival is Arrival.PLACED else -0.4
+    if die.zone is Zone.HOLD:
+        weight -= 2.5 if keeping and die.value in scoring else 0.5
+    elif not (keeping and die.value in scoring):
+        weight += 1.2
+    return weight - 1.0 * (not die.sure and die.flat)
+
+
+def _overruled(weights: list[float], count: int) -> float:
+    return sum(max(0, -weight) for weight in weights[:count]) + sum(max(0, weight) for weight in weights[count:])
+
+
+def _mean_travel(dice: list[SeenDie]) -> float:
+    return sum(die.travel for die in dice) / max(1, len(dice))
+
+
+def _same_faces(thrown: list[SeenDie], expected: Expectation) -> bool:
+    """Whether these could be the leftover dice of the last throw, only pushed about."""
+    return not Counter(die.value for die in thrown) - Counter(expected.last_throw)
+
+
+def _doubt(doubt: Doubt, dice: list[SeenDie]) -> DoubtfulThrow:
+    good = [die for die in dice if die.flat and (die.sure or doubt is Doubt.COCKED)]
+    guessed = [die for die in dice if die not in good]
+    return DoubtfulThrow(doubt, tuple(sorted(d.value for d in good)), tuple(sorted(d.value for d in guessed)))
+
+
+def _doubt_matters(thrown: list[SeenDie], expected: Expectation) -> bool:
+    """Whether another reading of the unsure dice would give other points, or leave other dice."""
+    readings = [[die.value] if die.sure else {die.value, *(die.rivals or FACES)} for die in thrown]
+    outcomes = set()
+    for number, dice in enumerate(product(*readings)):
+        ways = keeps(expected.standing + dice, expected.rules)
+        outcomes.add(dice if expected.roll_off else tuple((way.points, len(way.dice)) for way in ways))
+        if len(outcomes) > 1 or number > MOST_READINGS:
+            return True
+    return False
