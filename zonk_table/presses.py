@@ -39,7 +39,7 @@ class Presses:
         self._scorer = scorer
         self._rules = rules
         self._seat_buttons = seat_buttons
-        self._waiting: _Waiting | None = None
+        self.waiting: _Waiting | None = None
         self._asked_at = self._thrown_at = self._echo_until = float("-inf")
 
     def note(self, step: Step, now: float) -> None:
@@ -52,10 +52,10 @@ class Presses:
                 case e.Zonked():
                     self._echo_until = now + ECHO_S[step.source]
                 case e.Started():
-                    self._waiting, self._echo_until = None, now
+                    self.waiting, self._echo_until = None, now
 
     def press(self, button: str, t: float) -> None:
-        scorer, waiting = self._scorer, self._waiting
+        scorer, waiting = self._scorer, self.waiting
         if waiting and waiting.naming and button in SEAT_BUTTONS:
             named = buttons.player_at(scorer.require_game().state, SEAT_BUTTONS.index(button))
             if named is None:
@@ -83,7 +83,7 @@ class Presses:
         self._scorer.play([action], Source.BUTTON)
 
     def tick(self, now: float, *, dice_moving: bool) -> None:
-        if not (waiting := self._waiting) or (waiting.naming and now - waiting.t < NAMING_S):
+        if not (waiting := self.waiting) or (waiting.naming and now - waiting.t < NAMING_S):
             return
         if not dice_moving or waiting.meant is Meaning.CHALLENGE or now - waiting.t >= DICE_WAIT_S:
             self._carry_out(waiting)
@@ -113,7 +113,7 @@ class Presses:
                 scorer.play([a.Pause(paused=False)], Source.BUTTON)
 
     def _wait(self, waiting: _Waiting | None) -> None:
-        self._waiting = waiting
+        self.waiting = waiting
         naming = None
         if waiting and waiting.naming:
             naming = "zonk" if waiting.meant is Meaning.FOUL else "cheat"

@@ -104,7 +104,7 @@ def _about(state: State, asked: e.Asked) -> Question:
     countable = 0 < len(dice) <= asked.count
     foul = Option.THROW_AGAIN if state.roll_off else Option.OUT_OF_TRAY
     bank, zonk, likely = Option.THROW_AGAIN, foul, Option.THROW_AGAIN
-    others = (Option.THROW_AGAIN, Option.COUNT) if countable else (Option.THROW_AGAIN,)
+    others: tuple[Option, ...] = (Option.THROW_AGAIN, Option.COUNT) if countable else (Option.THROW_AGAIN,)
     match asked.doubt:
         case Doubt.MISSING:
             seen = f"only {dice_text(len(dice))}" if dice else "no dice"

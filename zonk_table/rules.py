@@ -127,7 +127,7 @@ def parse_rules(given: object) -> Rules:
     rules = replace(PRESETS[name], **options)
     # What only the preset asked for gives way; what the user asked for is checked.
     if rules.dice == 5:
-        rules = replace(rules, **({"three_pairs": 0, "two_triples": 0} | options))
+        rules = replace(rules, three_pairs=options.get("three_pairs", 0), two_triples=options.get("two_triples", 0))
     if not rules.three_pairs:
         rules = replace(rules, four_and_pair=options.get("four_and_pair", False))
     if rules.alike is not Alike.FIXED:

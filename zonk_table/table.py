@@ -73,6 +73,10 @@ class Table:
     def view(self) -> View:
         return self._scorer.view
 
+    @property
+    def press_waits(self) -> bool:
+        return self._presses.waiting is not None
+
     def wait(self, version: int, timeout: float) -> View:
         with self._changed:
             self._changed.wait_for(lambda: self.view.version != version, timeout)
@@ -110,11 +114,10 @@ class Table:
             seen = [a.Seen(finding) for finding in self._referee.judge(sighting, _expectation(state))]
             photo = Photo(sighting.jpeg, _reading(sighting)) if sighting.jpeg else None
             # A failed disk is on show already, and a finding that the rules refuse must not cost the next one.
-            while seen:
-                try:
-                    return self._scorer.play(seen, Source.CAMERA, photo)
-                except (RefusedError, StorageError):
-                    del seen[0]
+            for first in range(len(seen)):
+                with suppress(RefusedError, StorageError):
+                    self._scorer.play(seen[first:], Source.CAMERA, photo)
+                    break
 
     def watching(self, busy: bool) -> None:
         """While the watcher is `busy`, a press waits for the throw."""

@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import cv2
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
+settings.load_profile("quick")
+cv2.setNumThreads(1)
+
+PUBLIC_DICE = Path(__file__).parents[2] / "shared" / "dice"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--recordings", type=Path, metavar="DIR", help="run the vision tests on this `zonk record` folder")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))
+
+
+def _refuse_skip(report):
+    """With ZONK_REQUIRE_ALL=1 a missing tool is a failure. Photographs are not ours to require."""
+    if report.skipped and os.environ.get("ZONK_REQUIRE_ALL") == "1" and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if "shared/dice" not in reason and "--recordings" not in reason:
+            report.outcome, report.longrepr = "failed", f"This test must not skip: {reason}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def public_dice():
+    if not PUBLIC_DICE.is_dir():
+        pytest.skip("the real photographs in ../shared/dice are absent")
+    return PUBLIC_DICE
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path_factory, monkeypatch):
+    """No test reads the settings or games of whoever runs it."""
+    home = tmp_path_factory.getbasetemp() / "home"
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
