@@ -99,7 +99,7 @@ function move(edit, corners, dx, dy) {
 function editor(edit) {
   const { calibration, frame } = edit;
   const [width, height] = calibration?.image_size ?? [frame.naturalWidth, frame.naturalHeight];
-  const style = `aspect-ratio: ${width} / ${height}; max-width: ${(58 * width) / height}vh`;
+  const style = `aspect-ratio: ${width} / ${height}; max-width: ${(46 * width) / height}vh`;
   const picture = frame && h("img", { src: frame.src, alt: t("livePicture") });
   if (!calibration) return h("div.editor", { style }, picture);
   const corners = calibration[edit.shape];

@@ -18,6 +18,7 @@ export function controls() {
   const { game, table, me } = state;
   if (!game || table.lobby) return [];
   if (!me.paired) return [note(game), button(t("pair"), openPairing, { class: "small" })];
+  if (game.closed) return [];
   const live = game.phase !== "over" && !game.paused;
   const blind = !table.camera || table.faults.some((fault) => fault.name === "camera");
   const playing = live && game.phase === "playing";
@@ -26,14 +27,14 @@ export function controls() {
   return [
     live && (blind || typing) && throwKeypad(game),
     dock(game, scoring),
-    h(
+    live && h(
       "div.row.fill",
-      live && !blind && button(t("typeThrow"), toggleTyping, { class: "small", "aria-pressed": typing }),
+      !blind && button(t("typeThrow"), toggleTyping, { class: "small", "aria-pressed": typing }),
       playing && (blind || typing) && button(t("hold"), openHold, { class: "small", disabled: !(scoring && game.throw) }),
       playing && button(t("foul"), openFoul, { class: "small" }),
-      live && mySeat() === null && button(t("takeSeat"), openSeats, { class: "small" }),
+      mySeat() === null && button(t("takeSeat"), openSeats, { class: "small" }),
+      scoring && mySeat() === game.current && game.rules.cheating === "witness" && tally(game),
     ),
-    scoring && mySeat() === game.current && game.rules.cheating === "witness" && tally(game),
     note(game),
   ];
 }

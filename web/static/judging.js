@@ -41,7 +41,7 @@ export function questionScene(game) {
 let dismissed = null;
 
 /** The verdict has the felt until play goes on, or this phone has seen enough. */
-export function verdictScene({ id, verdict, last_event: event }) {
+export function verdictScene({ id, phase, current, verdict, last_event: event }) {
   if (!verdict || event.type !== "verdict" || dismissed === `${id} ${event.id}`) return null;
   const dismiss = () => {
     dismissed = `${id} ${event.id}`;
@@ -51,23 +51,25 @@ export function verdictScene({ id, verdict, last_event: event }) {
     h("p.eyebrow", verdict.challenger == null ? t("tableChallenged") : t("challengedBy", nameOf(verdict.challenger))),
     h("h2.long", verdictText(verdict)),
     exhibits(verdict),
-    button(t("playOn"), dismiss),
+    h("div.row", phase === "playing" && h("p.prompt", t("turnOf", nameOf(current))), button(t("playOn"), dismiss)),
   ];
 }
 
 export const verdictText = ({ guilty, player }) => t(guilty ? "isGuilty" : "isInnocent", nameOf(player));
 
 function exhibits({ throws, true_points: truth, told_points: told }) {
-  const pair = (left, right) => h("div.exhibit", { style: "width: 100%" }, h("div", left), h("div", right));
-  const one = ({ thrown, held, turned, before, after }) => {
+  const pair = (left, right) => h("div.exhibit", h("div", left), h("div", right));
+  const one = ({ thrown, held, turned, sure, before, after }, index) => {
+    // A long turn would bury the throw that matters under pictures.
+    const telling = turned || !sure || index === throws.length - 1;
     const unused = [...thrown];
     const wasTurned = (value) => turned && (!unused.includes(value) || !unused.splice(unused.indexOf(value), 1));
     return pair(
-      [h("p.hint", t("thrown")), smallDice(thrown), picture(before, t("thrown"))],
-      [h("p.hint", t(turned ? "heldTurned" : "held")), smallDice(held, wasTurned), picture(after, t("held"))],
+      [h("p.hint", t("thrown")), smallDice(thrown), telling && picture(before, t("thrown"))],
+      [h("p.hint", t(turned ? "heldTurned" : "held")), smallDice(held, wasTurned), telling && picture(after, t("held"))],
     );
   };
-  return [throws.map(one), pair([h("p.hint", t("truePoints")), h("b", num(truth))], [h("p.hint", t("toldPoints")), h("b", num(told))])];
+  return [pair([h("p.hint", t("truePoints")), h("b", num(truth))], [h("p.hint", t("toldPoints")), h("b", num(told))]), throws.map(one)];
 }
 
 const mayChallenge = (game, player) =>

@@ -9,7 +9,7 @@ import { announce } from "./moments.js";
 import { pair } from "./phones.js";
 import { scores } from "./scores.js";
 import { stage } from "./stage.js";
-import { lang, loadWords, t, translated } from "./words.js";
+import { has, lang, loadWords, t, translated } from "./words.js";
 
 const TICK_MS = 500;
 
@@ -18,7 +18,7 @@ function banners() {
   if (!online) return h("p.banner.bad", t("offline"));
   const calibrate = () => me.paired && button(t("calibrate"), openCalibration, { class: "small" });
   const fault = ({ name, text }) =>
-    h("div.banner.bad", h("p", translated("fault", name, text), name === "camera" && ` ${t("typeMeanwhile")}`), name === "calibration" && calibrate());
+    h("div.banner.bad", h("p", translated("fault", name, text), name === "camera" && ` ${t("typeMeanwhile")}`, has(`fault.${name}`) && h("small", { lang: "en" }, text)), name === "calibration" && calibrate());
   const uncalibrated = needsCalibration() && !table.faults.some(({ name }) => name === "calibration" || name === "camera");
   return [
     table.faults.map(fault),

@@ -1,10 +1,11 @@
 // Events in words, for the eye, for a screen reader and aloud; and the moments that take over the felt.
 
-import { die } from "./dice.js";
+import { die, smallDice } from "./dice.js";
 import { $, h, patch, range, remembered } from "./dom.js";
 import { questionText, verdictText } from "./judging.js";
 import { nameOf, state, toast } from "./link.js";
 import { prompt } from "./stage.js";
+import { draft } from "./typing.js";
 import { has, lang, t } from "./words.js";
 
 const MOMENT_MS = 2200;
@@ -62,17 +63,22 @@ function call(game, before) {
 
 let momentTimer;
 
+function endMoment() {
+  clearTimeout(momentTimer);
+  patch($("moment"));
+}
+
 function show(kind, content, ms = MOMENT_MS) {
-  patch($("moment"), h("div.moment", { class: kind, key: performance.now() }, content));
-  momentTimer = setTimeout(() => patch($("moment")), ms);
+  patch($("moment"), h("div.moment", { class: kind, onclick: endMoment }, content));
+  momentTimer = setTimeout(endMoment, ms);
 }
 
 function moment(game, before) {
   const event = game.last_event;
   const decided = game.verdict?.guilty != null && (game.verdict.id !== before.verdict?.id || before.verdict.guilty == null);
   const raindrop = (index) => die((index % 6) + 1, { style: `--x: ${(index * 37) % 94}%; --delay: ${((index * 7) % 16) / 10}s` });
-  clearTimeout(momentTimer);
-  patch($("moment"));
+  const cause = game.throw?.id === event.id && smallDice(game.throw.dice);
+  endMoment();
   if (event.type === "undo") return;
   if (decided) {
     const outcome = game.verdict.guilty ? "guilty" : "innocent";
@@ -80,9 +86,9 @@ function moment(game, before) {
   } else if (game.winner != null && before.winner == null) {
     show("win", range(18).map(raindrop), RAIN_MS);
   } else if (event.type === "zonk" || event.type === "foul") {
-    show("zonk", [h("b", "Zonk"), h("p", nameOf(event.player), h("br"), t(`reason.${event.reason}`))]);
+    show("zonk", [h("b", "Zonk"), cause, h("p", nameOf(event.player), h("br"), t(`reason.${event.reason}`))]);
   } else if (game.turn?.hot_dice && (!before.turn?.hot_dice || game.throw?.id !== before.throw?.id)) {
-    show("hot", [h("b", t("hotDice")), t("allScored")]);
+    show("hot", [h("b", t("hotDice")), cause, t("allScored")]);
   }
 }
 
@@ -94,6 +100,7 @@ export function announce() {
   const before = seen;
   seen = { game, seats: table.seats };
   if (before.game === undefined || !game) return;
+  if (draft().length) endMoment();
   const taken = table.seats.find((name) => !before.seats.includes(name));
   if (taken) toast(t("seatClaimed", taken));
   if (game.id === before.game?.id && game.last_event.id === before.game.last_event.id) return;

@@ -3,9 +3,11 @@
 import { closeAfter, openDialog } from "./dialog.js";
 import { button, h, icon, range } from "./dom.js";
 import { act, mySeat, nameOf, state } from "./link.js";
+import { openRetyping } from "./typing.js";
 import { num, t } from "./words.js";
 
 const CROWD = 4;
+const DASHES = [null, "7 5", "0.1 4.5", "12 4", "7 4 0.1 4", "3 5"];
 
 const colour = (player) => `--seat: var(--seat-${player % 6})`;
 
@@ -93,6 +95,7 @@ function openAmend(player, round) {
       state.game.id === id && [
         h("form.entry", { onsubmit: submit }, field(), button(t("save"), null, { type: "submit", class: "bank" })),
         was !== "Z" && button(t("makeZ"), () => amend("Z"), { class: "zonk" }),
+        state.game.throw?.player === player && state.game.current !== player && button(t("correctLast"), openRetyping),
         h("p.hint", t("amendHint")),
       ],
   );
@@ -108,8 +111,19 @@ function reveal(game) {
   return h("section.card", h("h2", t("revealTitle")), game.reveal.length ? h("ul.lines", game.reveal.map(cheat)) : h("p.hint", t("noCheats")));
 }
 
+/** The same heights, moved just enough to be `gap` apart and no lower than `floor`. */
+function apart(heights, gap, floor) {
+  const order = range(heights.length).sort((one, other) => heights[one] - heights[other]);
+  const moved = [];
+  order.forEach((index, rank) => {
+    const below = Math.max(heights[index], rank ? moved[order[rank - 1]] + gap : 0);
+    moved[index] = Math.min(below, floor - gap * (order.length - 1 - rank));
+  });
+  return moved;
+}
+
 function chart(game, rounds) {
-  const [left, right, top, bottom] = [40, 308, 10, 140];
+  const [left, right, top, bottom] = [40, 288, 10, 140];
   const lines = game.players.map(({ rounds: entries, penalties }) =>
     entries.reduce((totals, points, round) => [...totals, totals.at(-1) + (Number(points) || 0) - penalties[round]], [0]),
   );
@@ -120,10 +134,12 @@ function chart(game, rounds) {
     h("line", { x1: left, x2: right, y1: y(points), y2: y(points), class: points === game.target && "goal" }),
     h("text", { x: left - 5, y: y(points) + 3, "text-anchor": "end" }, num(points)),
   ];
-  const trace = (totals, player) => h("polyline", { style: colour(player), points: totals.map((points, round) => `${x(round)},${y(points)}`).join(" ") });
+  const trace = (totals, player) => h("polyline", { style: colour(player), "stroke-dasharray": DASHES[player], points: totals.map((points, round) => `${x(round)},${y(points)}`).join(" ") });
+  const labelHeights = apart(lines.map((totals) => y(totals.at(-1))), 15, bottom);
   const end = (totals, player) => {
-    const [cx, cy] = [x(totals.length - 1), y(totals.at(-1))];
-    return h("g", { style: colour(player) }, h("circle", { cx, cy, r: 7 }), h("text", { x: cx, y: cy + 3.5 }, player + 1));
+    const [cx, cy] = [right + 24, labelHeights[player]];
+    const leader = h("line.leader", { x1: x(totals.length - 1), y1: y(totals.at(-1)), x2: cx, y2: cy });
+    return h("g", { style: colour(player) }, leader, h("circle", { cx, cy, r: 7 }), h("text", { x: cx, y: cy + 3.5 }, player + 1));
   };
   return h(
     "svg.chart",

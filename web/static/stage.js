@@ -16,9 +16,10 @@ export function stage() {
   if (table.lobby) return lobby(table.lobby);
   if (!game) return welcome();
   if (game.paused) return paused();
+  if (draft().length && game.phase === "playing") return turn(game);
   if (game.question) return questionScene(game);
   const verdict = verdictScene(game);
-  if (verdict) return [verdict, game.phase === "playing" && h("p.prompt", t("turnOf", nameOf(game.current)))];
+  if (verdict) return verdict;
   if (game.phase === "over") return over(game);
   return game.phase === "roll_off" ? rollOff(game) : turn(game);
 }
@@ -83,7 +84,7 @@ function turn(game) {
       h("p.eyebrow", game.last_round && `${t("lastRound")} · `, t(mySeat() === game.current ? "yourTurn" : "toPlay"), " ", countdown(game)),
       heading(nameOf(game.current)),
     ),
-    dice(game),
+    h("div.dice-place", dice(game)),
     h("p.points", { class: !points && "nothing" }, h("span.unseen", t("turnPoints"), " "), h("span", { id: "points" }, num(points))),
     h("p.prompt", state.table.naming ? t(`naming.${state.table.naming}`) : prompt(game)),
     game.odds?.passes_target && h("p.warning", t("wouldPass", game.target)),
@@ -103,7 +104,7 @@ function dice(game) {
   const shown = game.throw;
   if (draft().length) return draftDice(draft(), game.turn.dice_to_roll, redraw);
   if (game.turn.waiting) return h("div.dice.throw", game.turn.waiting.map((value) => h("span", die(value))), slots(game.turn.dice_to_roll));
-  if (!shown) return h("div.dice.throw", slots(game.turn.dice_to_roll));
+  if (!shown?.dice.length) return h("div.dice.throw", slots(game.turn.dice_to_roll));
   const past = shown.player !== game.current || !game.turn.points;
   const one = (value, index) => {
     const scoring = shown.scoring[index];
@@ -112,12 +113,10 @@ function dice(game) {
     if (!state.me.paired) return h("span", props, die(value, { "aria-label": label }));
     return dieButton(value, `${label}. ${t("correct")}`, () => openCorrection(index), props);
   };
-  return h(
-    "div",
-    { style: "width: 100%" },
+  return [
     h("div.dice.throw", { key: shown.id, class: past && "past", role: "group", "aria-label": t("lastThrow") }, shown.dice.map(one)),
     past && h("p.hint.name", t("throwOf", nameOf(shown.player))),
-  );
+  ];
 }
 
 const slots = (count) => Array.from({ length: count }, () => h("span", h("span.slot")));
