@@ -56,8 +56,7 @@ def _playing(game: Mapping[str, Any], now: float) -> set[str]:
     lamps = _blink(now, FLUTTER_S, *seat) if game["turn"]["hot_dice"] else seat
     if game["turn"]["can_bank"]:
         lamps.add("bank")
-    event = game["last_event"]["type"]
-    if event in ("zonk", "foul") or (event == "verdict" and (game["verdict"] or {}).get("guilty")):
+    if game["last_event"]["type"] in ("zonk", "foul") or game["last_event"].get("guilty"):
         lamps.add("zonk")
     return lamps
 

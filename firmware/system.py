@@ -38,7 +38,7 @@ def notify(state: str) -> None:
 
 def power_off() -> None:
     """Ask logind to shut down. The installer's polkit rule lets the service do this, and nothing more."""
-    command = ["systemctl", "--no-ask-password", "--check-inhibitors=no", "poweroff"]
+    command = ["systemctl", "--no-ask-password", "poweroff"]
     try:
         result = subprocess.run(command, capture_output=True, text=True, timeout=10, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -74,9 +74,9 @@ def cautions(image: Image, calibration: Calibration, dice: Sequence[Point]) -> t
     if inside and die_px < LEAST_DIE_PX:
         text = f"A die is only {die_px:.0f} pixels wide and should be {LEAST_DIE_PX} or more; lower the camera."
         found.append(Caution("small_dice", text))
-    if inside and np.median([edge_width_px(image, at, die_px) for at in inside]) > max(BLUR_DICE * die_px, SHARP_PX):
+    if inside and is_blurred(image, inside, die_px):
         found.append(BLUR)
-    if _glare_dice(image, calibration, dice) > GLARE_DICE:
+    if has_glare(image, calibration, dice):
         found.append(GLARE)
     tray = np.array(calibration.tray)
     if min(tray.min(), (calibration.image_size - tray).min()) < LEAST_MARGIN_DICE * die_px:
@@ -84,7 +84,11 @@ def cautions(image: Image, calibration: Calibration, dice: Sequence[Point]) -> t
     return tuple(found)
 
 
-def edge_width_px(image: Image, die: Point, die_px: float) -> float:
+def is_blurred(image: Image, dice: Sequence[Point], die_px: float) -> bool:
+    return bool(np.median([_edge_width_px(image, die, die_px) for die in dice]) > max(BLUR_DICE * die_px, SHARP_PX))
+
+
+def _edge_width_px(image: Image, die: Point, die_px: float) -> float:
     """A top face's contrast over its steepest slope, in the colour that shows the pips best."""
     side = max(8, round(0.8 * die_px))
     face = cv2.getRectSubPix(image, (side, side), (float(die[0]), float(die[1]))).astype(np.float32)
@@ -95,8 +99,8 @@ def edge_width_px(image: Image, die: Point, die_px: float) -> float:
     return float((brightest - darkest)[channel] / max(float(np.percentile(slope, 99)), 1e-3))
 
 
-def _glare_dice(image: Image, calibration: Calibration, dice: Sequence[Point]) -> float:
-    """The burnt-out area of the floor. White dice, and a white rim, may burn out without harm."""
+def has_glare(image: Image, calibration: Calibration, dice: Sequence[Point]) -> bool:
+    """Whether part of the floor is burnt out. White dice, and a white rim, may burn out without harm."""
     step = max(1, int(calibration.die_px // 12))
     die = calibration.die_px / step
     burnt = image[::step, ::step].min(axis=2) >= BURNT_OUT
@@ -106,4 +110,4 @@ def _glare_dice(image: Image, calibration: Calibration, dice: Sequence[Point]) -
     cv2.polylines(floor, outline, True, (0,), max(1, round(2 * die)))
     for x, y in dice:
         cv2.circle(floor, (round(x / step), round(y / step)), round(1.1 * die), (0,), -1)
-    return float(np.count_nonzero(burnt & (floor > 0)) / die**2)
+    return bool(np.count_nonzero(burnt & (floor > 0)) > GLARE_DICE * die**2)

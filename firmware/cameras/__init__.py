@@ -13,7 +13,7 @@ from firmware.cameras.usb import UsbCamera
 from firmware.cameras.video import VideoCamera
 from vision.frame import Frame
 
-__all__ = ["Camera", "CameraError", "frames", "open_camera"]
+__all__ = ["Camera", "CameraError", "frames", "is_video", "open_camera"]
 
 RETRY_S = (0.5, 1, 2, 4, 8, 15)
 RECOVERED_FRAMES = 100  # a loose ribbon gives a few frames each time, and should not reset the back-off
@@ -21,11 +21,15 @@ RECOVERED_FRAMES = 100  # a loose ribbon gives a few frames each time, and shoul
 log = logging.getLogger(__name__)
 
 
+def is_video(spec: str) -> bool:
+    return not re.fullmatch(r"picamera|none|usb:[0-9]+", spec)
+
+
 def open_camera(spec: str, *, mains_hz: int = 50) -> Camera:
     """`spec` is picamera, usb:N or the path of a video."""
     if spec == "picamera":
         return PiCamera(mains_hz=mains_hz)
-    if usb := re.fullmatch(r"usb:([0-9]{1,2})", spec):
+    if usb := re.fullmatch(r"usb:([0-9]+)", spec):
         return UsbCamera(int(usb[1]))
     return VideoCamera(Path(spec))
 

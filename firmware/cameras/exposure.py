@@ -33,7 +33,6 @@ class ExposureLock:
     def release(self) -> dict[str, Any]:
         self._locked, self._since, self._light = False, None, None
         controls = {
-            "AeEnable": True,
             "ExposureTime": 0,
             "AnalogueGain": 0.0,
             "AwbEnable": True,

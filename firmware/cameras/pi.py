@@ -101,10 +101,16 @@ def _acquire(picamera: Any) -> Any:
         raise CameraError(
             "No Pi camera was found; switch off and reseat both ends of its ribbon, or for a webcam use usb:0."
         )
+    # Built in two steps, because a failed start leaves a pipe open, and hours of retries would use up every file.
+    camera = picamera.__new__(picamera)
     try:
-        return picamera(ribbons[0])
-    except (RuntimeError, IndexError) as error:
+        camera.__init__(ribbons[0])
+    except RuntimeError as error:
+        if hasattr(camera, "notifymeread") and not camera.is_open:
+            camera.notifymeread.close()
+            os.close(camera.notifyme_w)
         raise CameraError("The Pi camera is busy; stop the other program that uses it.") from error
+    return camera
 
 
 def _whole_view(modes: list[dict[str, Any]]) -> dict[str, Any]:

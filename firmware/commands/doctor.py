@@ -1,0 +1,50 @@
+"""`zonk doctor`: the self-test."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+
+from firmware.commands.options import calibration_option, config_option, data_option
+from firmware.doctor import Finding, examine
+from firmware.settings import Settings, load_settings
+from firmware.tray_access import RunningTable
+from zonk_table.errors import ZonkError
+
+
+@click.command()
+@config_option
+@data_option
+@click.option("--camera", metavar="picamera|usb:N|VIDEO|none", help="The camera to try when no table is running.")
+@click.option("--gpio", metavar="pi|none", help="[default: pi on a Pi, else none]")
+@calibration_option
+@click.option("--panel", is_flag=True, help="Instead, light each lamp and ask for each button.")
+def doctor(config: Path | None, panel: bool, **flags: object) -> None:
+    """Check the camera, light, storage, power and more.
+
+    Put some dice in the tray first. Each line starts with OK, WARN or FAIL, and a failure names its remedy.
+    """
+    settings = load_settings(config, **flags)
+    table = RunningTable.find(settings.data)
+    failed = False
+    for finding in _panel(settings, table) if panel else examine(settings, table):
+        click.echo(finding)
+        failed |= finding.status == "FAIL"
+    raise click.exceptions.Exit(int(failed))
+
+
+def _panel(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
+    from firmware.doctor_panel import try_panel
+    from firmware.panel import pi_factory
+
+    if table:
+        yield Finding("FAIL", "gpio", "The running table has the pins; stop it (`sudo systemctl stop zonk-table`).")
+        return
+    try:
+        with closing(pi_factory()) as factory:
+            ask, say = partial(click.confirm, default=True, err=True), partial(click.echo, err=True)
+            yield from try_panel(settings.pins, factory, ask, say)
+    except ZonkError as error:
+        yield Finding("FAIL", "gpio", str(error))

@@ -1,0 +1,148 @@
+"""The Pi camera adapter, on the real picamera2 over a fake libcamera."""
+
+import importlib.util
+import itertools
+import os
+import sys
+import threading
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from firmware import cameras
+from firmware.cameras import CameraError, pi
+from firmware.cameras.exposure import USUAL_DIOPTRES, ExposureLock
+from tests.firmware import fake_libcamera
+
+pytestmark = pytest.mark.filterwarnings("ignore:setDaemon:DeprecationWarning")  # picamera2's own
+
+
+@pytest.fixture(scope="module")
+def libcamera():
+    if sys.platform != "linux" or not importlib.util.find_spec("picamera2"):
+        pytest.skip("needs Linux and `pip install --no-deps picamera2`")
+    with pytest.MonkeyPatch.context() as patch:
+        manager = fake_libcamera.install(patch)
+        patch.setattr("picamera2.picamera2.DmaAllocator", fake_libcamera.Allocator)
+        yield manager
+    for name in [name for name in sys.modules if name.partition(".")[0] == "picamera2"]:
+        del sys.modules[name]
+
+
+@pytest.fixture
+def plug(libcamera):
+    libcamera.cameras.clear()
+    return libcamera.plug
+
+
+def read_until(camera, done):
+    for _ in range(200):
+        frame = camera.read()
+        if done(frame):
+            return frame
+    pytest.fail("it never happened")
+
+
+@pytest.mark.parametrize(
+    ("modes", "focus", "size", "small"),
+    [(fake_libcamera.IMX708, True, (2304, 1296), (360, 640)), (fake_libcamera.IMX219, False, (1640, 1232), (480, 640))],
+)
+def test_frames_show_the_whole_sensor_in_bgr_without_padding(plug, modes, focus, size, small):
+    sensor = plug(modes=modes, focus=focus)
+    with closing(cameras.open_camera("picamera")) as camera:
+        frame = camera.read()
+    assert sensor.mode == frame.size == size
+    assert frame.full().shape == (size[1], size[0], 3)
+    assert (frame.full()[::50] == (200, 100, 50)).all()
+    assert frame.small.shape == small
+    assert (frame.small == 128).all()
+    assert not sensor.acquired
+
+
+def test_a_frame_outlives_its_buffer(plug):
+    sensor = plug()
+    with closing(pi.PiCamera()) as camera:
+        early = camera.read()
+        sensor.colour = (1, 2, 3)
+        for _ in range(2 * pi.BUFFERS):
+            read_until(camera, lambda frame: frame.full()[0, 0, 0] == 1)
+    assert tuple(early.full()[0, 0]) == (200, 100, 50)
+
+
+def test_the_picture_is_locked_and_redone_when_the_light_changes(plug):
+    sensor = plug()
+    with closing(pi.PiCamera(mains_hz=60, clock=itertools.count(step=0.5).__next__)) as camera:
+        assert sensor.applied["AeFlickerPeriod"] == 8333
+        read_until(camera, lambda _: sensor.applied["AwbEnable"] is False)
+        wanted = {"ExposureTime": 20_000, "AnalogueGain": 2.5, "ColourGains": (1.8, 1.6), "LensPosition": 2.1}
+        assert sensor.applied.items() >= (wanted | {"AfMode": 0, "ExposureTimeMode": 1}).items()
+        sensor.luma = 50
+        read_until(camera, lambda _: sensor.applied["AwbEnable"] is True)
+        assert sensor.applied["ExposureTimeMode"] == sensor.applied["AnalogueGainMode"] == sensor.applied["AfMode"] == 0
+        read_until(camera, lambda _: sensor.applied["AwbEnable"] is False)
+
+
+def test_a_webcam_is_not_taken_for_the_pi_camera(plug):
+    plug(id="/base/scb/pcie@7d500000/usb@0,0-1.1:1.0-046d:082d")
+    with pytest.raises(CameraError, match=r"No Pi camera was found.*ribbon"):
+        pi.PiCamera()
+
+
+def test_retrying_a_busy_camera_leaks_no_files(plug):
+    sensor = plug()
+    sensor.busy = True
+    before = len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+    for _ in range(20):
+        with pytest.raises(CameraError, match="busy"):
+            pi.PiCamera()
+    assert len(os.listdir("/proc/self/fd")) < before + 10  # noqa: PTH208
+    sensor.busy = False
+    with closing(pi.PiCamera()) as camera:
+        assert camera.read().size == (2304, 1296)
+
+
+def test_frames_that_stop_are_a_fault_and_the_camera_is_reopened(plug, monkeypatch):
+    monkeypatch.setattr(pi, "READ_S", 0.3)
+    monkeypatch.setattr(cameras, "RETRY_S", (0,))
+    sensor, faults = plug(), []
+
+    def on_fault(text):
+        faults.append(text)
+        sensor.dead = False
+
+    with closing(cameras.frames("picamera", threading.Event(), on_fault)) as frames:
+        next(frames)
+        sensor.dead = True
+        assert any(len(faults) == 2 for _ in itertools.islice(frames, 20))
+    assert "sends no pictures" in faults[0]
+    assert faults[1] is None
+    assert not sensor.acquired
+
+
+def test_without_picamera2_the_remedy_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with pytest.raises(CameraError, match=r"install\.sh"):
+        pi.PiCamera()
+
+
+def controls_over(lock, start_s, seconds, small, **metadata):
+    seen = (lock.see(start_s + tick / 10, small, metadata) for tick in range(round(seconds * 10)))
+    return [controls for controls in seen if controls]
+
+
+def test_an_arm_or_a_passing_shadow_does_not_unlock_the_exposure():
+    lock, table = ExposureLock(50), np.full((360, 640), 120, np.uint8)
+    assert len(controls_over(lock, 0, 3, table, ExposureTime=10_000)) == 1
+    arm = table.copy()
+    arm[:, :250] = 10
+    assert controls_over(lock, 3, 20, arm) == []
+    assert controls_over(lock, 23, 2, table // 3) == []
+    assert controls_over(lock, 25, 5, table) == []
+
+
+def test_a_focus_that_fails_falls_back_to_the_advised_height_and_is_tried_again():
+    lock, table = ExposureLock(50), np.full((360, 640), 120, np.uint8)
+    assert controls_over(lock, 0, 4, table, AfState=1, LensPosition=9.0) == []
+    assert controls_over(lock, 4, 1, table, AfState=3, LensPosition=9.0)[0]["LensPosition"] == USUAL_DIOPTRES
+    assert "AfTrigger" in lock.release()
