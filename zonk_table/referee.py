@@ -49,7 +49,7 @@ class Referee:
             return self._no_throw(sighting, expected)
 
         natural = sum(weight > 0 for weight in weights.values())
-        counts = self._counts(sighting, expected, inside[natural:])
+        counts = self._counts(sighting, expected, inside[:natural])
         cost, count = min(
             (
                 (extra + _overruled([weights[die.id] for die in inside], count), count)
@@ -67,6 +67,7 @@ class Referee:
 
         over = sighting.settled and not sighting.covered
         most = max(self._aside.could_be_thrown(sighting, expected, counts, thrown), default=count)
+        most = expected.counts[0] if expected.standing else most
         if lawful and out and count + len(out) in counts and count < most:
             lawful = count + len(out) != expected.counts[0] and count == expected.counts[0]
         finding: Throw | DoubtfulThrow
@@ -98,13 +99,12 @@ class Referee:
             die.travel >= ROLL for die in landing.dice.values() if die.id not in dice
         )
         landing.escaped |= sighting.escaped
-        landing.dice = dice
+        landing.dice |= dice
         return list(dice.values())
 
-    def _counts(self, sighting: Sighting, expected: Expectation, unthrown: list[SeenDie]) -> dict[int, float]:
+    def _counts(self, sighting: Sighting, expected: Expectation, thrown: list[SeenDie]) -> dict[int, float]:
         """The lawful numbers of dice, each with the evidence against it. Dice turned in this sweep may add one."""
         counts = {count: 0.01 * rank for rank, count in enumerate(expected.counts)}
-        thrown = [die for die in self._landing.dice.values() if die not in unthrown and die.zone is not Zone.OUTSIDE]
         if shown := self._aside.shown(sighting, expected, thrown):
             keep = best_keep(shown.dice, expected.rules)
             if keep.points > best_keep(expected.last_throw, expected.rules).points:

@@ -34,8 +34,7 @@ class Aside:
 
     def note_moves(self, dice: Iterable[SeenDie]) -> None:
         for die in dice:
-            if die.arrival is not Arrival.SHIFTED:
-                self._moved[die.id] = die
+            self._moved.setdefault(die.id, die)
 
     def explains(self, moved: list[SeenDie], sighting: Sighting, expected: Expectation) -> bool:
         """Whether these are just the scoring dice, tossed aside while the leftover ones lie where they fell."""
@@ -90,7 +89,11 @@ class Aside:
         if turned.total() > MOST_TURNED or spare > 1 or self._lost_earlier(sighting, thrown):
             return None
         arrivals = [self._moved.get(die.id, die).arrival for die in suspects]
-        if not suspects or Arrival.ROLLED in arrivals or not all(die.sure and die.flat for die in suspects):
+        if (
+            not suspects
+            or {Arrival.ROLLED, Arrival.SHIFTED} & set(arrivals)
+            or not all(die.sure and die.flat for die in suspects)
+        ):
             return None
         return SetAside(dice, sure=Arrival.UNCOVERED not in arrivals and all(d.sure for d in self._thrown.values()))
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 import cv2
+import numpy as np
 
 from vision.frame import Image
 from vision.reader import Die
-from vision.watcher.motion import Box, Motion, Point
-from vision.watcher.trails import Trail
+from vision.watcher.masks import Box, Point, both, share
+from vision.watcher.motion import Motion
+from vision.watcher.trails import LONG_ROLL, ROLL, Trail
 from zonk_table.sighting import Arrival, SeenDie, Zone
 
 # In die widths.
@@ -18,17 +20,22 @@ SAME_SPOT = 0.3
 NUDGE = 0.8
 TRAIL_END = 1.3
 PUSH_START = 1.6
-KNOCK_REACH = 8.0
-ROLL, LONG_ROLL = 1.0, 2.5
+STRIKE, KNOCK_REACH = 1.5, 8.0
+TOO_CLOSE_TO_CALL = 1.0
 # In seconds.
 LIFT_S = 0.3
 PLACED_BEFORE_S = 0.25
+REMEMBERED_S = 10.0
 ALIKE = 0.8
+UNREAD = 0
 
 
 @dataclass(slots=True, eq=False)
 class Lying:
-    """`seen` is when its place last looked as when it was read, and `absent_s` the longest that it did not."""
+    """`seen` is when its place last looked as when it was read, and `absent_s` the longest that it did not.
+
+    It was `struck` if a rolling die, and no hand, was there when it went.
+    """
 
     die: SeenDie
     at: Point
@@ -36,18 +43,53 @@ class Lying:
     look: Image
     seen: float
     absent_s: float = 0.0
+    struck: bool | None = None
+    trail: Trail | None = None
 
 
 class Layout:
     def __init__(self) -> None:
         self.dice: list[Lying] = []
+        self._unseen: list[Lying] = []
         self._ids: Iterator[int] = count(1)
 
-    def glance(self, motion: Motion) -> None:
-        for old in self.dice:
+    def clear(self) -> None:
+        self.dice, self._unseen = [], []
+
+    def glance(self, motion: Motion, trails: list[Trail]) -> None:
+        for old in self.dice + self._unseen:
             if _alike(motion.detail[old.place], old.look):
-                old.seen = motion.t
+                old.seen, old.struck = motion.t, None
+            elif old.struck is None:
+                old.struck = share(motion.hands, old.place) < 0.5 and any(
+                    trail.travel >= LONG_ROLL
+                    and motion.t - trail.t < LIFT_S / 2
+                    and math.dist(trail.at, old.at) < (STRIKE + trail.span / 2) * motion.die
+                    for trail in trails
+                )
             old.absent_s = max(old.absent_s, motion.t - old.seen)
+
+    def note_unread(self, motion: Motion, as_read: Image, tray: Image, trails: list[Trail]) -> None:
+        """As a throw begins, notes what has been put down since the last reading: it may be about to be knocked."""
+        if not self.dice:
+            return
+        size = (round(motion.die) | 1,) * 2
+        now, then = (
+            cv2.blur(cv2.absdiff(detail, np.full_like(detail, 128)), size) for detail in (motion.detail, as_read)
+        )
+        least = 0.5 * float(np.median([np.abs(old.look.astype(int) - 128).mean() for old in self.dice]))
+        calm = cv2.erode(both(motion.still(0.1), tray), np.ones((3, 3), np.uint8))
+        gained = both(cv2.subtract(now, then), calm)
+        taken = [trail.at for trail in trails if trail.travel >= ROLL]
+        for x, y in taken + [old.at for old in self.dice + self._unseen if old.seen == motion.t]:
+            cv2.circle(gained, (round(x), round(y)), round(motion.die), (0,), -1)
+        for _ in range(6):
+            _, strength, _, (x, y) = cv2.minMaxLoc(gained)
+            if strength <= least:
+                break
+            cv2.circle(gained, (x, y), round(motion.die), (0,), -1)
+            place = motion.box((x, y), 0.6)
+            self._unseen.append(Lying(SeenDie(0, UNREAD, 0, 0), (x, y), place, motion.detail[place].copy(), motion.t))
 
     def holds(self, at: Point, motion: Motion) -> bool:
         """Whether a known die lies here, looking as it did."""
@@ -57,96 +99,111 @@ class Layout:
         self, found: list[Die], motion: Motion, trails: list[Trail], cover: Image, zone: Callable[[float, float], Zone]
     ) -> list[Trail]:
         """Takes in a reading of dice at rest. Gives back the trails that led to none of them."""
-        gone, dice, arrived = list(self.dice), [], []
+        unread = [old for old in self._unseen if old.die.value == UNREAD]
+        gone, dice, arrived = [old for old in self.dice + self._unseen if old not in unread], [], []
         for die in found:
-            at, place = (at := motion.from_full(die.x, die.y)), motion.box(at, 0.6)
+            place = motion.box(at := motion.from_full(die.x, die.y), 0.6)
             seen = SeenDie(0, die.value, die.x, die.y, zone(die.x, die.y), die.sure, die.flat, die.rivals)
-            new = Lying(seen, at, place, motion.detail[place].copy(), motion.t)
-            if old := next((old for old in gone if _stayed(old, new, motion, trails)), None):
+            new = Lying(seen, at, place, motion.detail[place].copy(), motion.t, trail=_trail_to(at, motion, trails))
+            if old := next((old for old in gone if _stayed(old, new, motion)), None):
                 gone.remove(old)
                 # A shadow or a finger must not change what a die was surely read as, nor the wobble its zone.
                 best = old.die if old.die.sure and old.die.flat else seen
-                new.die = replace(best, id=old.die.id, x=die.x, y=die.y, zone=old.die.zone)
-                new.die = replace(new.die, arrival=Arrival.STAYED, travel=0.0, hidden=False)
-            elif _share(cover, motion.box(at, 1.6)) < 0.3 or _trail_to(new, motion, trails):
+                new.die = _at_rest(replace(best, id=old.die.id, x=die.x, y=die.y, zone=old.die.zone))
+            elif die.sure or new.trail or share(cover, motion.box(at, 1.6)) < 0.3:
+                new.die = replace(seen, id=next(self._ids))
                 arrived.append(new)
             else:
-                continue  # in the hand, or half under it
+                continue  # a knuckle, or a die half under the hand
             dice.append(new)
 
-        led = {id(new): _trail_to(new, motion, trails) for new in arrived}
         began = min((trail.began for trail in trails if trail.travel >= LONG_ROLL), default=math.inf)
         for new in arrived:
-            travel = trail.travel if (trail := led[id(new)]) else 0.0
-            early = motion.moved_at(new.at) < began - PLACED_BEFORE_S
-            arrival = Arrival.ROLLED if travel >= ROLL else Arrival.PLACED if early else Arrival.UNCOVERED
-            if motion.moved_at(new.at) == -math.inf:
-                arrival = Arrival.STAYED
-            new.die = replace(new.die, id=next(self._ids), arrival=arrival, travel=travel)
-
-        for old in gone:
-            if old.seen == motion.t or _share(cover, old.place) > 0.2:
-                dice.append(old)
-                old.die = replace(old.die, arrival=Arrival.STAYED, travel=0.0, hidden=old.seen < motion.t)
-            elif shifted := _shifted(old, [(new, led[id(new)]) for new in arrived], motion, began):
-                arrived.remove(shifted)
-                shifted.die = replace(shifted.die, id=old.die.id, arrival=Arrival.SHIFTED)
+            new.die = _arrival(new, motion, unread, began)
+        self._unseen, listed = [], self.dice
+        for old in gone + [old for old in unread if old.struck]:
+            if old in listed and old.seen == motion.t:
+                dice.append(replace(old, die=_at_rest(old.die)))
+            elif (old in listed or old in unread) and _mark_shifted(old, arrived, motion):
+                continue
+            elif old in listed and share(cover, old.place) > 0.2:
+                dice.append(replace(old, die=replace(_at_rest(old.die), hidden=True)))
+            elif old not in unread and motion.t - old.seen < REMEMBERED_S:
+                # It may lie under a hand that was not made out.
+                self._unseen.append(old)
         self.dice = dice
-        return [t for t in trails if all(math.dist(t.at, new.at) > TRAIL_END * motion.die for new in dice)]
+        return [
+            trail for trail in trails if not any(_ends_at(trail, new.at, motion) for new in dice if not new.die.hidden)
+        ]
 
 
-def _stayed(old: Lying, new: Lying, motion: Motion, trails: list[Trail]) -> bool:
+def _at_rest(die: SeenDie) -> SeenDie:
+    return replace(die, arrival=Arrival.STAYED, travel=0.0, hidden=False)
+
+
+def _stayed(old: Lying, new: Lying, motion: Motion) -> bool:
     if math.dist(old.at, new.at) > SAME_SPOT * motion.die or old.seen < motion.t:
         return False
     if old.absent_s < LIFT_S:
         return True
     if old.die.value != new.die.value and new.die.sure:
         return False
-    trail = _trail_to(new, motion, trails)
-    return not (trail and trail.travel >= LONG_ROLL and math.dist(trail.at, new.at) < 0.5 * motion.die)
+    return not (new.trail and new.trail.travel >= LONG_ROLL and math.dist(new.trail.at, new.at) < motion.die / 2)
 
 
-def _trail_to(new: Lying, motion: Motion, trails: list[Trail]) -> Trail | None:
+def _arrival(new: Lying, motion: Motion, unread: list[Lying], began: float) -> SeenDie:
+    moved_at, travel = motion.moved_at(new.at), new.trail.travel if new.trail else 0.0
+    if moved_at == -math.inf:
+        return new.die
+    lay_there = any(old.seen == motion.t and math.dist(old.at, new.at) < motion.die / 2 for old in unread)
+    if travel >= ROLL and not lay_there:
+        return replace(new.die, arrival=Arrival.ROLLED, travel=travel)
+    early = lay_there or moved_at < began - PLACED_BEFORE_S
+    return replace(new.die, arrival=Arrival.PLACED if early else Arrival.UNCOVERED, travel=travel * (not lay_there))
+
+
+def _ends_at(trail: Trail, at: Point, motion: Motion) -> bool:
+    return math.dist(trail.at, at) / motion.die < max(TRAIL_END, trail.span / 2)
+
+
+def _trail_to(at: Point, motion: Motion, trails: list[Trail]) -> Trail | None:
     """The longest trail that ends at this die. One that ends beside it counts only if they stopped together."""
-    stopped = motion.moved_at(new.at)
+    stopped = motion.moved_at(at)
     ending = [
         trail
         for trail in trails
-        if (gap := math.dist(trail.at, new.at) / motion.die) < TRAIL_END
-        and (gap < NUDGE or abs(trail.t - stopped) < PLACED_BEFORE_S)
+        if _ends_at(trail, at, motion)
+        and (math.dist(trail.at, at) < NUDGE * motion.die or abs(trail.t - stopped) < PLACED_BEFORE_S)
     ]
     return max(ending, key=lambda trail: trail.travel, default=None)
 
 
-def _shifted(old: Lying, arrived: list[tuple[Lying, Trail | None]], motion: Motion, began: float) -> Lying | None:
-    """The new die that is this old one, moved along the floor."""
-    # A die that still lay there when others were rolling cannot be one of them.
-    knocked = old.seen > began + 0.05
-    best, least = None, math.inf
-    for new, trail in arrived:
-        if new.die.arrival == Arrival.SHIFTED:
-            continue
+def _mark_shifted(old: Lying, arrived: list[Lying], motion: Motion) -> bool:
+    """Finds the new die that is this old one, moved along the floor, and takes it off the list."""
+    fits = []
+    for new in arrived:
         gap = math.dist(old.at, new.at) / motion.die
         same = new.die.value == old.die.value
         pushed = (
-            trail is not None
-            and abs(trail.began - old.seen) < LIFT_S
-            and math.dist(trail.origin, old.at) < PUSH_START * motion.die
+            new.trail is not None
+            and abs(new.trail.began - old.seen) < LIFT_S
+            and math.dist(new.trail.origin, old.at) < PUSH_START * motion.die
         )
         nudged = gap < NUDGE and new.die.travel < LONG_ROLL
-        struck = knocked and gap < KNOCK_REACH and motion.moved_at(new.at) >= old.seen
-        if struck or (same and (pushed or nudged)):
-            cost = gap - 2 * pushed - 2 * same + 0.2 * abs(new.die.travel - gap)
-            if cost < least:
-                best, least = new, cost
-    return best
+        if (old.struck and gap < KNOCK_REACH and motion.moved_at(new.at) >= old.seen) or (same and (pushed or nudged)):
+            fits.append((gap - pushed - 3 * same, new))
+    if not fits:
+        return False
+    (cost, best), *others = sorted(fits, key=lambda fit: fit[0])
+    arrived.remove(best)
+    best.die = replace(best.die, id=old.die.id or best.die.id, arrival=Arrival.SHIFTED)
+    for other_cost, other in others:
+        if other_cost - cost < TOO_CLOSE_TO_CALL and other.die.value != best.die.value and old.die.value != UNREAD:
+            other.die = replace(other.die, sure=False, rivals=(*other.die.rivals, best.die.value))
+    return True
 
 
 def _alike(patch: Image, look: Image) -> bool:
     now, then = patch.astype("float32").ravel() - 128, look.astype("float32").ravel() - 128
     power, old_power = float(now @ now), float(then @ then)
     return float(now @ then) > ALIKE * math.sqrt(power * old_power) and power > 0.3 * old_power
-
-
-def _share(mask: Image, box: Box) -> float:
-    return float(cv2.mean(mask[box])[0]) / 255

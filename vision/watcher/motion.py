@@ -1,6 +1,6 @@
 """What moves in the small picture: hands, which are large, and loose things the size of a die.
 
-Everything here is grey, and judged by size against a remembered ground. Nothing knows the colour of skin or of dice.
+Everything is judged by size and sharpness against a remembered ground. Nothing knows the colour of skin or of dice.
 """
 
 import math
@@ -12,28 +12,26 @@ import cv2
 import numpy as np
 
 from vision.frame import Frame, Image
+from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, patches
 from vision.watcher.steady import Steady, middle
-
-Point = tuple[float, float]
-Box = tuple[slice, slice]
 
 WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
-CHANGE = 11
-DETAIL_CHANGE = 8
+CHANGE = 10
+DETAIL_CHANGE = 7
 DEEPER_THAN_SHADOW = 60
-OUTLINE = 5
-# In die widths, and their squares.
-LOOSE_SPAN, LOOSE_AREA, LEAST_AREA = 5.5, 9.0, 0.3
-SHADED_SPAN = 3.0
-HAND_AREA = 5.0
+SHARP = 9
+COLOUR_CHANGE = 9
+# In die widths, and their squares. A cluster passes for dice only while most of it is in motion.
+LEAST_AREA = 0.45
+DIE_SPAN, DIE_AREA = 3.2, 4.0
+CLUSTER_SPAN, CLUSTER_AREA, CLUSTER_MOVING = 9.0, 18.0, 0.25
+HAND_AREA, HAND_OUTLINE = 5.0, 4.0
 # In seconds.
 LAG_S = 0.06
-GROUND_AFTER_S = 0.12
+GROUND_AFTER_S = 0.15
 GHOST_AFTER_S = 0.3
 FURNITURE_AFTER_S = 20.0
-
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +39,7 @@ class Blob:
     """A small moving thing. It is `clear` when it touches no hand, nor any shadow that might be one."""
 
     at: Point
+    span: float
     clear: bool
 
 
@@ -52,11 +51,13 @@ class Motion:
         self._step = max(1, round(die_px * small_scale / WORK_DIE_PX))
         self.scale = small_scale / self._step
         self.die = max(4.0, die_px * self.scale)
-        self.t = self._start = self._swept = frame.t
+        self.t = self._start = self._swept = self._stirred = frame.t
         self._grey = self._reduce(frame.small)
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
-        self.ground = self.levels.copy()
+        self.ground, self._levels_swept = self.levels.copy(), self.levels
+        self._ground_colour: Image | None = None
+        self._ground_trusted = False
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
@@ -76,25 +77,22 @@ class Motion:
         noise = middle(cv2.absdiff(self.detail, earlier)[2::5, 2::5])
         self._noise += 0.2 * (min(noise, self._noise + 2) - self._noise)
         self.moving = self.differs(earlier)
-        if stirring := cv2.countNonZero(self.moving):
-            self._moved[cv2.dilate(self.moving, _NEIGHBOURS) > 0] = self.t - self._start
-        self._find_things(stirring > 0)
-        learn = cv2.subtract(self.still(GROUND_AFTER_S), self.hands)
-        cv2.copyTo(self.levels, learn, self.ground)
+        if cv2.countNonZero(self.moving):
+            self._stirred = self.t
+            np.putmask(self._moved, cv2.dilate(self.moving, NEIGHBOURS), self.t - self._start)
+        self._find_things()
         if self.t - self._swept >= GHOST_AFTER_S:
-            self._swept = self.t
-            self._forget_ghosts()
+            self._learn_ground()
 
     def differs(self, detail: Image) -> Image:
-        """Where the fine detail is not as in an earlier picture. Soft shadows and half a pixel of wobble do not count."""
+        """Where the fine detail is not as in an earlier picture. Soft shadows and a little wobble do not count."""
         change = cv2.absdiff(self.detail, detail)
-        limit = DETAIL_CHANGE + 3 * self._noise
+        limit = DETAIL_CHANGE + 2.5 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
             return np.zeros_like(change)
-        edges = cv2.min(_edges(detail), _edges(self.detail))
-        found = _above(cv2.addWeighted(change, 1, edges, -0.3, 0), limit)
+        found = above(cv2.addWeighted(change, 1, cv2.min(edges(detail), edges(self.detail)), -0.3, 0), limit)
         # A speck of a pixel or two is noise.
-        return cv2.bitwise_and(found, _above(cv2.blur(found, (3, 3)), 70))
+        return both(found, above(cv2.blur(found, (3, 3)), 70))
 
     def still(self, seconds: float) -> Image:
         return (self._moved <= self.t - self._start - seconds + 1e-3).view(np.uint8) * np.uint8(255)
@@ -103,22 +101,43 @@ class Motion:
         """When the face of a die lying here last moved."""
         return self._start + float(self._moved[self.box(at, 0.4)].max())
 
-    def cover(self, dice: Iterable[Point]) -> Image:
-        """The hands that are really there: not shadows, and not heaps of these dice."""
-        hands = self.hands.copy()
+    def colour(self, picture: Image) -> Image:
+        """The hue of a full picture, at this scale and whatever its brightness: two planes of per cent."""
+        height, width = self.levels.shape
+        sampled = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
+        small = cv2.blur(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA), (3, 3))
+        blue, green, red = cv2.split(cv2.log(small.astype(np.float32) + 24))
+        return cv2.merge([100 * (blue - green), 100 * (red - green)])
+
+    def cover(self, dice: Iterable[Point], colour: Image) -> Image:
+        """The hands that are really there: not shadows, and not heaps of these dice.
+
+        A hand may be as grey as the ground, so whatever adjoins one and has changed colour belongs to it.
+        """
+        cover = np.zeros_like(self.hands)
+        if not cv2.countNonZero(self.hands):
+            return cover
+        tinted, no_dice = cover.copy(), np.full_like(cover, 255)
+        if self._ground_colour is not None:
+            shifts = [plane - middle(plane[::5, ::5]) for plane in cv2.split(colour - self._ground_colour)]
+            tinted = above(cv2.convertScaleAbs(cv2.magnitude(shifts[0], shifts[1])), COLOUR_CHANGE)
+            tinted = cv2.morphologyEx(tinted, cv2.MORPH_OPEN, np.ones((round(0.6 * self.die),) * 2, np.uint8))
         for x, y in dice:
-            cv2.circle(hands, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
-        cover = np.zeros_like(hands)
-        for outline in _outlines(hands):
-            if cv2.contourArea(outline) > HAND_AREA * self.die**2 and self._stands_out(outline):
-                cv2.drawContours(cover, [outline], 0, (255,), -1)
+            cv2.circle(no_dice, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
+        for patch in patches(both(cv2.bitwise_or(self.hands, tinted), no_dice)):
+            if patch.area > HAND_AREA * self.die**2 and patch.count(self.hands) and self._is_there(patch, tinted):
+                patch.paint(cover)
         return cover
 
-    def accept(self, cover: Image) -> None:
+    def accept(self, cover: Image, colour: Image) -> None:
         """All that lies still, but for `cover`, is the ground from now on."""
-        near = cv2.dilate(cover, np.ones((round(2 * self.die) | 1,) * 2, np.uint8))
-        cv2.copyTo(self.levels, cv2.subtract(self.still(GROUND_AFTER_S), near), self.ground)
+        clear = cv2.bitwise_not(grown(cover, 2 * self.die))
+        cv2.copyTo(self.levels, both(self.still(LAG_S), clear), self.ground)
+        if self._ground_colour is None:
+            self._ground_colour = colour.copy()
+        cv2.copyTo(colour, clear, self._ground_colour)
         if not cv2.countNonZero(cover):
+            self._ground_trusted = True
             self._steady.anchor(self._grey)
 
     def box(self, at: Point, reach: float) -> Box:
@@ -132,10 +151,6 @@ class Motion:
         dx, dy = self._steady.offset.tolist()
         return (x + 0.5) * self.scale - 0.5 - dx, (y + 0.5) * self.scale - 0.5 - dy
 
-    def to_full(self, at: Point) -> Point:
-        dx, dy = self._steady.offset.tolist()
-        return (at[0] + dx + 0.5) / self.scale - 0.5, (at[1] + dy + 0.5) / self.scale - 0.5
-
     def _reduce(self, small: Image) -> Image:
         height, width = (max(1, length // self._step) for length in small.shape)
         whole = small[: height * self._step, : width * self._step]
@@ -144,83 +159,70 @@ class Motion:
     def _detail(self, levels: Image) -> Image:
         return cv2.addWeighted(levels, 1, cv2.blur(levels, (round(0.7 * self.die) | 1,) * 2), -1, 128)
 
-    def _find_things(self, stirring: bool) -> None:
+    def _find_things(self) -> None:
         self.blobs, self.hands = [], np.zeros_like(self.levels)
         change = cv2.absdiff(self.levels, self.ground)
-        limit = CHANGE + 3 * self._noise
+        limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
             return
-        edges = cv2.min(_edges(self.levels), _edges(self.ground))
-        changed = _above(cv2.addWeighted(change, 1, edges, -0.4, 0), limit)
-        changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, _NEIGHBOURS)
-        for outline in _outlines(changed):
-            span, area = self._measure(outline)
-            if span > LOOSE_SPAN or area > LOOSE_AREA or (span > SHADED_SPAN and self._at_edge(outline)):
-                cv2.drawContours(self.hands, [outline], 0, (255,), -1)
-            elif stirring and area > LEAST_AREA:
-                self._add_blob(outline, clear=True)
-        if stirring and cv2.countNonZero(self.hands):
+        change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
+        loose = []
+        for patch in patches(cv2.morphologyEx(above(change, limit), cv2.MORPH_CLOSE, NEIGHBOURS), self.die / 2):
+            if self._is_loose(patch):
+                loose.append(patch)
+            else:
+                patch.paint(self.hands)
+        for patch in loose:
+            clear = not self.hands[self.box(patch.centre, patch.span / self.die / 2 + 0.4)].any()
+            self._add_blob(patch, clear=clear)
+            if clear and self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
+                box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
+                self.ground[box] = self.levels[box]
+        if self._stirred == self.t and cv2.countNonZero(self.hands):
             self._find_shaded(limit)
+
+    def _is_loose(self, patch: Patch) -> bool:
+        span, area = patch.span / self.die, patch.area / self.die**2
+        if span <= DIE_SPAN and area <= DIE_AREA:
+            return True
+        cluster = span <= CLUSTER_SPAN and area <= CLUSTER_AREA and not patch.at_edge(self.levels)
+        return cluster and patch.count(self.moving) > CLUSTER_MOVING * patch.area
 
     def _find_shaded(self, limit: float) -> None:
         """Dice often roll through the shadow of the hand that threw them."""
         solid = self.differs(self._detail(self.ground))
-        solid |= _above(cv2.subtract(self.levels, self.ground), limit)
-        solid |= _above(cv2.subtract(self.ground, self.levels), DEEPER_THAN_SHADOW)
-        for outline in _outlines(cv2.dilate(solid & self.hands, _NEIGHBOURS)):
-            span, area = self._measure(outline)
-            if span < SHADED_SPAN and area > 3 * LEAST_AREA and not self._at_edge(outline):
-                self._add_blob(outline, clear=False)
+        solid |= above(cv2.subtract(self.levels, self.ground), limit)
+        solid |= above(cv2.subtract(self.ground, self.levels), DEEPER_THAN_SHADOW)
+        for patch in patches(cv2.morphologyEx(both(solid, self.hands), cv2.MORPH_CLOSE, NEIGHBOURS), self.die * 0.8):
+            if self._is_loose(patch) and patch.count(self.moving) > CLUSTER_MOVING * patch.area:
+                self._add_blob(patch, clear=False)
 
-    def _add_blob(self, outline: Image, *, clear: bool) -> None:
-        x, y, width, height = cv2.boundingRect(outline)
-        inside = np.zeros((height, width), np.uint8)
-        cv2.drawContours(inside, [outline], 0, (255,), -1, offset=(-x, -y))
-        mass = cv2.moments(inside & self.moving[y : y + height, x : x + width], binaryImage=True)
-        if mass["m00"] >= max(3, 0.05 * self.die**2):
-            self.blobs.append(Blob((x + mass["m10"] / mass["m00"], y + mass["m01"] / mass["m00"]), clear))
+    def _add_blob(self, patch: Patch, *, clear: bool) -> None:
+        if patch.area > LEAST_AREA * self.die**2 and patch.count(self.moving) >= max(3, 0.06 * self.die**2):
+            self.blobs.append(Blob(patch.centre_of(self.moving), patch.span / self.die, clear))
 
-    def _measure(self, outline: Image) -> tuple[float, float]:
-        """Its span and area in die widths."""
-        _, _, width, height = cv2.boundingRect(outline)
-        return max(width, height) / self.die, (cv2.contourArea(outline) + (width + height) * 0.8) / self.die**2
+    def _is_there(self, patch: Patch, tinted: Image | None = None) -> bool:
+        """Whether it has brought sharp edges or a colour. A shadow has not, nor has the trace of something now gone."""
+        if tinted is not None and self._ground_trusted and patch.count(tinted) > HAND_AREA * self.die**2:
+            return True
+        now, then = (edges(cv2.blur(levels[patch.box], (3, 3))) for levels in (self.levels, self.ground))
+        inside = grown(patch.mask, 2)
+        gained, lost = (
+            cv2.countNonZero(both(above(cv2.addWeighted(one, 1, other, -1.3, 0), SHARP), inside))
+            for one, other in ((now, then), (then, now))
+        )
+        # The first picture may have had a hand in it; a ground that has been read has not.
+        return gained > max(2 * HAND_OUTLINE * self.die, lost * (0.4 if self._ground_trusted else 1))
 
-    def _at_edge(self, outline: Image) -> bool:
-        x, y, width, height = cv2.boundingRect(outline)
-        return min(x, y, self.levels.shape[1] - x - width, self.levels.shape[0] - y - height) <= 0
-
-    def _stands_out(self, outline: Image) -> bool:
-        """Whether its edge is sharper now than on the ground. That of a shadow, or of something now gone, is not."""
-        rim = np.zeros_like(self.levels)
-        cv2.drawContours(rim, [outline], 0, (255,), 3)
-        sharper = cv2.subtract(_edges(self.levels), _edges(self.ground))
-        softer = cv2.subtract(_edges(self.ground), _edges(self.levels))
-        return bool(cv2.mean(sharper, rim)[0] - cv2.mean(softer, rim)[0] > OUTLINE)
-
-    def _forget_ghosts(self) -> None:
+    def _learn_ground(self) -> None:
         """Learns a change of light, a hand that was in the first picture, and whatever is left lying for good."""
-        if not cv2.countNonZero(self.hands):
-            return
-        learn = self.still(FURNITURE_AFTER_S) if self.t - self._start > FURNITURE_AFTER_S else np.zeros_like(self.hands)
-        learn &= cv2.erode(learn, np.ones((round(6 * self.die) | 1,) * 2, np.uint8))
-        still = self.still(GHOST_AFTER_S)
-        for outline in _outlines(self.hands):
-            inside = np.zeros_like(still)
-            cv2.drawContours(inside, [outline], 0, (255,), -1)
-            if cv2.mean(still, inside)[0] > 0.97 * 255 and not self._stands_out(outline):
-                learn |= inside & still
-        cv2.copyTo(self.levels, learn, self.ground)
-
-
-def _above(picture: Image, limit: float) -> Image:
-    return cv2.threshold(picture, limit, 255, cv2.THRESH_BINARY)[1]
-
-
-def _edges(picture: Image) -> Image:
-    return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS)
-
-
-def _outlines(mask: Image) -> list[Image]:
-    return [
-        outline for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0] if len(outline) > 3
-    ]
+        steady = cv2.subtract(
+            self.still(GHOST_AFTER_S), above(cv2.absdiff(self.levels, self._levels_swept), CHANGE / 2)
+        )
+        self._swept, self._levels_swept = self.t, self.levels
+        busy = cv2.bitwise_not(self.still(GHOST_AFTER_S))
+        for patch in patches(self.hands):
+            idle_s = self.t - self._start - max(0.0, float(self._moved[patch.box][patch.mask > 0].max()))
+            if patch.count(steady) < 0.85 * patch.area or (idle_s < FURNITURE_AFTER_S and self._is_there(patch)):
+                patch.paint(busy)
+        cv2.copyTo(self.levels, cv2.subtract(steady, grown(busy, 3 * self.die)), self.ground)

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 import cv2
 
 from vision.frame import Image
-from vision.watcher.motion import Blob, Box, Motion, Point
+from vision.watcher.masks import Box, Point
+from vision.watcher.motion import Blob, Motion
 
 # In die widths and seconds.
+ROLL, LONG_ROLL = 1.0, 2.5
 TOP_SPEED, LONGEST_STEP = 70.0, 6.0
 SAME_PLACE = 0.9
-LOST_AFTER_S = 0.22
-SPIN_TRAVEL_PER_S = 2.5
-# What moves only inside a shadow might be a knuckle, so it is never proof of a throw.
+LOST_AFTER_S = 0.25
+SPIN_TRAVEL_PER_S = 3.0
+# What moves only beside a hand or in its shadow might be a knuckle, so it is never proof of a throw.
 SHADED_TRAVEL = 1.9
 MOST_TRAILS = 200
 
@@ -24,60 +26,68 @@ class Trail:
 
     t: float
     at: Point
-    began: float
-    origin: Point
-    reach: float
-    steps: int
-    clear_steps: int
+    span: float
     place: Box = field(repr=False)
     ground: Image = field(repr=False)
     contrast: float
+    began: float
+    origin: Point
+    clear_steps: int
+    steps: int = 1
+    reach: float = 0.0
+    speed: float = TOP_SPEED
     continued: bool = False
 
     @property
     def travel(self) -> float:
         """Die widths rolled. Time counts too, for a die may spin on the spot."""
-        if self.steps < 2:
-            return 0.0
-        if self.clear_steps < 2:
+        if self.steps < 3:
+            return min(self.reach / 2, ROLL / 2)
+        if self.clear_steps < 3:
             return min(self.reach / 2, SHADED_TRAVEL)
-        spinning = max(0.0, (self.t - self.began) * self.clear_steps / self.steps - 0.3)
-        return (self.reach + SPIN_TRAVEL_PER_S * spinning) * min(1.0, (self.steps - 1) / 2)
+        spinning = max(0.0, (self.t - self.began) * self.clear_steps / self.steps - 0.25)
+        return self.reach + SPIN_TRAVEL_PER_S * spinning
 
 
 class Trails:
     def __init__(self) -> None:
         self.all: list[Trail] = []
 
-    def follow(self, motion: Motion) -> list[Trail]:
-        """Gives the trails that have moved in this frame."""
+    def follow(self, motion: Motion, frame_s: float) -> list[Trail]:
+        """Gives the trails that have moved in this frame, which came `frame_s` after the last."""
         if not motion.blobs:
             return []
         recent = [trail for trail in self.all if motion.t - trail.t <= LOST_AFTER_S]
-        moved = [self._extend(blob, recent, motion) for blob in motion.blobs]
-        kept = [t for t in self.all if not t.continued and (t.steps > 1 or motion.t - t.t <= LOST_AFTER_S)]
+        moved = [_extend(blob, recent, motion, frame_s) for blob in motion.blobs]
+        kept = [t for t in self.all if not t.continued and (t.steps > 2 or motion.t - t.t <= LOST_AFTER_S)]
         self.all = kept[-MOST_TRAILS:] + moved
         return moved
 
-    def _extend(self, blob: Blob, recent: list[Trail], motion: Motion) -> Trail:
-        place = motion.box(blob.at, 0.4)
-        ground = motion.ground[place].copy()
-        contrast = _contrast(motion.levels[place], ground)
-        trail = Trail(motion.t, blob.at, motion.t, blob.at, 0, 1, int(blob.clear), place, ground, contrast)
-        for last in sorted(recent, key=lambda last: math.dist(last.at, blob.at)):
-            step = math.dist(last.at, blob.at) / motion.die
-            if step > min(SAME_PLACE + TOP_SPEED * (motion.t - last.t), LONGEST_STEP):
-                continue
-            # Dice uncovered one after another are no trail: what rolls leaves its place empty.
-            if step > SAME_PLACE and _contrast(motion.levels[last.place], last.ground) > 0.6 * last.contrast:
-                continue
-            last.continued = True
-            trail.began, trail.origin = last.began, last.origin
-            trail.reach = max(last.reach, math.dist(last.origin, blob.at) / motion.die)
-            trail.steps += last.steps
-            trail.clear_steps += last.clear_steps
-            break
-        return trail
+
+def _extend(blob: Blob, recent: list[Trail], motion: Motion, frame_s: float) -> Trail:
+    place = motion.box(blob.at, 0.4)
+    ground = motion.ground[place].copy()
+    contrast = _contrast(motion.levels[place], ground)
+    trail = Trail(motion.t, blob.at, blob.span, place, ground, contrast, motion.t, blob.at, int(blob.clear))
+    # The nearest, but a trail that is under way before a stray speck.
+    for last in sorted(recent, key=lambda last: math.dist(last.at, blob.at) / motion.die - 0.15 * min(last.steps, 5)):
+        step, seconds = math.dist(last.at, blob.at) / motion.die, motion.t - last.t
+        slack = SAME_PLACE + max(0.0, max(last.span, blob.span) - 2) / 2
+        # Dice only slow down, and one glimpse has no speed to carry it over a gap.
+        farthest = 1.3 * last.speed * (seconds if last.steps > 1 else frame_s)
+        if step > slack + min(farthest, LONGEST_STEP):
+            continue
+        # Dice uncovered one after another are no trail: what rolls leaves its place empty.
+        if step > slack and _contrast(motion.levels[last.place], last.ground) > 0.6 * last.contrast:
+            continue
+        last.continued = True
+        trail.began, trail.origin = last.began, last.origin
+        trail.reach = max(last.reach, math.dist(last.origin, blob.at) / motion.die)
+        trail.speed = step / seconds if last.steps == 1 else max(step / seconds, 0.6 * last.speed)
+        trail.steps += last.steps
+        trail.clear_steps += last.clear_steps
+        break
+    return trail
 
 
 def _contrast(patch: Image, ground: Image) -> float:

@@ -12,9 +12,10 @@ from vision.calibration import Calibration
 from vision.calibration_drift import Drift
 from vision.frame import Frame, Image
 from vision.reader import Reading, read_dice
-from vision.watcher.lying import LONG_ROLL, ROLL, Layout
-from vision.watcher.motion import Motion, Point
-from vision.watcher.trails import LOST_AFTER_S, Trail, Trails
+from vision.watcher.lying import Layout
+from vision.watcher.masks import Point, overlap
+from vision.watcher.motion import Motion
+from vision.watcher.trails import LONG_ROLL, LOST_AFTER_S, ROLL, Trail, Trails
 from zonk_table.sighting import Arrival, Sighting, Zone
 
 # In seconds.
@@ -83,23 +84,29 @@ class Watcher:
             self._drift_at = -math.inf
         self._motion = Motion(frame, self._die_px or max(frame.size) / GUESSED_DICE_ACROSS)
         self._trails = Trails()
-        self._layout.dice = []
+        self._layout.clear()
         self._unsized: deque[Frame] = deque(maxlen=REMEMBERED_FRAMES)
         self._draw_tray()
-        self._reading: tuple[Reading, bytes] | None = None
+        self._reading: tuple[Reading, bytes, Image] | None = None
         self._as_read = self._motion.detail
         self._stirred_at = self._rolling_since = frame.t
-        self._rolling_at = self._tried_at = self._outside_at = -math.inf
+        self._rolling_at = self._travelled_at = self._tried_at = self._outside_at = -math.inf
         self._rolled = self._blind = self._covered = False
         self._stirred = self._owed = True
 
     def _follow(self, frame: Frame) -> None:
         motion = self._motion
+        frame_s = frame.t - motion.t
         motion.see(frame)
-        self._layout.glance(motion)
-        if cv2.countNonZero(motion.moving & self._tray) > STIR_AREA * motion.die**2:
+        moved = self._trails.follow(motion, frame_s)
+        self._layout.glance(motion, self._trails.all)
+        if any(trail.travel >= ROLL for trail in moved):
+            if frame.t - self._travelled_at > LOST_AFTER_S:
+                self._layout.note_unread(motion, self._as_read, self._tray, self._trails.all)
+            self._travelled_at = frame.t
+        if overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2:
             self._stirred_at, self._stirred = frame.t, True
-        for trail in self._trails.follow(motion):
+        for trail in moved:
             if not (self._in_tray(trail.at) or self._in_tray(trail.origin)):
                 if trail.travel >= ROLL:
                     self._outside_at = frame.t
@@ -116,8 +123,8 @@ class Watcher:
             return None
         quiet_s = t - max(self._stirred_at, self._rolling_at)
         due = self._rolled
-        if self._stirred and quiet_s >= (HAND_REST_S if cv2.countNonZero(motion.hands & self._tray) else REST_S):
-            due |= self._has_news() or (self._covered and not cv2.countNonZero(motion.hands & self._tray))
+        if self._stirred and quiet_s >= (HAND_REST_S if overlap(motion.hands, self._tray) else REST_S):
+            due |= self._has_news() or (self._covered and not overlap(motion.hands, self._tray))
             self._stirred = due
         due |= self._tried_at < self._outside_at <= t - REST_S and self._owed
         settled = quiet_s >= SETTLE_S and t - self._outside_at >= REST_S
@@ -128,17 +135,18 @@ class Watcher:
         return None
 
     def _has_news(self) -> bool:
-        news = cv2.countNonZero(self._motion.differs(self._as_read) & self._tray)
+        news = overlap(self._motion.differs(self._as_read), self._tray)
         return self._reading is None or news > NEWS_AREA * self._motion.die**2
 
     def _sight(self, frame: Frame, *, settled: bool, patient: bool) -> Sighting | None:
-        reading, jpeg = self._look(frame)
+        reading, jpeg, colour = self._look(frame)
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
+            colour = self._motion.colour(frame.full())
         motion = self._motion
         self._tried_at = frame.t
         places = [motion.from_full(die.x, die.y) for die in reading.dice]
-        cover = motion.cover(places + [old.at for old in self._layout.dice])
+        cover = motion.cover(places + [old.at for old in self._layout.dice], colour)
         resting = []
         for die, at in zip(reading.dice, places, strict=True):
             if frame.t - motion.moved_at(at) >= REST_S / 2 or self._layout.holds(at, motion):
@@ -147,7 +155,7 @@ class Watcher:
                 self._stirred = True
                 return None
 
-        self._covered = cv2.countNonZero(cover & self._tray) > motion.die**2
+        self._covered = overlap(cover, self._tray) > motion.die**2
         if not self._covered and frame.t - self._drift_at > DRIFT_EVERY_S:
             self._follow_drift(frame)
         strays = self._layout.update(resting, motion, self._trails.all, cover, self._zone)
@@ -166,13 +174,13 @@ class Watcher:
             settled=settled,
         )
         self._trails.all = [trail for trail in strays if self._may_yet_explain(trail, cover)]
-        motion.accept(cover)
-        self._reading, self._as_read = (reading, jpeg), motion.detail
+        motion.accept(cover, colour)
+        self._reading, self._as_read = (reading, jpeg, colour), motion.detail
         self._rolled = self._blind = False
         self._stirred, self._owed = self._stirred_at > frame.t - REST_S, not settled
         return sighting
 
-    def _look(self, frame: Frame) -> tuple[Reading, bytes]:
+    def _look(self, frame: Frame) -> tuple[Reading, bytes, Image]:
         """Reads the picture, unless the last reading was sure and nothing has changed since."""
         if self._reading and self._reading[0].sure:
             news = cv2.countNonZero(self._motion.differs(self._as_read))
@@ -180,7 +188,8 @@ class Watcher:
                 return self._reading
         picture = frame.full()
         reading = self._read(picture, self._die_px)
-        return reading, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+        return reading, jpeg, self._motion.colour(picture)
 
     def _learn_size(self, die_px: float) -> None:
         """Watches the last moments again, now that it is known what is a die and what is a hand."""
