@@ -46,6 +46,7 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "games.db"
         self._backups = folder / "backups"
+        self._partial = self._backups / "partial.tmp"
         self._damage_mark = folder / "games.db.is-damaged"
 
     @property
@@ -72,22 +73,25 @@ class Database:
             raise
         return connection
 
-    def recover(self, attempt: int) -> str:
-        """Sets the damaged file aside and puts in its place the newest backup not yet tried. Says what it did."""
+    def recover(self, attempt: int) -> tuple[Path, bool]:
+        """Sets the damaged file aside and puts the newest backup not yet tried in its place.
+
+        Returns where the file went, and whether there was such a backup.
+        """
+        backup = next(iter(self._newest_first()[attempt:]), None)
+        copy = backup and shutil.copyfile(backup, self._partial)  # first, as a full disk must move nothing
         aside = next(path for n in count(1) if not (path := self.path.with_name(f"damaged-{n}.db")).exists())
         for ending in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
+        if copy:
+            copy.rename(self.path)
         self._damage_mark.unlink(missing_ok=True)
-        for backup in self._newest_first()[attempt:]:
-            shutil.copyfile(backup, self.path)
-            return f"The saved games were damaged and are set aside as {aside.name}; the newest good backup is in use."
-        return f"The saved games were damaged and are set aside as {aside.name}; there was no good backup."
+        return aside, bool(backup)
 
     def back_up(self) -> None:
         """Safe from any thread while the table plays. A damaged database never replaces a good backup."""
-        older = self._newest_first()
-        partial = self._backups / "partial.tmp"
+        older, partial = self._newest_first(), self._partial
         try:
             self._backups.mkdir(exist_ok=True)
             partial.unlink(missing_ok=True)

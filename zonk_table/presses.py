@@ -21,6 +21,7 @@ DICE_WAIT_S = 6.0
 ECHO_S = {Source.CAMERA: 8.0, Source.PHONE: 4.0, Source.BUTTON: 2.0, Source.TIMER: 4.0}
 # For this long after a throw, naming someone else as the offender says that the throw was theirs.
 STRAY_S = 15.0
+_NEVER = float("-inf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Presses:
         self._rules = rules
         self._seat_buttons = seat_buttons
         self.waiting: _Waiting | None = None
-        self._asked_at = self._thrown_at = self._echo_until = float("-inf")
+        self._asked_at = self._thrown_at = self._echo_until = _NEVER
 
     def note(self, step: Step, now: float) -> None:
         for event in step.events:
@@ -48,11 +49,11 @@ class Presses:
                 case e.Asked() | e.Judged() | e.Undone():
                     self._asked_at = now
                 case e.Thrown():
-                    self._thrown_at, self._echo_until = now, now
+                    self._thrown_at, self._echo_until = now, _NEVER
                 case e.Zonked():
                     self._echo_until = now + ECHO_S[step.source]
                 case e.Started():
-                    self.waiting, self._echo_until = None, now
+                    self.waiting, self._echo_until = None, _NEVER
 
     def press(self, button: str, t: float) -> None:
         scorer, waiting = self._scorer, self.waiting

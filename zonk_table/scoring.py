@@ -26,7 +26,7 @@ class Keep:
 
 def score(dice: Iterable[int]) -> int:
     """The points of one throw under the default rules."""
-    return best_keep(checked_dice(list(dice)), PRESETS["zonk"]).points
+    return best_keep(checked_dice(list(dice) if isinstance(dice, Iterable) else dice), PRESETS["zonk"]).points
 
 
 def checked_dice(dice: object, most: int = 6) -> Dice:

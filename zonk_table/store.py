@@ -42,12 +42,14 @@ class Store:
         self.notice: str | None = None
         with self._guarded(f"open the games in {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
-            attempt = 0
+            damaged: list[Path] = []
             while not self._open():
-                if not repair or attempt > BACKUPS:
+                if not repair or len(damaged) > BACKUPS:
                     raise StorageError(f"{self.database.path} is damaged; `zonk run` sets it aside and uses a backup.")
-                self.notice = self.database.recover(attempt)
-                attempt += 1
+                aside, restored = self.database.recover(len(damaged))
+                damaged.append(aside)
+                outcome = "the newest good backup is in use" if restored else "there was no good backup"
+                self.notice = f"The saved games were damaged and are set aside as {damaged[0].name}; {outcome}."
         self.version: int = self.version + (_VERSIONS_SKIPPED_ON_RECOVERY if self.notice else 0)
 
     def __enter__(self) -> Self:
