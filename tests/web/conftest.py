@@ -50,9 +50,8 @@ def clock():
 
 @pytest.fixture
 def table(tmp_path, clock):
-    store = Store(tmp_path)
-    yield Table(store, clock=clock)
-    store.close()
+    with Store(tmp_path) as store:
+        yield Table(store, clock=clock)
 
 
 @pytest.fixture
@@ -61,8 +60,13 @@ def pairing(tmp_path, clock):
 
 
 @pytest.fixture
-def tray():
+def still_tray():
     return StillTray()
+
+
+@pytest.fixture
+def tray(still_tray):
+    return still_tray
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 from flask import Blueprint
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from web.app import create_app
@@ -139,7 +139,7 @@ def test_no_request_causes_a_server_error(app, table, script, paired_phone, stra
     clients = st.sampled_from([script, paired_phone(), stranger])
     targets = st.sampled_from([route for route in routes(app) if not route[1].endswith("/events")])
 
-    @settings(max_examples=300, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=4 * settings.default.max_examples)
     @given(
         clients,
         targets | st.just(("POST", "/api/game/actions")),

@@ -35,7 +35,8 @@ let demoMounted = false;
 async function mountDemo() {
   demoMounted = true;
   const section = h("section", { id: "demo" });
-  $("side").prepend(section);
+  $("play").before(section);
+  section.parentNode.classList.add("demo");
   if (!state.me.paired) await pair();
   (await import("/ui/demo/demo.js")).mount(section, { post, lang });
 }

@@ -309,6 +309,8 @@ export default {
   "error.stale": "Noe skjedde i mellomtiden. Se på tavla og prøv igjen.",
   "error.no_undo": "Det er ingenting å angre.",
   "error.no_picture": "Kameraet har ikke noe bilde å kalibrere med.",
+  "error.no_game": "Det er ikke startet noe spill.",
+  "error.storage": "Bordet fikk ikke lagret, så ingenting er endret.",
   "error.over": "Spillet er slutt.",
   "error.not_over": "Ingen har vunnet ennå.",
   "error.paused": "Spillet står på pause.",
