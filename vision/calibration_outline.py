@@ -16,7 +16,7 @@ LEAST_FLOOR_DICE = 12  # in area
 LEAST_SOLIDITY = 0.6
 MOST_OFF_PICTURE = 0.45  # of the outline
 WALL_DICE = 1.4  # how far outside the floor the top of the wall can appear
-RIM_DICE = 0.15
+RIM_DICE = 0.3  # from the outer edge of a usual wall to its middle
 BOX_SIDES_SHARE = 0.78
 BESIDE_FLOOR_DICE = 0.9
 ROUND_SIDES = 16
@@ -135,11 +135,12 @@ def _meet(normals: Image, reach: Image) -> Image:
 
 
 def _wall_width(edges: Image, start: Image, end: Image, normal: Image, die: float) -> float:
-    """From the floor to just inside the outermost line that runs along this side."""
+    """From the floor to the top of the wall, which ends at the outermost line that runs along this side."""
     offsets = np.arange(0, WALL_DICE * die + 2)
     along = start + np.linspace(0.1, 0.9, 40)[:, None] * (end - start)
     places = (along + offsets[:, None, None] * normal).astype(np.float32)
     profile = np.median(cv2.remap(edges, places[..., 0], places[..., 1], cv2.INTER_LINEAR), axis=1)
     middle = profile[1:-1]
     lines = np.flatnonzero((middle >= profile[:-2]) & (middle > profile[2:]) & (middle >= 0.35 * profile.max()))
-    return max(float(offsets[lines[-1] + 1]) - RIM_DICE * die, 1.0) if len(lines) else 1.0
+    outer = float(offsets[lines[-1] + 1]) if len(lines) else 0.0
+    return max(outer - RIM_DICE * die, outer / 2, 1.0)

@@ -61,7 +61,7 @@ class Referee:
         out = [die for die in outside if die.travel >= ROLL]
         # A die that rolled outside explains a short count better than any stretching does.
         lawful = cost <= (OVERRULED if not (out and natural < count) else 0)
-        thrown = inside[: count if lawful else natural]
+        thrown = _unswapped(inside, count, expected) if lawful else inside[:natural]
         if not self._is_throw(thrown, out, sighting, expected, lawful=lawful):
             return self._no_throw(sighting, expected)
 
@@ -182,6 +182,19 @@ def _thrown(die: SeenDie, expected: Expectation) -> float:
     elif not (keeping and die.value in scoring):
         weight += 1.2
     return weight - 1.0 * (not die.sure and die.flat)
+
+
+def _unswapped(ranked: list[SeenDie], count: int, expected: Expectation) -> list[SeenDie]:
+    """The first `count` dice. But a die that stops against a held one may lend it its trail, and the faces show it."""
+    thrown, others = ranked[:count], ranked[count:]
+    scoring = best_keep(expected.last_throw, expected.rules).dice
+    unaccounted = Counter(scoring) - Counter(die.value for die in others)
+    for other in others:
+        held = next((die for die in reversed(thrown) if die.zone is Zone.HOLD and unaccounted[die.value]), None)
+        if held and other.value not in (1, 5, *scoring) and other.arrival in (Arrival.UNCOVERED, Arrival.ROLLED):
+            thrown[thrown.index(held)] = other
+            unaccounted[held.value] -= 1
+    return thrown
 
 
 def _overruled(weights: list[float], count: int) -> float:

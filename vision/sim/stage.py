@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -77,7 +77,7 @@ class Moment:
 
 
 class Stage:
-    """A `plain` stage has white dice on green felt in an oblong tray, seen from a little nearer, and nothing beside it."""
+    """A `plain` stage has white dice on green felt in an oblong tray, seen from a little nearer, and no clutter."""
 
     def __init__(self, rng: Generator, size: tuple[int, int], *, plain: bool, hold: bool) -> None:
         self.size = size
@@ -97,7 +97,7 @@ class Stage:
         small_size = (round(size[0] * self._small_scale), round(size[1] * self._small_scale))
         self._small_ground = cv2.resize(_grey(self._ground), small_size, interpolation=cv2.INTER_AREA)
         noise = rng.standard_normal((small_size[1] + 64, small_size[0] + 64), np.float32)
-        self._grain = (noise * (1 if plain else rng.uniform(1, 3))).round().astype(np.int8)
+        self._grain = (noise * (1 if plain else rng.uniform(1, 3)) + 16).round().clip(0, 32).astype(np.uint8)
         self.tumbling = [
             self.sprite(int(rng.integers(1, 7)), 0, rng.uniform(0, 6), rng.uniform(0.2, 0.8), rng.uniform(0, 6))
             for _ in range(TUMBLING_POSES)
@@ -146,7 +146,7 @@ class Stage:
         if not small:
             rows, columns = picture.shape[:2]
             grain = np.tile(cv2.merge([grain] * 3), (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
-        return cv2.add(cv2.convertScaleAbs(picture, alpha=moment.gain), grain, dtype=cv2.CV_8U)
+        return cv2.addWeighted(picture, moment.gain, grain, 1, -16, picture)
 
     def _shade(self, picture: Image, moment: Moment) -> None:
         """Soft shadows and uneven light, worked out at two pixels a die."""
@@ -211,16 +211,21 @@ def _point(at: complex) -> tuple[int, int]:
     return round(at.real), round(at.imag)
 
 
+@cache
+def _streak(move: tuple[int, int]) -> Image:
+    return streak(move)
+
+
 def _blit(picture: Image, sprite: Sprite, at: complex, smear: complex) -> None:
     through, own = sprite.through, sprite.own
-    if abs(smear) > 1:
-        kernel = streak((smear.real, smear.imag))
+    if abs(smear) > 1.5:
+        kernel = _streak(_point(smear))
         through, own = (cv2.filter2D(part, -1, kernel, borderType=cv2.BORDER_REPLICATE) for part in (through, own))
     side = len(own)
     left, top = _point(at - side * (0.5 + 0.5j))
     patch = picture[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
     part = np.s_[max(-top, 0) : max(-top, 0) + patch.shape[0], max(-left, 0) : max(-left, 0) + patch.shape[1]]
-    patch[:] = np.clip(patch * through[part] + own[part], 0, 255)
+    patch[:] = np.minimum(patch * through[part] + own[part], 255)
 
 
 def _draw_hand(picture: Image, hand: Hand, middle: complex, die_px: float) -> None:
@@ -228,23 +233,23 @@ def _draw_hand(picture: Image, hand: Hand, middle: complex, die_px: float) -> No
     tip = 0.4 - 1.6 * (1 - hand.open)
     limbs: list[tuple[complex, complex, float, Colour]] = [(-4.5 + 1.5j, tip - 2.2 + 3.3j, 1.2, hand.skin)]
     limbs += [(-3.5 + 1.05j * k, tip - 0.3 * k * k + 1.25j * k, 1.1, hand.skin) for k in (-1.5, 1.5, -0.5, 0.5)]
-    limbs += [(-5, -12, 3.4, hand.skin), (-4.2, -5.6, 4.8, hand.skin), (-11.5, -60, 5.0, hand.sleeve)]
+    limbs += [(-5, -12, 3.4, hand.skin), (-4.2, -5.6, 4.8, hand.skin), (-11.5, -42, 5.0, hand.sleeve)]
     strokes = [
         (*(middle + (hand.at + end * hand.facing) * die_px for end in (start, stop)), width * die_px, colour)
         for start, stop, width, colour in limbs
     ]
     ends = np.array([(end.real, end.imag) for stroke in strokes for end in stroke[:2]])
-    left, top = np.maximum(ends.min(0) - 4 * die_px, 0).astype(int).tolist()
-    right, bottom = np.maximum(ends.max(0) + 4 * die_px, 0).astype(int).tolist()
+    left, top = np.maximum(ends.min(0) - 3 * die_px, 0).astype(int).tolist()
+    right, bottom = np.maximum(ends.max(0) + 3 * die_px, 0).astype(int).tolist()
     patch = picture[top:bottom, left:right]
     if not patch.size:
         return
-    layer, through = np.zeros_like(patch), np.full_like(patch, 255)
+    layer = np.zeros_like(patch)
     for start, stop, width, colour in strokes:
         line = _point(start - complex(left, top)), _point(stop - complex(left, top))
         paint = np.array(colour if picture.ndim == 3 else [np.dot(colour, (0.114, 0.587, 0.299))])
-        cv2.line(through, *line, (0, 0, 0), round(width))
-        cv2.line(layer, *line, (paint * 0.8).tolist(), round(width))
-        cv2.line(layer, *line, paint.tolist(), max(1, round(width * 0.65)))
+        cv2.line(layer, *line, (paint * 0.8 + 1).tolist(), round(width))
+        cv2.line(layer, *line, (paint + 1).tolist(), max(1, round(width * 0.65)))
+    through = cv2.threshold(layer, 0, 255, cv2.THRESH_BINARY_INV)[1]
     blur = (2 + round(abs(hand.smear.real) * die_px), 2 + round(abs(hand.smear.imag) * die_px))
     patch[:] = cv2.add(cv2.multiply(patch, cv2.blur(through, blur), scale=1 / 255), cv2.blur(layer, blur))

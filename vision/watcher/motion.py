@@ -80,8 +80,10 @@ class Motion:
         if cv2.countNonZero(self.moving):
             self._stirred = self.t
             np.putmask(self._moved, cv2.dilate(self.moving, NEIGHBOURS), self.t - self._start)
-        self._find_things()
-        if self.t - self._swept >= GHOST_AFTER_S:
+        sweep = self.t - self._swept >= GHOST_AFTER_S
+        if sweep or self.t - self._stirred < GHOST_AFTER_S:
+            self._find_things()
+        if sweep:
             self._learn_ground()
 
     def differs(self, detail: Image) -> Image:
@@ -91,6 +93,8 @@ class Motion:
         if cv2.minMaxLoc(change)[1] <= limit:
             return np.zeros_like(change)
         found = above(cv2.addWeighted(change, 1, cv2.min(edges(detail), edges(self.detail)), -0.3, 0), limit)
+        if not cv2.countNonZero(found):
+            return found
         # A speck of a pixel or two is noise.
         return both(found, above(cv2.blur(found, (3, 3)), 70))
 

@@ -5,14 +5,14 @@ import numpy as np
 
 from vision.frame import Image
 
-GRID = 7
+GRID = 6
 LEAST_CORNERS = 4
 CORNER_STRENGTH = 4e-4
 AGREEMENT_PX = 0.5
 NEGLIGIBLE_PX = 0.15
 # Few corners may all be dice, pushed together, so only many can vouch for a long move.
 FEW_CORNERS, FEW_CORNERS_REACH_PX = 10, 1.5
-# Levels are 100 ln(grey + DARK): a change of light is then a step of equal size everywhere, and noise in the dark is tamed.
+# Levels are 100 ln(1 + grey / DARK): a change of light is then one step everywhere, and noise in the dark is tamed.
 DARK = 24
 _GREYS = np.arange(256, dtype=np.float32)
 _GREY_OF_LEVEL = DARK * np.expm1(_GREYS / 100)
@@ -35,44 +35,48 @@ class Steady:
                 cell = strength[rows[row] : rows[row + 1], columns[column] : columns[column + 1]]
                 if cell.size and (best := cv2.minMaxLoc(cell))[1] > CORNER_STRENGTH:
                     corners.append((best[3][0] + columns[column], best[3][1] + rows[row]))
-        self._grey, self._base = grey, self.offset
+        self._grey, self._base, self._brightness = grey, self.offset, cv2.mean(grey)[0] + 1
         self._corners = np.array(corners, np.float32).reshape(-1, 2)
 
     def levels(self, grey: Image, ground: Image | None) -> Image:
         """The picture in levels, in the place and the light of `ground`."""
         gain = 1.0
         if ground is not None:
-            now, before = grey[3::7, 3::7], _GREY_OF_LEVEL[ground[3::7, 3::7]]
+            now, before = grey[4::9, 4::9], _GREY_OF_LEVEL.take(ground[4::9, 4::9])
             # The power lets the gain creep back to 1 as the ground learns the new light.
             gain = float(np.clip(middle((before + 2) / (now + np.float32(2))), 0.2, 5)) ** 0.97
-        self._follow(cv2.convertScaleAbs(grey, alpha=(self._grey[::4, ::4].mean() + 1) / (grey[::4, ::4].mean() + 1)))
+        like_anchor = cv2.convertScaleAbs(grey, alpha=self._brightness / (cv2.mean(grey)[0] + 1))
+        # Most wobble is within a pixel, and needs no pyramid.
+        if len(self._corners) >= LEAST_CORNERS and not self._follow(like_anchor, 0):
+            self._follow(like_anchor, 2)
         if np.abs(self.offset).max() > NEGLIGIBLE_PX:
-            back = np.array([[1, 0, -self.offset[0]], [0, 1, -self.offset[1]]], np.float32)
-            grey = cv2.warpAffine(grey, back, grey.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+            height, width = grey.shape
+            dx, dy = self.offset.tolist()
+            grey = cv2.getRectSubPix(grey, (width, height), ((width - 1) / 2 + dx, (height - 1) / 2 + dy))
         return cv2.LUT(grey, np.minimum(100 * np.log1p(_GREYS * gain / DARK) + 0.5, 255).astype(np.uint8))
 
-    def _follow(self, grey: Image) -> None:
-        if len(self._corners) < LEAST_CORNERS:
-            return
+    def _follow(self, grey: Image, pyramid: int) -> bool:
         expected = self._corners + (self.offset - self._base)
         found, seen, _ = cv2.calcOpticalFlowPyrLK(
             self._grey,
             grey,
             self._corners,
             expected,
-            winSize=(9, 9),
-            maxLevel=1,
+            winSize=(8, 8),
+            maxLevel=pyramid,
             criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.05),
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
         moves = (found.reshape(-1, 2) - self._corners)[seen.ravel() > 0]
         if len(moves) < LEAST_CORNERS:
-            return
+            return False
         move = np.array([middle(moves[:, 0]), middle(moves[:, 1])], np.float32)
         agreeing = int((np.abs(moves - move).max(axis=1) < AGREEMENT_PX).sum())
         near = np.abs(self._base + move - self.offset).max() < FEW_CORNERS_REACH_PX
         if agreeing >= max(LEAST_CORNERS, 0.4 * len(self._corners)) and (near or agreeing >= FEW_CORNERS):
             self.offset = self._base + move
+            return True
+        return False
 
 
 def middle(values: Image) -> float:

@@ -1,0 +1,157 @@
+"""Makes the wiring drawings and the pin table from the pin map, and the table's pictures from its model.
+
+Run `python -m hardware.drawings`. It needs WireViz, Graphviz and OpenSCAD, and a screen or `xvfb-run`.
+"""
+
+import hashlib
+import json
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from firmware.pins import BUTTONS, DEFAULT_PINS, DISPLAY_PINS, HEADER, LAMPS
+
+HERE = Path(__file__).parent
+POWER_PINS = {"3.3 V": 1, "5 V": 2, "ground": 6}
+SMALLEST = ("bank", "zonk")
+
+End = tuple[str, int | str]
+
+
+class Harness:
+    """A WireViz drawing. It reads from the Pi on the left to ground on the right."""
+
+    def __init__(self) -> None:
+        self._header: dict[int, str] = {}
+        self._parts: dict[str, dict[str, Any]] = {}
+        self._wires: list[tuple[End, End]] = []
+        self.ground = self.part("Ground rail", "", "all joined")[0]
+        self.join(self.power("ground"), self.ground)
+
+    def gpio(self, number: int) -> End:
+        self._header[HEADER[number]] = f"GPIO {number}"
+        return "Raspberry Pi", HEADER[number]
+
+    def power(self, name: str) -> End:
+        self._header[POWER_PINS[name]] = name
+        return "Raspberry Pi", POWER_PINS[name]
+
+    def part(self, name: str, kind: str, *labels: str) -> list[End]:
+        # Blank, because WireViz's own numbers would be taken for the numbers of a part's legs.
+        pins = ["\N{ZERO WIDTH SPACE}" * number for number in range(1, len(labels) + 1)]
+        self._parts[name] = {"pins": pins, "pinlabels": list(labels), "show_pincount": False, "type": kind or None}
+        return [(name, pin) for pin in pins]
+
+    def join(self, left: End, right: End, *, ohms: str | None = None) -> None:
+        if ohms:
+            name = f"R{len(self._wires)}"
+            self._parts[name] = {"style": "simple", "type": f"{ohms}Ω", "show_name": False, "bgcolor": "YE"}
+            self._wires.append((left, (name, 1)))
+            left = name, 1
+        self._wires.append((left, right))
+
+    def to_wireviz(self) -> dict[str, Any]:
+        pins, labels = zip(*sorted(self._header.items()), strict=True)
+        pi = {"type": "name, and header pin", "pins": list(pins), "pinlabels": list(labels), "show_pincount": False}
+        return {
+            "connectors": {"Raspberry Pi": pi} | self._parts,
+            "connections": [[{left: [out]}, "--", {right: [into]}] for (left, out), (right, into) in self._wires],
+        }
+
+
+def _buttons(harness: Harness, names: tuple[str, ...]) -> None:
+    for name in names:
+        contact, common = harness.part(f"{name.upper()} button", "", "NO", "COM")
+        harness.join(harness.gpio(DEFAULT_PINS[f"{name}_button"]), contact, ohms="1 k")
+        harness.join(common, harness.ground)
+
+
+def smallest() -> Harness:
+    harness = Harness()
+    _buttons(harness, SMALLEST)
+    for name in SMALLEST:
+        anode, cathode = harness.part(f"{name.upper()} LED", "", "long leg", "short leg")
+        harness.join(harness.gpio(DEFAULT_PINS[f"{name}_lamp"]), anode, ohms="330 ")
+        harness.join(cathode, harness.ground)
+    return harness
+
+
+def buttons() -> Harness:
+    harness = Harness()
+    _buttons(harness, BUTTONS)
+    supply, data, clock, ground = harness.part("Display", "128x64 I2C OLED", "VCC", "SDA", "SCL", "GND")
+    harness.join(harness.power("3.3 V"), supply)
+    for pin, end in zip(DISPLAY_PINS, (data, clock), strict=True):
+        harness.join(harness.gpio(pin), end)
+    harness.join(ground, harness.ground)
+    return harness
+
+
+def lamps() -> Harness:
+    harness = Harness()
+    fuse, rail = harness.part("Fuse", "", "1 A")[0], harness.part("5 V rail", "", "all joined")[0]
+    harness.join(harness.power("5 V"), fuse)
+    harness.join(fuse, rail)
+    # Input n faces output 19 - n across the chip.
+    legs = [f"in: leg {n}, out: leg {19 - n}" for n in range(1, 9)]
+    *channels, driver_ground = harness.part("ULN2803A", "leg 10 is not used", *legs, "ground: leg 9")
+    harness.join(driver_ground, harness.ground)
+    for name, channel in zip(LAMPS, channels, strict=True):
+        minus, plus = harness.part(f"{name.upper()} lamp", "5 V", "minus", "plus")
+        harness.join(harness.gpio(DEFAULT_PINS[f"{name}_lamp"]), channel)
+        harness.join(channel, minus)
+        harness.join(plus, rail)
+    gate, drain, source = harness.part("AO3400", "MOSFET", "gate", "drain", "source")
+    minus, plus = harness.part("Tray light", "5 V, at most 0.5 A", "minus", "plus")
+    harness.join(harness.gpio(DEFAULT_PINS["light"]), gate, ohms="220 ")
+    harness.join(gate, harness.ground, ohms="100 k")
+    harness.join(drain, minus)
+    harness.join(plus, rail)
+    harness.join(source, harness.ground)
+    plus, minus = harness.part("Buzzer", "passive piezo", "plus", "minus")
+    harness.join(harness.gpio(DEFAULT_PINS["buzzer"]), plus, ohms="470 ")
+    harness.join(minus, harness.ground)
+    return harness
+
+
+HARNESSES = {"wiring-smallest.svg": smallest, "wiring-buttons.svg": buttons, "wiring-lamps.svg": lamps}
+PIN_TABLE = re.compile(r"\| Part \| GPIO \|.*\n(\|.*\n)*")
+
+
+def stamp(harness: Harness) -> str:
+    """Ends each drawing, so that a test can tell a stale one without WireViz."""
+    return f"<!-- drawn from {hashlib.sha256(json.dumps(harness.to_wireviz()).encode()).hexdigest()[:16]} -->\n"
+
+
+def pin_table() -> str:
+    rows = [("Part", "GPIO", "Header pin", "Smallest build"), ("---",) * 4]
+    for part, pin in DEFAULT_PINS.items():
+        rows.append((f"`{part}`", str(pin), str(HEADER[pin]), "yes" if part.startswith(SMALLEST) else ""))
+    for line, pin in zip(("SDA", "SCL"), DISPLAY_PINS, strict=True):
+        rows.append((f"display, {line}", str(pin), str(HEADER[pin]), ""))
+    rows += [(name, "", str(pin), "yes" if name == "ground" else "") for name, pin in POWER_PINS.items()]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def _coloured(wire: re.Match[str]) -> str:
+    """WireViz draws a bare connection dashed and black, and 5 V must never be mistaken for ground."""
+    colour = "#000000" if "Ground rail" in wire[0] else "#d01010" if re.search("5 V rail|Fuse", wire[0]) else "#1060d0"
+    return re.sub(r'stroke="[^"]*"( stroke-dasharray="[^"]*")?', f'stroke="{colour}" stroke-width="2"', wire[0])
+
+
+def main() -> None:
+    from wireviz.wireviz import parse
+
+    for name, draw in HARNESSES.items():
+        svg = parse(draw().to_wireviz(), return_types="svg")
+        (HERE / name).write_text(re.sub(r'(?s)class="edge">.*?</g>', _coloured, svg) + stamp(draw()), encoding="utf-8")
+    readme = HERE / "README.md"
+    readme.write_text(PIN_TABLE.sub(pin_table(), readme.read_text(encoding="utf-8")), encoding="utf-8")
+    view = ["--imgsize=1100,1000", "--camera=-60,0,230,62,0,35,2500", "--colorscheme=Tomorrow"]
+    for name, options in {"table.png": view, "panel.svg": ["-D", 'part="panel"']}.items():
+        subprocess.run(["openscad", "-q", *options, "-o", name, "table.scad"], cwd=HERE, check=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""Rendered pictures with known dice, for the reader's tests and benchmark."""
+
+import cv2
+import numpy as np
+
+from vision.sim.dice import Cube, draw_dice, pose
+from vision.sim.grounds import felt
+from vision.sim.style import Style
+
+GREEN = (60, 110, 40)
+
+
+def cloth(size=(480, 360), colour=GREEN, seed=1):
+    return np.clip(felt(np.random.default_rng(seed), size, 48, colour), 0, 255).astype(np.uint8)
+
+
+def throw(values=(1, 2, 3, 4, 5, 6), *, style=None, size=(480, 360), die_px=48, colour=GREEN, seed=1):
+    """A picture of up to six dice under a camera that looks straight down, and their (x, y, value)."""
+    rng = np.random.default_rng(seed)
+    picture, cubes = cloth(size, colour, seed), []
+    for place, value in enumerate(values):
+        x, y = (np.array([place % 3 + 1, place // 3 + 1]) / (4, 3) * size + rng.uniform(-0.3, 0.3, 2) * die_px).tolist()
+        view = ((x - size[0] / 2) / size[0], (y - size[1] / 2) / size[0])
+        cubes.append(Cube(x, y, die_px, pose(value, rng.uniform(0, 6.3)), style or Style(), view))
+    draw_dice(picture, cubes)
+    return cv2.GaussianBlur(picture, (0, 0), 0.7), [(cube.x, cube.y, cube.value) for cube in cubes]

@@ -1,0 +1,162 @@
+"""Reads the dice in a picture, and says when it is not sure. Safe to call from several threads."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+import cv2
+import numpy as np
+
+from vision import model
+from vision.classifier import VIEWS, Suspect, look
+from vision.finder import Pyramid, candidates
+from vision.frame import Image
+from zonk_table.errors import MalformedError
+
+Point = tuple[float, float]
+
+LEAST_DIE_PX = 8
+MOST_CANDIDATES = 150
+
+# Chances, as the classifier gives them.
+WORTH_A_LOOK = 0.02
+RIVAL = 0.005
+MIGHT_BE_A_DIE = 0.2
+IS_A_DIE = 0.5
+SURE = 0.85
+PLAIN = 0.98
+"""Three looks this sure need no more."""
+UNCLEAR = 0.5
+COCKED = 0.7
+
+# Distances, in die widths.
+SAME_DIE = 0.45
+OVERLAPPING = 0.7
+EDGE = 0.45
+
+# The search for the dice's size: from half of the picture's short side down to this share of its long side.
+SMALLEST_SHARE = 1 / 70
+SIZE_STEP = 1.6
+CANDIDATES_A_SIZE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    """`x, y` is the centre of the top face. `flat` is False for a die that leans or lies on another.
+    `rivals` are the other values that an unsure die might show."""
+
+    value: int
+    x: float
+    y: float
+    sure: bool
+    flat: bool = True
+    rivals: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`doubts` are places of things that might be dice. `die_px` is None when it was not given and no die was seen."""
+
+    dice: tuple[Die, ...]
+    sure: bool
+    die_px: float | None
+    doubts: tuple[Point, ...] = ()
+
+
+def read_dice(image: Image, die_px: float | None = None) -> Reading:
+    """Reads a BGR uint8 picture. `die_px` is a die's edge in pixels; None searches for it, which is slower."""
+    pyramid = _pyramid(image, die_px)
+    size = die_px or _find_size(pyramid)
+    if size is None:
+        return Reading((), sure=True, die_px=None)
+    suspects = [Suspect(x, y, size) for x, y, _ in candidates(pyramid, size)[:MOST_CANDIDATES].tolist()]
+    look(pyramid, suspects, VIEWS[:1])
+    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK)
+    _examine(pyramid, suspects)
+    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE)
+    found = sorted((suspect for suspect in suspects if suspect.presence >= IS_A_DIE), key=lambda s: (s.x, s.y))
+    dice = tuple(_judge(pyramid, suspect, found) for suspect in found)
+    doubts = tuple((suspect.x, suspect.y) for suspect in suspects if suspect.presence < IS_A_DIE)
+    return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
+
+
+def find_dice(image: Image, die_px: float) -> list[Point]:
+    """Places where a die may lie, the likeliest first: cheap, and generous."""
+    return [(x, y) for x, y, _ in candidates(_pyramid(image, die_px), die_px)[:MOST_CANDIDATES].tolist()]
+
+
+def read_at(image: Image, points: Sequence[Point], die_px: float) -> list[Die | None]:
+    """The die within a third of a die's width of each point, or None. Two points may give the same die."""
+    pyramid = _pyramid(image, die_px)
+    suspects = [Suspect(float(x), float(y), die_px) for x, y in points]
+    look(pyramid, suspects, VIEWS[:1])
+    _examine(pyramid, [suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK])
+    found = _distinct(suspect for suspect in suspects if suspect.presence >= IS_A_DIE)
+    return [_judge(pyramid, suspect, found) if suspect.presence >= IS_A_DIE else None for suspect in suspects]
+
+
+def _pyramid(image: Image, die_px: float | None) -> Pyramid:
+    if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.ndim not in (2, 3) or not image.size:
+        raise MalformedError("The picture must be a BGR array of uint8, such as cv2.imread gives.")
+    if die_px is not None and not (isinstance(die_px, Real) and LEAST_DIE_PX <= die_px < 1e6):
+        raise MalformedError(f"A die's size must be a number of pixels, at least {LEAST_DIE_PX}, not {die_px!r}.")
+    channels = 1 if image.ndim == 2 else image.shape[2]
+    if channels not in (1, 3, 4):
+        raise MalformedError(f"The picture must be grey, BGR or BGRA, and this one has {channels} channels.")
+    if channels != 3:
+        image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
+    return Pyramid(np.ascontiguousarray(image))
+
+
+def _distinct(suspects: Iterable[Suspect]) -> list[Suspect]:
+    kept: list[Suspect] = []
+    for suspect in sorted(suspects, key=lambda suspect: -suspect.presence):
+        if all(suspect.apart(other) > SAME_DIE for other in kept):
+            kept.append(suspect)
+    return kept
+
+
+def _examine(pyramid: Pyramid, suspects: list[Suspect]) -> None:
+    look(pyramid, suspects, VIEWS[1:3])
+    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[3:])
+
+
+def _is_plain(suspect: Suspect) -> bool:
+    mean = suspect.mean
+    return bool(mean[0] > PLAIN or (mean[suspect.value] > PLAIN and mean[[model.UNCLEAR, model.COCKED]].max() < 0.3))
+
+
+def _judge(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> Die:
+    mean, value = suspect.mean, suspect.value
+    stacked = any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in found)
+    flat = bool(mean[model.COCKED] < COCKED) and not stacked
+    margin = min(suspect.x, suspect.y, pyramid.width - suspect.x, pyramid.height - suspect.y)
+    clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * suspect.die_px
+    if flat and clear and mean[value] >= SURE:
+        return Die(value, suspect.x, suspect.y, sure=True)
+    rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
+    return Die(value, suspect.x, suspect.y, sure=False, flat=flat, rivals=rivals)
+
+
+def _find_size(pyramid: Pyramid) -> float | None:
+    """Tries sizes from large to small, and takes the one that the most convincing dice agree on."""
+    size = min(pyramid.width, pyramid.height) / 2
+    smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
+    suspects = []
+    while size >= smallest:
+        suspects += [Suspect(x, y, size) for x, y, _ in candidates(pyramid, size)[:CANDIDATES_A_SIZE].tolist()]
+        size /= SIZE_STEP
+    look(pyramid, suspects, VIEWS[:1])
+    suspects = [suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE]
+    look(pyramid, suspects, VIEWS[1:3])
+    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= IS_A_DIE)
+    if not suspects:
+        return None
+    sizes = np.log([suspect.die_px for suspect in suspects])
+    # Many things pass for a one, not least a single pip.
+    votes = np.array(
+        [s.mean[s.value] ** 4 * (1 - s.mean[model.UNCLEAR]) * (0.4 if s.value == 1 else 1) for s in suspects]
+    )
+    support = (np.abs(sizes[:, None] - sizes) < 0.3) * (votes + 1e-6)
+    return max(LEAST_DIE_PX, math.exp(np.average(sizes, weights=support[support.sum(1).argmax()])))

@@ -1,0 +1,133 @@
+"""Trains the classifier on crops of dice, of places beside them and of whatever fools the finder."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import nn
+from torch.nn import functional
+
+from vision import model
+from vision.finder import peaks
+from vision.frame import Image
+from vision.sim.scenes import DIE_PX, Label, Scene
+from vision.train.augment import random_axes, recolour
+from vision.train.descent import as_input, descend
+
+BATCH = 128
+BATCHES_A_DRAW = 50
+SHARES = {(False, True): 0.63, (False, False): 0.26, (True, True): 0.07, (True, False): 0.04}
+"""Of a batch, by whether the crop is from a photograph and whether it shows a die."""
+LEAST_SHOWN = 0.45
+# In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
+ON_DIE, OFF_DIE = 0.33, 0.55
+EASY_WEIGHT = 0.12
+"""A site is drawn in proportion to this plus its last loss, up to 1, so that time goes to what is still hard."""
+
+
+def train_classifier(
+    rng: Generator,
+    network: nn.Sequential,
+    finder: nn.Sequential,
+    drawn: Sequence[Scene],
+    real: Sequence[Scene],
+    steps: int,
+    rate: float,
+) -> None:
+    sites = [
+        (scene, label, is_real)
+        for is_real, scenes in ((False, drawn), (True, real))
+        for scene in scenes
+        for label in _sites(rng, scene, finder, tries=4 if is_real else 1)
+    ]
+    groups = {
+        group: np.flatnonzero([(is_real, label.value > 0) == group for _, label, is_real in sites]) for group in SHARES
+    }
+    hardness = np.full(len(sites), 0.5)
+    waiting: list[Image] = []
+
+    def loss() -> torch.Tensor:
+        if not waiting:
+            odds = EASY_WEIGHT + hardness
+            for group, members in groups.items():
+                odds[members] *= SHARES[group] / max(odds[members].sum(), 1e-9)
+            waiting.extend(rng.choice(len(sites), (BATCHES_A_DRAW, BATCH), p=odds / odds.sum()))
+        chosen = waiting.pop()
+        crops, wanted = _batch(rng, [sites[index][:2] for index in chosen])
+        hard, rest = _losses(network(as_input(crops)), torch.from_numpy(wanted))
+        hardness[chosen] = 0.4 * hardness[chosen] + 0.6 * hard.detach().clamp(max=1).numpy()
+        return (hard + rest).mean()
+
+    descend(network, loss, steps, rate, "classifier")
+
+
+def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> Iterator[Label]:
+    """The scene's dice, then places and sizes at which there is none (value 0)."""
+    yield from (die for die in scene.dice if die.shown >= LEAST_SHOWN)
+    size = np.array(scene.picture.shape[1::-1])
+    places = [(x, y, DIE_PX) for x, y in [*scene.decoys, *rng.uniform(0, size, (tries, 2))]]
+    for die in scene.dice[: 3 * tries]:
+        angle = math.atan2(-die.tilt[1], -die.tilt[0]) + rng.normal(0, 0.7)
+        angle = angle if rng.random() < 0.5 and math.isfinite(angle) else rng.uniform(0, math.tau)
+        reach = die.die_px * rng.uniform(OFF_DIE, 0.9)
+        places.append((die.x + reach * math.cos(angle), die.y + reach * math.sin(angle), DIE_PX))
+    for _ in range(tries):
+        die_px = DIE_PX * math.exp(rng.uniform(-0.5, 0.35))
+        scale = model.FINDER_DIE_PX / die_px
+        small = cv2.resize(scene.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        with torch.no_grad():
+            heat = finder(as_input(model.even_out(small)[None]))[0, 0].numpy()
+        places += [(x, y, die_px) for x, y in (peaks(heat, 0.04)[:20, :2] + 0.5) / scale - 0.5]
+    for x, y, die_px in places:
+        # A steeply leaning die has two faces that might be its top.
+        if all(math.hypot(d.x - x, d.y - y) > d.die_px * (OFF_DIE + 0.3 * d.cocked) for d in scene.dice):
+            yield Label(x, y, die_px, 0)
+    if scene.dice and rng.random() < 0.4:
+        # The search for the dice's size also meets single pips, and huddles of dice.
+        die = scene.dice[0]
+        x, y = rng.normal((die.x, die.y), DIE_PX / 5)
+        yield Label(x, y, DIE_PX * (rng.uniform(0.2, 0.38) if rng.random() < 0.7 else rng.uniform(2.8, 3.6)), 0)
+
+
+def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Image]:
+    """Crops, and the outputs wanted of them: column 0 is the class, and NaN means any."""
+    count = len(sites)
+    x, y, die_px, value, unclear, cocked, *tilt = np.array(
+        [(d.x, d.y, d.die_px, d.value, d.unclear, d.cocked, *d.tilt) for _, d in sites]
+    ).T
+    # Half of the crops are as the finder gives them, half as they are after a first look.
+    rough = np.where((rng.random(count) < 0.5) & (value > 0), 1, 0.4)
+    size = np.clip(rng.normal(0, 0.25, count) * rough, -0.5, 0.5)
+    shift = rng.normal(0, 0.13, (count, 2)) * np.where(value > 0, rough, 0.25)[:, None]
+    shift /= np.maximum(np.linalg.norm(shift, axis=1, keepdims=True) / ON_DIE, 1)
+    axes, assumed_px = random_axes(rng, count), die_px / np.exp(size)
+    centres = np.stack([x, y], 1) - (axes @ shift[..., None])[..., 0] * die_px[:, None]
+    crops = []
+    for (scene, _), at, turn, step in zip(sites, centres, axes, assumed_px / model.CROP_DIE_PX, strict=True):
+        picture = scene.picture
+        if step > 2.2:
+            picture, at, step = model.halve(picture), (at - 0.5) / 2, step / 2
+        crops.append(model.cut(picture, at[0], at[1], turn * step))
+    wanted = np.full((count, model.OUTPUTS), np.nan, np.float32)
+    wanted[:, model.UNCLEAR], wanted[:, model.COCKED], wanted[:, model.SIZE] = unclear, cocked, size
+    wanted[:, model.SHIFT] = shift * np.exp(size)[:, None]
+    wanted[:, model.TILT] = (np.linalg.inv(axes) @ np.stack(tilt, 1)[..., None])[..., 0]
+    wanted[value == 0] = np.nan
+    wanted[:, 0] = value
+    return model.standardise(recolour(rng, crops)), wanted
+
+
+def _losses(outputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each crop, the loss that says how hard it is, and the rest."""
+    known, target = ~wanted.isnan(), wanted.nan_to_num()
+    logs = outputs[:, model.CLASSES].log_softmax(1)
+    value = functional.nll_loss(logs, target[:, 0].long(), reduction="none")
+    # An unclear die must be noticed; its value is only a guess.
+    value = torch.where(target[:, model.UNCLEAR] > 0, 0.2 * value - 0.5 * logs[:, 1:].logsumexp(1), value)
+    flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
+    errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
+    unclear, cocked = flags[:, model.UNCLEAR], flags[:, model.COCKED]
+    return value + 0.6 * unclear + 0.2 * cocked, 0.3 * cocked + 0.5 * errors[:, model.SIZE :].sum(1)

@@ -1,0 +1,97 @@
+"""The two networks, and their export in the few ONNX operators that every OpenCV runs."""
+
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import nn
+
+from vision.model import CROP_PX, OUTPUTS
+
+
+def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation: int = 1) -> list[nn.Module]:
+    padding = (kernel - 1) // 2 * dilation
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+    return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+
+
+def finder() -> nn.Sequential:
+    """A picture to a map, at a quarter of its size, that peaks on the centres of top faces."""
+    head = nn.Conv2d(16, 1, 1)
+    assert head.bias is not None
+    nn.init.constant_(head.bias, -3)
+    return nn.Sequential(
+        *_layer(3, 16, stride=2),
+        *_layer(16, 32, stride=2),
+        *_layer(32, 32),
+        *_layer(32, 16, dilation=2),
+        *_layer(16, 16),
+        head,
+    )
+
+
+def classifier() -> nn.Sequential:
+    """A crop to the outputs that vision.model lists."""
+    return nn.Sequential(
+        *_layer(3, 32, kernel=4, stride=2),
+        *_layer(32, 32),
+        *_layer(32, 48, stride=2),
+        *_layer(48, 48),
+        *_layer(48, 64, stride=2),
+        *_layer(64, 64),
+        *_layer(64, 64),
+        nn.Flatten(),
+        nn.Linear(64 * (CROP_PX // 8) ** 2, 128, bias=False),
+        nn.BatchNorm1d(128),
+        nn.ReLU(inplace=True),
+        nn.Linear(128, OUTPUTS),
+    )
+
+
+def export(network: nn.Sequential, path: Path) -> None:
+    """Writes the network with each batch norm folded into the layer before it."""
+    nodes, weights = [], []
+    layers = list(network.eval())
+    source = "input"
+    for index, (layer, following) in enumerate(zip(layers, [*layers[1:], None], strict=True)):
+        name = f"layer{index}"
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            weight, bias = _folded(layer, following)
+            inputs = [source, f"{name}.weight", f"{name}.bias"]
+            weights += [numpy_helper.from_array(t.numpy(), n) for t, n in zip((weight, bias), inputs[1:], strict=True)]
+            if isinstance(layer, nn.Linear):
+                nodes.append(helper.make_node("Gemm", inputs, [name], transB=1))
+            else:
+                shape = {"kernel_shape": layer.kernel_size, "strides": layer.stride, "dilations": layer.dilation}
+                node = helper.make_node("Conv", inputs, [name], pads=layer.padding * 2)
+                node.attribute.extend(helper.make_attribute(key, value) for key, value in shape.items())
+                nodes.append(node)
+        elif isinstance(layer, nn.ReLU | nn.Flatten):
+            nodes.append(helper.make_node("Relu" if isinstance(layer, nn.ReLU) else "Flatten", [source], [name]))
+        else:
+            continue
+        source = name
+    crops = isinstance(layers[-1], nn.Linear)
+    takes: list[str | int] = ["count", 3, CROP_PX, CROP_PX] if crops else [1, 3, "height", "width"]
+    gives: list[str | int] = ["count", OUTPUTS] if crops else [1, 1, "rows", "columns"]
+    ends = [
+        [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, s)] for n, s in (("input", takes), (source, gives))
+    ]
+    graph = helper.make_graph(nodes, path.stem, ends[0], ends[1], weights)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+    onnx.checker.check_model(model)
+    draft = path.with_suffix(".new")
+    draft.write_bytes(model.SerializeToString())
+    draft.replace(path)
+
+
+@torch.no_grad()
+def _folded(layer: nn.Conv2d | nn.Linear, norm: nn.Module | None) -> tuple[torch.Tensor, torch.Tensor]:
+    if not isinstance(norm, nn.BatchNorm1d | nn.BatchNorm2d):
+        assert layer.bias is not None
+        return layer.weight.detach().contiguous(), layer.bias.detach()
+    assert norm.running_var is not None and norm.running_mean is not None
+    gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+    weight = layer.weight * gain.reshape(-1, *[1] * (layer.weight.ndim - 1))
+    return weight.contiguous(), norm.bias - norm.running_mean * gain
