@@ -17,6 +17,7 @@ lint: $(VENV)/.linted
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.tested
+	$(BIN)/python -m tests.bench.accuracy
 	$(BIN)/python -m tests.bench.reader
 	$(BIN)/python -m tests.bench.play $(if $(THROWS),--throws $(THROWS))
 	$(BIN)/python -m tests.bench.load
@@ -29,6 +30,7 @@ $(VENV)/.installed: pyproject.toml
 
 $(VENV)/.tested: $(VENV)/.installed
 	$(BIN)/pip install -q -e '.[test]' $(PINS)
+	$(BIN)/pip install -q --no-deps picamera2  # its own dependencies need a Pi; the tests stand in for them
 	@touch $@
 
 $(VENV)/.linted: $(VENV)/.tested

@@ -5,14 +5,14 @@ import cv2
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.vision.marks import PUBLIC_DICE
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
 settings.load_profile("quick")
 cv2.setNumThreads(1)
-
-PUBLIC_DICE = Path(__file__).parents[2] / "shared" / "dice"
 
 
 def pytest_addoption(parser):

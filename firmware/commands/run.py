@@ -83,7 +83,7 @@ def _greet(address: str, pairing: Pairing) -> None:
 def _watch(program: Program, table: Table, tray: Tray, settings: Settings) -> None:
     on_fault = partial(program.fault, "camera")
     frames = partial(cameras.frames, settings.camera, program.stop, on_fault, mains_hz=settings.mains_hz)
-    if settings.camera.startswith(("picamera", "usb:")) and not Path(settings.camera).suffix:
+    if not cameras.is_video(settings.camera):
         program.watch(frames())
         return
     # A video would be over before anyone had started a game, so it waits, and plays once for each.

@@ -3,22 +3,11 @@ import json
 import cv2
 import pytest
 
-from firmware.cli import main
 from tests.zonk_table.story import Story
 from vision.recordings import Recording
 from vision.sim.footage import Scene
 from zonk_table.findings import Throw
 from zonk_table.sighting import SeenDie, Sighting
-
-
-@pytest.fixture
-def zonk(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main([str(argument) for argument in arguments])
-        return (exit.value.code, *capsys.readouterr())
-
-    return run
 
 
 def test_score_prints_a_bare_number(zonk):
@@ -103,7 +92,7 @@ def test_record_saves_readings_and_corrections_but_no_open_turn(zonk, tmp_path):
 
     def see(*values):
         table.referee.findings = [Throw(values)]
-        dice = tuple(SeenDie(value=value, x=100.0 * at, y=50.0) for at, value in enumerate(values))
+        dice = tuple(SeenDie(at, value, 100.0 * at, 50.0) for at, value in enumerate(values))
         table.table.see(Sighting(table.now, dice, jpeg=bytes(values)))
         return table.game["throw"]["id"]
 

@@ -122,7 +122,7 @@ def test_a_button_that_fails_does_not_stop_the_next_press(room, monkeypatch):
 
 def test_the_wall_clock_jumping_changes_nothing(room, monkeypatch):
     before = room.table.start({"players": ["Ada", "Bo"], "first": 0, "rules": {"turn_seconds": 30}})
-    for jump in (1e9, -1e9):
-        monkeypatch.setattr(time, "time", lambda now=time.time() + jump: now)
+    for wrong in (4e9, 1e3):
+        monkeypatch.setattr(time, "time", lambda now=wrong: now)
         room.film()
     assert room.game == before

@@ -7,7 +7,8 @@ from pathlib import Path
 from vision import read_dice
 from vision.photos import load_photo
 
-PUBLIC_PHOTOS = Path(__file__).resolve().parents[3] / "shared" / "dice" / "check"
+PUBLIC_DICE = Path(__file__).resolve().parents[3] / "shared" / "dice"
+PUBLIC_PHOTOS = PUBLIC_DICE / "check"
 SET_ASIDE = {"wiktoriakeller", "martinvisser", "sciman101", "fcant"}
 """Sources whose pictures and faults are never looked at, so that their marks show how the reader does on new dice."""
 
