@@ -1,5 +1,6 @@
 """Finds the tray around some dice: first its floor, as the plain region they lie on, then the top of its wall."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -20,6 +21,8 @@ RIM_DICE = 0.3  # from the outer edge of a usual wall to its middle
 BOX_SIDES_SHARE = 0.78
 BESIDE_FLOOR_DICE = 0.9
 ROUND_SIDES = 16
+FENCE_DICE = 1.2
+SAME_COLOUR = 30
 
 
 def find_outline(image: Image, dice: Sequence[Point], die_px: float) -> Polygon | None:
@@ -27,9 +30,10 @@ def find_outline(image: Image, dice: Sequence[Point], die_px: float) -> Polygon 
     height, width = image.shape[:2]
     scale = min(WORK_DIE_PX / die_px, 1000 / max(width, height))
     die = die_px * scale
-    edges = _edges(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    edges = _edges(small)
     places = np.array(dice or [(width / 2, height / 2)], np.float32) * np.float32(scale)
-    floor = _floor(edges, places, die)
+    floor = _floor(small, edges, places, die)
     if floor is None:
         return None
     # Dice that lie along the wall hide the floor's edge, but they are in the tray all the same.
@@ -57,16 +61,16 @@ def _edges(image: Image) -> Image:
     return np.asarray(np.sqrt(squares.sum(axis=2)) / 8)
 
 
-def _floor(edges: Image, dice: Image, die: float) -> Image | None:
+def _floor(picture: Image, edges: Image, dice: Image, die: float) -> Image | None:
     """Flood outwards from the dice over ever stronger edges. The floor is where the flood first stands still."""
-    floods = [_flood(edges < level, dice, die) for level in EDGE_LEVELS]
+    floods = [_flood(picture, edges < level, dice, die) for level in EDGE_LEVELS]
     for first, last in zip(floods, floods[STEADY_LEVELS - 1 :], strict=False):
         if first is not None and last is not None and cv2.contourArea(last) < STEADY_GROWTH * cv2.contourArea(first):
             return np.asarray(first.reshape(-1, 2), np.float32)
     return None
 
 
-def _flood(plain: Image, dice: Image, die: float) -> Image | None:
+def _flood(picture: Image, plain: Image, dice: Image, die: float) -> Image | None:
     """The hull of the plain regions that the dice lie on, if it could be the floor of a tray."""
     height, width = plain.shape
     opened = cv2.morphologyEx(plain.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
@@ -76,6 +80,7 @@ def _flood(plain: Image, dice: Image, die: float) -> Image | None:
     region = (labels == 1 + votes[1:].argmax()).astype(np.uint8)
     if not region.any():
         return None
+    region |= _beyond_fence(picture, labels, region, die)
     hull = cv2.convexHull(cv2.findNonZero(region).reshape(-1, 1, 2))
     area = cv2.contourArea(hull)
     enclosed = sum(_depth(hull, place) > -BESIDE_FLOOR_DICE * die for place in dice)
@@ -87,6 +92,18 @@ def _flood(plain: Image, dice: Image, die: float) -> Image | None:
         and off_picture <= MOST_OFF_PICTURE * cv2.arcLength(hull, True)
     )
     return hull if plausible else None
+
+
+def _beyond_fence(picture: Image, labels: Image, region: Image, die: float) -> Image:
+    """More floor of the same colour, past a fence or a line. What runs off the picture is the table."""
+    beside = labels[cv2.dilate(region, np.ones((round(2 * FENCE_DICE * die) | 1,) * 2, np.uint8)) > region]
+    large = np.flatnonzero(np.bincount(labels.ravel()) > LEAST_FLOOR_DICE * die**2)
+    colour, more = cv2.mean(picture, region), np.zeros_like(region)
+    for label in np.setdiff1d(np.intersect1d(beside, large), [0, *labels[[0, -1]].flat, *labels[:, [0, -1]].flat]):
+        part = (labels == label).astype(np.uint8)
+        if math.dist(cv2.mean(picture, part), colour) < SAME_COLOUR:
+            more |= part
+    return more
 
 
 def _depth(outline: Image, place: Image) -> float:

@@ -13,12 +13,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import cv2
 
+from tests.vision.collage import Collage
 from tests.vision.filmed import Filmed
-from vision.reader import read_dice
+from tests.vision.marks import PUBLIC_PHOTOS
 from vision.sim.footage import Scene
 from vision.watcher import Watcher
 from zonk_table import events
@@ -29,6 +31,8 @@ from zonk_table.store import Store
 FIRST_SEED = 100_000
 THROWS_A_TABLE = 20
 PI_SIZE = (2304, 1296)
+SIMULATED = partial(Scene, plain=False)
+AS_ON_A_PI = partial(SIMULATED, size=PI_SIZE)
 BLOB_BASELINE = Path(__file__).parents[3] / "shared/tools/blob_baseline.py"
 MISHAPS = {None: 76, "table": 4, "away": 2, "cocked": 2, "spin": 3, "dribble": 3, "aim": 4, "over": 3, "rim": 3}
 DISTURBANCES = {None: 76, "nudge": 8, "bump": 4, "shadow": 4, "relight": 4, "hover": 4}
@@ -38,11 +42,10 @@ FAULTS = ("false Zs", "wrong values", "throws missed", "throws counted twice or 
 class Players:
     """Two untidy players, and what the table got wrong about them. After a fault they start a new game."""
 
-    def __init__(self, seed, store, tally, *, size=None, slowdown=1, read=read_dice):
+    def __init__(self, seed, store, tally, *, footage=SIMULATED, slowdown=1):
         self.seed, self.tally, self.random = seed, tally, random.Random(seed)
-        size, fps = size or (1280, 720), self.random.choice([15, 15, 15, 20, 30])
-        self.scene = Scene(seed, size, fps=fps, plain=False, hold=self.random.random() < 0.8)
-        self.filmed = Filmed(self.scene, store, slowdown=slowdown, read=read)
+        self.scene = footage(seed, fps=self.random.choice([15, 15, 15, 20, 30]), hold=self.random.random() < 0.8)
+        self.filmed = Filmed(self.scene, store, slowdown=slowdown)
         self.delays, self.habits, self.games = [], [], 0
         self.restart()
 
@@ -54,6 +57,7 @@ class Players:
 
     def take_throw(self):
         scene, play = self.scene, self.filmed.play
+        self.habits = self.habits[-2:]
         mishap = self.choose(MISHAPS)
         self.tally["throws"] += 1
         options = {
@@ -207,7 +211,7 @@ def memory(seed, games):
     """Short games at the Pi's picture size. The figure includes the simulator."""
     peaks = []
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        players = Players(seed, store, Counter(), size=PI_SIZE)
+        players = Players(seed, store, Counter(), footage=AS_ON_A_PI)
         for _ in range(games):
             for _ in range(5):
                 players.take_throw()
@@ -220,13 +224,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--throws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--only", choices=["play", "slow", "idle", "memory"])
+    parser.add_argument("--only", choices=["play", "collage", "slow", "idle", "memory"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
     if options.only in (None, "play"):
         report("Play", *follow(options.throws, options.seed))
+    if options.only in (None, "collage") and PUBLIC_PHOTOS.is_dir():
+        report("Dice cut from photographs", *follow(min(options.throws, 200), options.seed, footage=Collage))
     if options.only in (None, "slow"):
-        slow = follow(min(options.throws, 60), options.seed + 50_000, size=PI_SIZE, slowdown=10)
+        slow = follow(min(options.throws, 60), options.seed + 50_000, footage=AS_ON_A_PI, slowdown=10)
         report("Each read ten times slower, at 2304x1296", *slow)
     if options.only in (None, "idle"):
         idle_cost(options.seed)

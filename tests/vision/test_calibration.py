@@ -20,9 +20,9 @@ FIRST = Path(__file__).with_name("calibration-1.json")
 SQUARE = {"image_size": [640, 480], "die_px": 30, "tray": [[100, 100], [500, 100], [500, 400], [100, 400]]}
 
 
-def rendered(seed=0, **options):
+def rendered(seed=0, held=0, **options):
     scene = Scene(seed, **options)
-    *_, frame = *scene.throw(6), *scene.wait(0.2)
+    *_, frame = *scene.throw(6), *scene.hold(scene.thrown[:held]), *scene.wait(0.2)
     return frame.full(), scene.calibration
 
 
@@ -99,8 +99,9 @@ def test_any_calibration_is_refused_or_can_be_used(key, value):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_proposal_finds_a_rendered_tray_and_its_dice(seed):
-    picture, true = rendered(seed, plain=False)
+@pytest.mark.parametrize("held", [0, 4])
+def test_the_proposal_finds_a_rendered_tray_and_its_dice(seed, held):
+    picture, true = rendered(seed, held, plain=False)
     found = propose(picture).calibration
     assert found.die_px == pytest.approx(true.die_px, rel=0.1)
     for one, other in ((found, true), (true, found)):
