@@ -22,7 +22,7 @@ _network = model.Network("classifier")
 
 def _view(degrees: float, zoom: float, mirror: int) -> Image:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return np.array([[cos * mirror, -sin], [sin * mirror, cos]]) / zoom
+    return np.array([[cos * mirror / zoom, -sin / zoom], [sin * mirror / zoom, cos / zoom]])
 
 
 VIEWS = [
@@ -50,7 +50,7 @@ class Suspect:
 
     @property
     def mean(self) -> Image:
-        """The network's outputs as chances, and in the picture's directions. The first look, off centre, is left out."""
+        """The outputs as chances, and in the picture's directions. The first look, off centre, is left out."""
         return np.asarray(np.mean(self.looks[1:] or self.looks, axis=0))
 
     @property

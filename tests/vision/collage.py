@@ -66,8 +66,12 @@ class Collage:
         noise = np.random.default_rng(seed).normal(0, 2.5, (self.size[1] + 32, self.size[0] + 32, 3))
         self.noise = (noise + 16).clip(0, 32).astype(np.uint8)
         self.ground = np.full((*self.size[::-1], 3), colour, np.uint8)
-        cv2.rectangle(self.ground, self.pixel(TRAY[0] - 0.2 - 0.2j), self.pixel(TRAY[1] + 0.2 + 0.2j), (40, 70, 110), 14)
-        self.calibration = Calibration(self.size, self.die_px, self.box(*TRAY), self.box(TRAY[0], HOLD) if hold else None)
+        cv2.rectangle(
+            self.ground, self.pixel(TRAY[0] - 0.2 - 0.2j), self.pixel(TRAY[1] + 0.2 + 0.2j), (40, 70, 110), 14
+        )
+        self.calibration = Calibration(
+            self.size, self.die_px, self.box(*TRAY), self.box(TRAY[0], HOLD) if hold else None
+        )
 
     def wait(self, seconds):
         for _ in range(round(seconds * self.fps)):
@@ -87,7 +91,9 @@ class Collage:
             if out and last:
                 goal = complex(chance.choice([1.3, 20.7]), chance.uniform(4, 9)) if out == "table" else 11 - 3j
             began = self.t + number * dribble_s
-            flights.append((Die(value, start, chance.randrange(9)), goal, value, began, chance.uniform(0.45, 0.9), spin_s * last))
+            flights.append(
+                (Die(value, start, chance.randrange(9)), goal, value, began, chance.uniform(0.45, 0.9), spin_s * last)
+            )
         self.rested_at = max(began + rolls_s + spins_s for *_, began, rolls_s, spins_s in flights)
         released, hand = self.t + dribble_s * len(values), self.hand
         while self.t < self.rested_at or self.hand:
@@ -142,7 +148,8 @@ class Collage:
             yield self.tick()
 
     def shadow(self):
-        for self.shade in (*np.linspace(-8, 30, self.fps), None):
+        for shade in (*np.linspace(-8, 30, self.fps), None):
+            self.shade = shade
             yield self.tick()
 
     def relight(self):

@@ -55,7 +55,7 @@ def _times(colour: Colour, factor: float) -> Colour:
 
 
 def _letters(rng: Generator, count: int) -> str:
-    return "".join(rng.choice(list(string.ascii_letters + string.digits + "OO0068+#%"), count))
+    return "".join(rng.choice(list(string.ascii_letters + string.digits + "OO0068+#%=-<>[]{}*"), count))
 
 
 def _metal(rng: Generator) -> Colour:
@@ -94,15 +94,16 @@ def cap(rng: Generator, sheet: Sheet) -> None:
     if rng.random() < 0.6:
         sheet.disc(0, 0, radius * rng.uniform(0.65, 0.9), _times(colour, rng.uniform(0.4, 1.3)), rng.uniform(0.02, 0.1))
     if kind < 0.3:
-        count = rng.integers(1, 5)
-        sheet.text(0, 0, _letters(rng, count), radius * 1.2 / (count + 0.3), ink, rng.integers(1, 4))
+        count = int(rng.integers(1, 5))
+        sheet.text(0, 0, _letters(rng, count), radius * 1.2 / (count + 0.3), ink, int(rng.integers(1, 4)))
     elif kind < 0.45:
         for x, y in product((-1, 1), (-1, 1) if rng.random() < 0.6 else (0,)):
             sheet.disc(x * radius * 0.22, y * radius * 0.22, radius * 0.09, ink)
     elif kind < 0.6:
         sheet.disc(0, 0, radius * rng.uniform(0.45, 0.8), ink)
     elif kind < 0.75:
-        sheet.disc(*rng.uniform(-0.5, 0.5, 2) * radius, radius * rng.uniform(0.1, 0.25), (255, 255, 255))
+        across, down = rng.uniform(-0.5, 0.5, 2) * radius
+        sheet.disc(across, down, radius * rng.uniform(0.1, 0.25), (255, 255, 255))
 
 
 def key(rng: Generator, sheet: Sheet) -> None:
@@ -120,22 +121,20 @@ def key(rng: Generator, sheet: Sheet) -> None:
 
 def keyboard(rng: Generator, sheet: Sheet) -> None:
     (colour, ink), width, gap = _plastic(rng), rng.uniform(0.7, 1.2), rng.uniform(1.08, 1.25)
-    steps = (-1, 0, 1) if rng.random() < 0.6 else (0,)
+    steps, base = (-1, 0, 1) if rng.random() < 0.7 else (0,), random_colour(rng)
+    if rng.random() < 0.4:
+        colour, ink = random_colour(rng, (0, 0.5), (0.02, 0.25)), random_colour(rng, value=(0.6, 1))
+        base = _times(ink, rng.uniform(0, 0.7))
     if len(steps) > 1:
-        sheet.slab(0, 0, 3.9, 3.9, 0.1, random_colour(rng))
+        sheet.slab(0, 0, 3.9, 3.9, 0.1, base)
     for i, j in product(steps, steps):
         x, y = (i + 0.25 * j) * width * gap, j * width * gap
         sheet.slab(x, y, width, width, 0.1, _times(colour, 0.75))
         sheet.slab(x, y - 0.03, width * 0.85, width * 0.85, 0.1, colour)
-        if rng.random() < 0.85:
-            sheet.text(
-                x - rng.uniform(0, 0.15),
-                y - rng.uniform(0, 0.15),
-                _letters(rng, 1),
-                rng.uniform(0.25, 0.5),
-                ink,
-                rng.integers(1, 3),
-            )
+        for row in (0, 0.4)[: rng.choice(3, p=[0.1, 0.6, 0.3])]:
+            count, (left, up) = rng.choice([1, 1, 2, 3]), rng.uniform(0, 0.25, 2)
+            height = rng.uniform(0.2, 0.5) / count**0.5
+            sheet.text(x - left / count, y - up + row, _letters(rng, count), height, ink, int(rng.integers(1, 4)))
 
 
 def gadget(rng: Generator, sheet: Sheet) -> None:
@@ -152,6 +151,41 @@ def gadget(rng: Generator, sheet: Sheet) -> None:
             sheet.slab(
                 x, y, rng.uniform(0.35, 0.9), rng.uniform(0.05, 0.4), 0.01, ink if rng.random() < 0.6 else _metal(rng)
             )
+
+
+def plug(rng: Generator, sheet: Sheet) -> None:
+    """A tongue of metal with square holes, on a body."""
+    (colour, ink), width = _plastic(rng), rng.uniform(0.7, 1.1)
+    metal, hole = _times(_metal(rng), rng.uniform(1, 1.5)), rng.uniform(0.1, 0.2) * width
+    sheet.slab(0, 0, width * 1.1, width, 0.01, metal)
+    sheet.slab(width / 2 + 0.7, 0, 1.4, width * rng.uniform(1.1, 1.6), 0.1, colour)
+    sheet.text(width / 2 + 0.7, 0, _letters(rng, 5), 0.25, ink)
+    along = rng.uniform(-0.2, 0.1)
+    for side in (-1, 1):
+        sheet.slab(
+            along, side * 0.24 * width, hole, hole * rng.uniform(1, 1.3), 0, _times(metal, rng.uniform(0.1, 0.5))
+        )
+
+
+def specks(rng: Generator, sheet: Sheet) -> None:
+    """Dust and lint, which look like a lone pip where the ground is plain."""
+    colour = random_colour(rng, (0, 0.3), (0.6, 1) if rng.random() < 0.6 else (0, 0.3))
+    for x, y in [(0, 0), *rng.uniform(-1.8, 1.8, (rng.integers(3), 2))]:
+        dx, dy = rng.normal(0, 0.03, 2)
+        sheet.line((x, y), (x + dx, y + dy), rng.uniform(0.03, 0.2), colour)
+
+
+def scraps(rng: Generator, sheet: Sheet) -> None:
+    """Petals, leaves and logos: heaps of shapes of every size."""
+    colours, (ground, ink) = [random_colour(rng) for _ in range(2)], _plastic(rng)
+    size, spread = math.exp(rng.uniform(-2, -0.5)), rng.uniform(0.4, 1.5)
+    if rng.random() < 0.6:
+        sheet.slab(0, 0, 2.6 * spread, 2.6 * spread, rng.uniform(0, 0.5), ground)
+    for _ in range(rng.integers(4, 50)):
+        colour, (x, y) = [*colours, ground, ink, ink][rng.integers(5)], rng.uniform(-spread, spread, 2)
+        length = size * UNIT * math.exp(rng.normal(0, 0.5))
+        axes = (round(length), round(length * rng.uniform(0.1, 0.7)))
+        cv2.ellipse(sheet.pixels, _at(x, y), axes, rng.uniform(0, 180), 0, 360, (*colour, 255), -1)
 
 
 def writing(rng: Generator, sheet: Sheet) -> None:
@@ -177,7 +211,8 @@ def crumbs(rng: Generator, sheet: Sheet) -> None:
     """Loose spots of a pip's size, with no die round them."""
     colour, radius, spread = _plastic(rng)[1], rng.uniform(0.04, 0.2), rng.uniform(0.3, 1.5)
     for _ in range(rng.integers(1, 9)):
-        sheet.disc(*rng.uniform(-spread, spread, 2), radius * rng.uniform(0.7, 1.3), colour)
+        x, y = rng.uniform(-spread, spread, 2)
+        sheet.disc(x, y, radius * rng.uniform(0.7, 1.3), colour)
 
 
 def fingers(rng: Generator, sheet: Sheet) -> None:
@@ -197,7 +232,10 @@ def fingers(rng: Generator, sheet: Sheet) -> None:
 
 
 Thing = Callable[[Generator, Sheet], None]
-THINGS: tuple[Thing, ...] = (coin, cap, cap, key, keyboard, gadget, gadget, writing, cable, crumbs, fingers)
+THINGS: tuple[Thing, ...] = (
+    *(coin, cap, cap, key, keyboard, keyboard, gadget, gadget, plug),
+    *(specks, specks, scraps, scraps, writing, cable, crumbs, fingers),
+)
 
 
 def lay(rng: Generator, picture: Image, thing: Thing, at: Image, die_px: float, light: Light, angle: float) -> Image:

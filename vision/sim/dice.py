@@ -25,11 +25,11 @@ _MARCH_STEPS = 5
 
 def spin(axis: Sequence[float], angle: float) -> Image:
     """The rotation by `angle` radians about `axis`. Multiply from the left to tumble a pose."""
-    return cv2.Rodrigues(np.array(axis, float) * angle / math.hypot(*axis))[0]
+    return np.asarray(cv2.Rodrigues(np.array(axis, float) * angle / math.hypot(*axis))[0])
 
 
 def pose(value: int, turn: float = 0, lean: float = 0, towards: float = 0) -> Image:
-    """A die showing `value`, turned on the table, its top then tipped by `lean` in the direction `towards` (radians)."""
+    """A die showing `value`, turned on the table, then tipped by `lean` in the direction `towards` (radians)."""
     face = int(np.flatnonzero(value == _VALUES)[0])
     upright = np.roll(np.eye(3), 2 - face // 2, axis=0)
     if face % 2 == 0:
@@ -39,12 +39,17 @@ def pose(value: int, turn: float = 0, lean: float = 0, towards: float = 0) -> Im
 
 @dataclass(frozen=True, slots=True)
 class Light:
-    """`shadow` is where a die's top casts its shadow and `softness` its blur, both in die widths."""
+    """`shadow` is where a die's top casts its shadow and `softness` its blur, both in die widths.
+
+    `halo` is the slope at which glossy edges and pips mirror a ring of lamps, and `veil` how much flat faces mirror.
+    """
 
     shadow: Vector = (0.2, 0.15)
     softness: float = 0.1
     darkness: float = 0.45
     ambient: float = 0.55
+    halo: float = 0
+    veil: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,6 +216,13 @@ def _shade(points: Image, ray: Image, cube: Cube, light: Light, pixel: float) ->
         lamp @ up
     )
     shine = np.exp((mirror @ normals - 1) * (15 + 60 * style.recess)) * style.gloss * (110 - 60 * on_ball)
+    if light.halo:
+        slope = np.sqrt(np.maximum(1 - (mirror @ normals) ** 2, 0))
+        lamps = np.clip(0.6 + np.sin(normals.T @ (9 * cube.rotation[0].astype(np.float32)) + 40 * light.halo), 0, 1)
+        shine += np.exp(-(((slope - light.halo - 0.1) / 0.09) ** 2)) * lamps * (style.gloss**0.5 * 230)
+    if light.veil:
+        sweep = np.clip(0.7 + 0.6 * (points.T @ cube.rotation[1].astype(np.float32)), 0, 1)
+        shine += np.clip((up @ normals - 0.97) * 40, 0, 1) * sweep * (light.veil * style.gloss**0.5 * 300)
     if style.glint:
         spot = np.maximum(
             1 - _length(offsets + 0.6 * (lamp - up * (lamp @ up))[:, None]) * (3.2 - 1.2 * style.recess), 0

@@ -19,6 +19,10 @@ DIE_PX = 32
 SIZE = (SIDE_PX, SIDE_PX)
 # A top face is clear, or hidden, when this share of it shows. Between the two either answer will do.
 CLEAR_SHARE, HIDDEN_SHARE = 0.95, 0.82
+LEAST_SHOWN = 0.55
+"""A die that shows less of its top is neither a die nor no die, and training leaves it out."""
+LEAST_SPREAD = 5
+"""So does a face whose grey levels vary less than this, or networks learn to see dice in nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +50,9 @@ class Scene:
 
 def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
     """`grounds` are real pictures without dice, used now and then in place of a drawn ground."""
-    if grounds and rng.random() < 0.12:
-        picture = cv2.resize(grounds[rng.integers(len(grounds))], SIZE).astype(np.float32)
+    if grounds and rng.random() < 0.22:
+        ground = grounds[int(rng.integers(len(grounds)))]
+        picture = cv2.resize(ground, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     else:
         picture = random_ground(rng, SIZE, DIE_PX)
     light = Light(
@@ -55,9 +60,11 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
         softness=math.exp(rng.uniform(-3.8, -1.3)),
         darkness=rng.uniform(0.1, 0.9),
         ambient=rng.uniform(0.15, 0.9),
+        halo=rng.uniform(0.1, 0.7) if rng.random() < 0.4 else 0,
+        veil=rng.uniform(0, 0.6) ** 2 if rng.random() < 0.5 else 0,
     )
     decoys = []
-    for _ in range(rng.choice([0, 1, 3, 6], p=[0.4, 0.25, 0.25, 0.1])):
+    for _ in range(rng.choice([0, 1, 3, 7], p=[0.3, 0.25, 0.3, 0.15])):
         at = rng.uniform(20, SIDE_PX - 20, 2)
         thing = clutter.THINGS[rng.integers(len(clutter.THINGS))]
         clutter.lay(rng, picture, thing, at, DIE_PX * rng.uniform(0.8, 1.2), light, rng.uniform(0, math.tau))
@@ -65,7 +72,14 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
     walls = _walls(rng, picture) if rng.random() < 0.35 else []
     placed = sorted(_arrange(rng, walls), key=lambda die: nearness(die[0]))
     labels = _draw(rng, picture, placed, light)
-    return Scene(photograph(rng, picture), labels, decoys)
+    picture = photograph(rng, picture)
+    return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in labels], decoys)
+
+
+def _shows(picture: Image, die: Label) -> bool:
+    side = round(0.7 * die.die_px)
+    face = cv2.blur(cv2.getRectSubPix(picture, (side, side), (die.x, die.y)), (3, 3))
+    return bool(cv2.meanStdDev(face)[1].max() >= LEAST_SPREAD)
 
 
 def _vector(rng: Generator, length: float) -> tuple[float, float]:
@@ -108,7 +122,7 @@ def _arrange(rng: Generator, walls: list[Wall]) -> list[tuple[Cube, float]]:
     mixed, huddle, style = rng.random() < 0.6, rng.choice([0.1, 0.5, 0.9]), Style.random(rng)
     feet: list[tuple[Image, float, float]] = []
     dice = []
-    for _ in range(rng.choice([3, 14, 26], p=[0.1, 0.5, 0.4])):
+    for _ in range(rng.choice([3, 12, 26], p=[0.25, 0.45, 0.3])):
         size = DIE_PX * (rng.uniform(0.82, 1.18) if mixed else 1)
         at, turn = rng.uniform(12, SIDE_PX - 12, 2), rng.uniform(0, math.tau)
         lean = towards = lift = 0.0
@@ -144,10 +158,10 @@ def _arrange(rng: Generator, walls: list[Wall]) -> list[tuple[Cube, float]]:
         lift += abs(lean) / 3
         x, y = flat @ (offset + own_view * size * lift) + SIDE_PX / 2
         style = Style.random(rng) if mixed else style
-        rotation = pose(rng.integers(1, 7), turn, lean, towards)
+        rotation = pose(int(rng.integers(1, 7)), turn, lean, towards)
         cube = Cube(x, y, size, rotation, style, (own_view[0], own_view[1]), slant, lift)
-        if rng.random() < 0.025:
-            cube = replace(cube, smear=_vector(rng, size * rng.uniform(0.35, 1)))
+        if rng.random() < 0.02:
+            cube = replace(cube, smear=_vector(rng, size * rng.uniform(0.25, 0.5)))
         dice.append((cube, float(lift > 0)))
     return dice
 
@@ -217,7 +231,7 @@ def photograph(rng: Generator, picture: Image) -> Image:
         picture = cv2.filter2D(picture, -1, streak(_vector(rng, rng.uniform(2, 4.5))))
     strength = rng.uniform(0, 2.8) ** 2 * min(1, exposure + 0.3)
     grain = noise(rng, SIZE, rng.uniform(1, 1.8)) * strength
-    picture += cv2.merge([grain + noise(rng, SIZE, 3) * (strength * 0.4) for _ in range(3)])
+    picture += np.dstack([grain + noise(rng, SIZE, 3) * (strength * 0.4) for _ in range(3)])
     if rng.random() < 0.3:
         amount = rng.uniform(0.3, 1.5)
         picture = cv2.addWeighted(

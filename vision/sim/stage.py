@@ -105,7 +105,8 @@ class Stage:
         rim = self._outline(0, 1 + WALL_HEIGHT / CAMERA_HEIGHT)
         right, bottom = self._pixel(self.hold_at + HOLD)
         box = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
-        corner = tuple(map(tuple, cv2.intersectConvexConvex(np.array(rim, np.float32), box)[1].reshape(-1, 2).tolist()))
+        fenced = cv2.intersectConvexConvex(np.array(rim, np.float32), box)[1]
+        corner = tuple((x, y) for x, y in fenced.reshape(-1, 2).tolist())
         self.calibration = Calibration(size, self.die_px, rim, corner if hold else None)
 
     def beyond(self, at: complex) -> tuple[float, complex]:
@@ -142,7 +143,7 @@ class Stage:
             centre = middle - shake - (0.5 + 0.5j)
             picture = cv2.getRectSubPix(picture, picture.shape[1::-1], (centre.real, centre.imag))
         height, width = self._small_ground.shape
-        grain = self._grain[moment.grain % 64 :, moment.grain // 64 % 64 :][:height, :width]
+        grain: Image = self._grain[moment.grain % 64 :, moment.grain // 64 % 64 :][:height, :width]
         if not small:
             rows, columns = picture.shape[:2]
             grain = np.tile(cv2.merge([grain] * 3), (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
@@ -152,7 +153,7 @@ class Stage:
         """Soft shadows and uneven light, worked out at two pixels a die."""
         if not (moment.hand or moment.shadow is not None or moment.slope):
             return
-        light = np.full((round(self.half_view.imag * 4), round(self.half_view.real * 4)), 255, np.uint8)
+        light: Image = np.full((round(self.half_view.imag * 4), round(self.half_view.real * 4)), 255, np.uint8)
         dark = (255 * (1 - self._darkness),)
         if hand := moment.hand:
             palm = hand.at - 3 * hand.facing + 9 * self._cast + self.half_view
@@ -234,8 +235,9 @@ def _draw_hand(picture: Image, hand: Hand, middle: complex, die_px: float) -> No
     limbs: list[tuple[complex, complex, float, Colour]] = [(-4.5 + 1.5j, tip - 2.2 + 3.3j, 1.2, hand.skin)]
     limbs += [(-3.5 + 1.05j * k, tip - 0.3 * k * k + 1.25j * k, 1.1, hand.skin) for k in (-1.5, 1.5, -0.5, 0.5)]
     limbs += [(-5, -12, 3.4, hand.skin), (-4.2, -5.6, 4.8, hand.skin), (-11.5, -42, 5.0, hand.sleeve)]
+    origin = middle + hand.at * die_px
     strokes = [
-        (*(middle + (hand.at + end * hand.facing) * die_px for end in (start, stop)), width * die_px, colour)
+        (origin + start * hand.facing * die_px, origin + stop * hand.facing * die_px, width * die_px, colour)
         for start, stop, width, colour in limbs
     ]
     ends = np.array([(end.real, end.imag) for stroke in strokes for end in stroke[:2]])

@@ -47,7 +47,7 @@ class Style:
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
-        kind = rng.choice(["white", "asian", "coloured", "dark", "wooden"], p=[0.3, 0.1, 0.4, 0.14, 0.06])
+        kind = rng.choice(["white", "asian", "coloured", "dark", "wooden"], p=[0.26, 0.09, 0.41, 0.19, 0.05])
         body, pips = _colours(rng, kind)
         asian = kind == "asian"
         fancy = kind in ("coloured", "dark")
@@ -61,7 +61,7 @@ class Style:
             straight_two=rng.random() < (0.7 if asian else 0.04),
             edge_radius=rng.uniform(0.03, 0.2) if rng.random() < 0.45 else rng.uniform(0.15, 0.5),
             ball_radius=rng.uniform(1.33, 1.55) if rng.random() < 0.55 else 1.8,
-            gloss=rng.uniform(0, 1) ** 2,
+            gloss=rng.uniform(0, 1) ** 1.5,
             recess=rng.uniform(0, 1),
             glint=rng.uniform(0.2, 1) if rng.random() < 0.4 else 0,
             rim=rng.uniform(-0.6, 0.5) if rng.random() < 0.3 else 0,

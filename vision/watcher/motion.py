@@ -79,7 +79,7 @@ class Motion:
         self.moving = self.differs(earlier)
         if cv2.countNonZero(self.moving):
             self._stirred = self.t
-            np.putmask(self._moved, cv2.dilate(self.moving, NEIGHBOURS), self.t - self._start)
+            np.putmask(self._moved, np.not_equal(cv2.dilate(self.moving, NEIGHBOURS), 0), self.t - self._start)
         sweep = self.t - self._swept >= GHOST_AFTER_S
         if sweep or self.t - self._stirred < GHOST_AFTER_S:
             self._find_things()
