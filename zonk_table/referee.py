@@ -1,17 +1,17 @@
 """Says what a sighting means to the game: a throw, dice set aside, a doubt, or nothing."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 from zonk_table.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
 from zonk_table.referee_aside import Aside
+from zonk_table.referee_split import LONG_ROLL, ROLL, TOPPLE, evidence, overruled, split
 from zonk_table.scoring import FACES, best_keep, keeps
 from zonk_table.sighting import Arrival, SeenDie, Sighting, Zone
 
-# In die widths. A die that is put down may topple, one that is flicked may slide, but only a throw rolls far.
-TOPPLE, ROLL, LONG_ROLL = 1.0, 2.0, 3.5
-# The evidence, in the units of `_thrown`, that may be overruled to make a lawful number of dice.
+# The evidence that may be overruled to make a lawful number of dice.
 OVERRULED = 2.0
 MOST_READINGS = 1000
 
@@ -42,7 +42,7 @@ class Referee:
         self.waiting = False
         inside = [die for die in arrived if die.zone is not Zone.OUTSIDE]
         outside = [die for die in arrived if die.zone is Zone.OUTSIDE and die.arrival is not Arrival.SHIFTED]
-        weights = {die.id: _thrown(die, expected) for die in inside}
+        weights = {die.id: evidence(die, expected) for die in inside}
         inside.sort(key=lambda die: -weights[die.id])
         rolled = [die for die in inside + outside if die.travel >= TOPPLE and die.arrival is Arrival.ROLLED]
         if not (rolled or self._landing.glimpsed or self._landing.escaped):
@@ -50,18 +50,14 @@ class Referee:
 
         natural = sum(weight > 0 for weight in weights.values())
         counts = self._counts(sighting, expected, inside[:natural])
-        cost, count = min(
-            (
-                (extra + _overruled([weights[die.id] for die in inside], count), count)
-                for count, extra in counts.items()
-                if count <= len(inside)
-            ),
-            default=(float("inf"), 0),
-        )
+        costs = {n: overruled([weights[die.id] for die in inside], n) for n in counts if n <= len(inside)}
+        count = min(costs, key=lambda n: costs[n] + counts[n], default=0)
+        cost = costs.get(count, math.inf)
         out = [die for die in outside if die.travel >= ROLL]
         # A die that rolled outside explains a short count better than any stretching does.
         lawful = cost <= (OVERRULED if not (out and natural < count) else 0)
-        thrown = _unswapped(inside, count, expected) if lawful else inside[:natural]
+        kept = self._aside.moved_faces(sighting, expected, inside)
+        thrown = split(inside, count, kept, expected) if lawful else inside[:natural]
         if not self._is_throw(thrown, out, sighting, expected, lawful=lawful):
             return self._no_throw(sighting, expected)
 
@@ -108,7 +104,7 @@ class Referee:
         if shown := self._aside.shown(sighting, expected, thrown):
             keep = best_keep(shown.dice, expected.rules)
             if keep.points > best_keep(expected.last_throw, expected.rules).points:
-                counts.setdefault(len(expected.last_throw) - len(keep.dice) or expected.rules.dice, 1.0)
+                counts.setdefault(len(expected.last_throw) - len(keep.dice) or expected.rules.dice, OVERRULED + 0.1)
         return counts
 
     def _is_throw(
@@ -149,7 +145,7 @@ class Referee:
 
     def _no_throw(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
         self._aside.note_moves(self._landing.dice.values())
-        self._landing = _Landing()
+        self._landing = _Landing(glimpsed=self._landing.glimpsed and sighting.covered)
         shown = self._aside.news(sighting, expected)
         return [shown] if shown else []
 
@@ -165,40 +161,6 @@ class Referee:
         self._aside.note_throw(sighting, thrown, adds=bool(expected.standing))
         self._landing = _Landing()
         return [shown, finding] if shown else [finding]
-
-
-def _thrown(die: SeenDie, expected: Expectation) -> float:
-    """The evidence that a die was thrown, against its having been set aside or knocked."""
-    if die.arrival is Arrival.SHIFTED:
-        return -1.5 if die.travel >= ROLL else -1.9 if die.zone is Zone.TRAY else -4.0
-    keeping = bool(expected.last_throw) and not expected.standing
-    scoring = {1, 5, *best_keep(expected.last_throw, expected.rules).dice}
-    if die.arrival is Arrival.ROLLED:
-        weight = 4.0 if die.travel >= LONG_ROLL else 1.9 if die.travel >= ROLL else 1.0
-        return weight - 1.5 * (keeping and die.zone is Zone.HOLD and die.value in scoring)
-    weight = -3.0 if die.arrival is Arrival.PLACED else -0.4
-    if die.zone is Zone.HOLD:
-        weight -= 2.5 if keeping and die.value in scoring else 0.5
-    elif not (keeping and die.value in scoring):
-        weight += 1.2
-    return weight - 1.0 * (not die.sure and die.flat)
-
-
-def _unswapped(ranked: list[SeenDie], count: int, expected: Expectation) -> list[SeenDie]:
-    """The first `count` dice. But a die that stops against a held one may lend it its trail, and the faces show it."""
-    thrown, others = ranked[:count], ranked[count:]
-    scoring = best_keep(expected.last_throw, expected.rules).dice
-    unaccounted = Counter(scoring) - Counter(die.value for die in others)
-    for other in others:
-        held = next((die for die in reversed(thrown) if die.zone is Zone.HOLD and unaccounted[die.value]), None)
-        if held and other.value not in (1, 5, *scoring) and other.arrival in (Arrival.UNCOVERED, Arrival.ROLLED):
-            thrown[thrown.index(held)] = other
-            unaccounted[held.value] -= 1
-    return thrown
-
-
-def _overruled(weights: list[float], count: int) -> float:
-    return sum(max(0, -weight) for weight in weights[:count]) + sum(max(0, weight) for weight in weights[count:])
 
 
 def _mean_travel(dice: list[SeenDie]) -> float:

@@ -43,6 +43,16 @@ class Aside:
         lying = [die for die in self._still_lying(sighting) if die.value not in scoring]
         return not expected.standing and 0 < leftover <= len(lying) and len(moved) <= len(scoring)
 
+    def moved_faces(self, sighting: Sighting, expected: Expectation, arrived: list[SeenDie]) -> Counter[int]:
+        """The faces of this turn's kept dice that are not seen lying still, and so may be among the `arrived`."""
+        if not (expected.last_throw or expected.standing):
+            return Counter()
+        earlier = self._earlier or {}
+        kept = Counter(expected.standing or best_keep(expected.last_throw, expected.rules).dice)
+        kept += Counter(die.value for die in earlier.values() if die.zone is not Zone.OUTSIDE)
+        still = (die for die in sighting.dice if die.id not in {die.id for die in arrived} and not die.hidden)
+        return kept - Counter(die.value for die in still if die.zone is not Zone.OUTSIDE)
+
     def could_be_thrown(
         self, sighting: Sighting, expected: Expectation, counts: Iterable[int], thrown: list[SeenDie]
     ) -> list[int]:

@@ -154,8 +154,9 @@ class Players:
 
     def fault(self, name, seen):
         self.tally[name] += 1
-        told = [(round(t, 1), getattr(event, "doubt", "throw"), event.dice) for t, event in seen]
-        where = f"seed {self.seed} at {self.scene.t:.1f} s"
+        self.tally[f"{name}, tipped"] += self.scene.tipped
+        told = [(round(t, 1), str(getattr(event, "doubt", "throw")), event.dice) for t, event in seen]
+        where = f"seed {self.seed} at {self.scene.t:.1f} s{', tipped' * self.scene.tipped}"
         print(f"  {name}: {where}, {self.habits}, {self.scene.thrown} taken as {told}", file=sys.stderr, flush=True)
         return False
 
@@ -169,13 +170,15 @@ def follow(throws, seed, **options):
                 players.take_throw()
             delays += players.delays
             if table % 10 == 9:
-                print(f"  so far: {dict(tally)}", file=sys.stderr, flush=True)
+                print(f"  {tally['throws']} throws so far", file=sys.stderr, flush=True)
     return tally, delays
 
 
 def report(title, tally, delays):
     print(f"{title}: {tally['throws']} throws")
-    for name in (*FAULTS, "cocked dice asked about", "cocked dice counted as they lay"):
+    for name in FAULTS:
+        print(f"  {name}: {tally[name]}, of which {tally[f'{name}, tipped']} when a kept die was knocked over")
+    for name in ("cocked dice asked about", "cocked dice counted as they lay"):
         print(f"  {name}: {tally[name]}")
     print(f"  out in view, called: {tally['out in view, right']} of {tally['out in view']}")
     print(f"  out of view, asked about: {tally['out of view, right']} of {tally['out of view']}")

@@ -52,6 +52,8 @@ class Die:
 
 
 class Collage:
+    tipped = False
+
     def __init__(self, seed, size=None, *, fps=15, hold=True):
         self.random = chance = random.Random(seed)
         self.size = size or (960, 720)

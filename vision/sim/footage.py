@@ -44,7 +44,8 @@ class Scene:
     """A table, its dice and one hand at a time. The dice start in the hand.
 
     Unless it is `plain`, the seed also chooses the tray, the colours, the clutter, the flicker and the wobble.
-    `thrown` is what the last throw shows in the tray, and `rested_at` when its last die stopped.
+    `thrown` is what the last throw shows in the tray, and `rested_at` when its last die stopped. It `tipped` a
+    kept die if it knocked one onto another face.
     """
 
     def __init__(
@@ -62,6 +63,7 @@ class Scene:
         self.calibration = self._stage.calibration
         self.t = self.rested_at = 0.0
         self.thrown: tuple[int, ...] = ()
+        self.tipped = False
         self._fps, self._dice, self._plain = fps, dice, plain
         self._pieces: list[Piece] = []
         self._hand: Hand | None = None
@@ -92,7 +94,7 @@ class Scene:
         `dribble_s` they leave the hand that far apart. A `linger`ing hand stays for two seconds. To throw a die
         `again` leaves the others lying, and picks up only one that is cocked or out.
         """
-        rng, stage = self._rng, self._stage
+        rng, stage, self.tipped = self._rng, self._stage, False
         values = rng.integers(1, 7, dice).tolist() if isinstance(dice, int) else list(dice)
         loose = [p for p in self._pieces if not p.kept and (not again or p.cocked or p.flying)]
         enough = self._dice - len(self._pieces) + len(loose) >= len(values)
@@ -296,6 +298,7 @@ class Scene:
             if closing > 8 and piece.lands_on is None and not piece.cocked:
                 tips = piece.kept and self._rng.random() < 0.5
                 piece.lands_on = int(self._rng.integers(1, 7)) if tips else piece.value
+                self.tipped |= piece.lands_on != piece.value
 
     def _outside(self, start: complex, *, away: bool) -> complex:
         if away:

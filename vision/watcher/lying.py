@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.reader import Die
+from vision.reader import Die, Reading
 from vision.watcher.masks import Box, Point, both, share
 from vision.watcher.motion import Motion
 from vision.watcher.trails import LONG_ROLL, ROLL, Trail
@@ -22,6 +22,8 @@ TRAIL_END = 1.3
 PUSH_START = 1.6
 STRIKE, KNOCK_REACH = 1.5, 8.0
 TOO_CLOSE_TO_CALL = 1.0
+ROLLS_ON = 5.0  # under a hand
+UNFOLLOWED_TRAVEL = 1.5
 # In seconds.
 LIFT_S = 0.3
 PLACED_BEFORE_S = 0.25
@@ -51,10 +53,12 @@ class Layout:
     def __init__(self) -> None:
         self.dice: list[Lying] = []
         self._unseen: list[Lying] = []
+        self._updated = -math.inf
         self._ids: Iterator[int] = count(1)
+        self._read_before: Callable[[], Reading] | None = None
 
     def clear(self) -> None:
-        self.dice, self._unseen = [], []
+        self.dice, self._unseen, self._read_before = [], [], None
 
     def glance(self, motion: Motion, trails: list[Trail]) -> None:
         for old in self.dice + self._unseen:
@@ -69,8 +73,13 @@ class Layout:
                 )
             old.absent_s = max(old.absent_s, motion.t - old.seen)
 
-    def note_unread(self, motion: Motion, as_read: Image, tray: Image, trails: list[Trail]) -> None:
-        """As a throw begins, notes what has been put down since the last reading: it may be about to be knocked."""
+    def note_unread(
+        self, motion: Motion, as_read: Image, tray: Image, trails: list[Trail], read: Callable[[], Reading]
+    ) -> None:
+        """As a throw begins, notes what has been put down since the last reading.
+
+        There is no time to `read` this picture now, and no need unless one of those things gets knocked.
+        """
         if not self.dice:
             return
         size = (round(motion.die) | 1,) * 2
@@ -88,7 +97,7 @@ class Layout:
             if strength <= least:
                 break
             cv2.circle(gained, (x, y), round(motion.die), (0,), -1)
-            place = motion.box((x, y), 0.6)
+            place, self._read_before = motion.box((x, y), 0.6), read
             self._unseen.append(Lying(SeenDie(0, UNREAD, 0, 0), (x, y), place, motion.detail[place].copy(), motion.t))
 
     def holds(self, at: Point, motion: Motion) -> bool:
@@ -118,10 +127,16 @@ class Layout:
             dice.append(new)
 
         began = min((trail.began for trail in trails if trail.travel >= LONG_ROLL), default=math.inf)
+        # These went under a hand, and were left over from an earlier reading.
+        hidden = [trail for trail in trails if trail.travel >= LONG_ROLL and trail.t <= self._updated]
+        self._updated = motion.t
         for new in arrived:
+            if not (new.trail and new.trail.travel >= ROLL):
+                near = (trail for trail in hidden if math.dist(trail.at, new.at) < ROLLS_ON * motion.die)
+                new.trail = max(near, key=lambda trail: trail.travel, default=new.trail)
             new.die = _arrival(new, motion, unread, began)
         self._unseen, listed = [], self.dice
-        for old in gone + [old for old in unread if old.struck]:
+        for old in gone + self._knocked(unread, motion):
             if old in listed and old.seen == motion.t:
                 dice.append(replace(old, die=_at_rest(old.die)))
             elif (old in listed or old in unread) and _mark_shifted(old, arrived, motion):
@@ -135,6 +150,19 @@ class Layout:
         return [
             trail for trail in trails if not any(_ends_at(trail, new.at, motion) for new in dice if not new.die.hidden)
         ]
+
+    def _knocked(self, unread: list[Lying], motion: Motion) -> list[Lying]:
+        """Those of the unread things that were dice, and were struck; each now has its value."""
+        read, self._read_before = self._read_before, None
+        struck = [old for old in unread if old.struck]
+        knocked = []
+        for die in read().dice if read and struck else ():
+            at = motion.from_full(die.x, die.y)
+            if old := next((old for old in struck if math.dist(old.at, at) < NUDGE * motion.die), None):
+                struck.remove(old)
+                old.die, old.at = replace(old.die, value=die.value), at
+                knocked.append(old)
+        return knocked
 
 
 def _at_rest(die: SeenDie) -> SeenDie:
@@ -159,6 +187,8 @@ def _arrival(new: Lying, motion: Motion, unread: list[Lying], began: float) -> S
     if travel >= ROLL and not lay_there:
         return replace(new.die, arrival=Arrival.ROLLED, travel=travel)
     early = lay_there or moved_at < began - PLACED_BEFORE_S
+    if not early and motion.handled_at(new.at) < began - PLACED_BEFORE_S < math.inf:
+        return replace(new.die, arrival=Arrival.ROLLED, travel=UNFOLLOWED_TRAVEL)
     return replace(new.die, arrival=Arrival.PLACED if early else Arrival.UNCOVERED, travel=travel * (not lay_there))
 
 
@@ -190,7 +220,9 @@ def _mark_shifted(old: Lying, arrived: list[Lying], motion: Motion) -> bool:
             and math.dist(new.trail.origin, old.at) < PUSH_START * motion.die
         )
         nudged = gap < NUDGE and new.die.travel < LONG_ROLL
-        if (old.struck and gap < KNOCK_REACH and motion.moved_at(new.at) >= old.seen) or (same and (pushed or nudged)):
+        knocked = old.struck and gap < KNOCK_REACH and motion.moved_at(new.at) >= old.seen
+        # Walls keep a knocked die in, and a thrown one may fly over it.
+        if (knocked and Zone.OUTSIDE not in (old.die.zone, new.die.zone)) or (same and (pushed or nudged)):
             fits.append((gap - pushed - 3 * same, new))
     if not fits:
         return False
@@ -198,7 +230,7 @@ def _mark_shifted(old: Lying, arrived: list[Lying], motion: Motion) -> bool:
     arrived.remove(best)
     best.die = replace(best.die, id=old.die.id or best.die.id, arrival=Arrival.SHIFTED)
     for other_cost, other in others:
-        if other_cost - cost < TOO_CLOSE_TO_CALL and other.die.value != best.die.value and old.die.value != UNREAD:
+        if other_cost - cost < TOO_CLOSE_TO_CALL and other.die.value != best.die.value:
             other.die = replace(other.die, sure=False, rivals=(*other.die.rivals, best.die.value))
     return True
 

@@ -27,6 +27,7 @@ LEAST_AREA = 0.45
 DIE_SPAN, DIE_AREA = 3.2, 4.0
 CLUSTER_SPAN, CLUSTER_AREA, CLUSTER_MOVING = 9.0, 18.0, 0.25
 HAND_AREA, HAND_OUTLINE = 5.0, 4.0
+GAP = 0.5
 # In seconds.
 LAG_S = 0.06
 GROUND_AFTER_S = 0.15
@@ -36,9 +37,13 @@ FURNITURE_AFTER_S = 20.0
 
 @dataclass(frozen=True, slots=True)
 class Blob:
-    """A small moving thing. It is `clear` when it touches no hand, nor any shadow that might be one."""
+    """A small moving thing. It is `clear` when it touches no hand, nor any shadow that might be one.
+
+    `at` is the middle of its motion, and `core` where it stands out most from the ground.
+    """
 
     at: Point
+    core: Point
     span: float
     clear: bool
 
@@ -61,6 +66,7 @@ class Motion:
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
+        self._handled = self._moved.copy()
         self._noise = 0.0
         self.moving = self.hands = np.zeros_like(self.levels)
         self.blobs: list[Blob] = []
@@ -104,6 +110,10 @@ class Motion:
     def moved_at(self, at: Point) -> float:
         """When the face of a die lying here last moved."""
         return self._start + float(self._moved[self.box(at, 0.4)].max())
+
+    def handled_at(self, at: Point) -> float:
+        """When an arm, or its shadow, was last here."""
+        return self._start + float(self._handled[self.box(at, 0.6)].max())
 
     def colour(self, picture: Image) -> Image:
         """The hue of a full picture, at this scale and whatever its brightness: two planes of per cent."""
@@ -174,8 +184,10 @@ class Motion:
         for patch in patches(cv2.morphologyEx(above(change, limit), cv2.MORPH_CLOSE, NEIGHBOURS), self.die / 2):
             if self._is_loose(patch):
                 loose.append(patch)
-            else:
-                patch.paint(self.hands)
+                continue
+            patch.paint(self.hands)
+            if patch.at_edge(self.levels) or patch.area > CLUSTER_AREA * self.die**2:
+                self._handled[patch.box][patch.mask > 0] = self.t - self._start
         for patch in loose:
             clear = not self.hands[self.box(patch.centre, patch.span / self.die / 2 + 0.4)].any()
             self._add_blob(patch, clear=clear)
@@ -202,8 +214,18 @@ class Motion:
                 self._add_blob(patch, clear=False)
 
     def _add_blob(self, patch: Patch, *, clear: bool) -> None:
-        if patch.area > LEAST_AREA * self.die**2 and patch.count(self.moving) >= max(3, 0.06 * self.die**2):
-            self.blobs.append(Blob(patch.centre_of(self.moving), patch.span / self.die, clear))
+        moves = patch.count(self.moving) >= max(3, 0.06 * self.die**2)
+        if moves and patch.area > LEAST_AREA * self.die**2 and not self._is_gap(patch):
+            change = cv2.blur(cv2.absdiff(self.levels[patch.box], self.ground[patch.box]), (round(self.die / 2),) * 2)
+            x, y = cv2.minMaxLoc(change, patch.mask)[3]
+            core = patch.box[1].start + x, patch.box[0].start + y
+            self.blobs.append(Blob(patch.centre_of(self.moving), core, patch.span / self.die, clear))
+
+    def _is_gap(self, patch: Patch) -> bool:
+        """Whether something has gone from here: a die taken away, or a wall behind a hand as grey as the floor."""
+        around = middle(self.levels[self.box(patch.centre, patch.span / self.die / 2 + 0.7)])
+        now, then = (np.abs(levels[patch.box][patch.mask > 0] - np.float32(around)).sum() for levels in (self.levels, self.ground))
+        return bool(now < GAP * then)
 
     def _is_there(self, patch: Patch, tinted: Image | None = None) -> bool:
         """Whether it has brought sharp edges or a colour. A shadow has not, nor has the trace of something now gone."""

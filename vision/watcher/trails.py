@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Self
 
 import cv2
 
@@ -20,20 +21,42 @@ SHADED_TRAVEL = 1.9
 MOST_TRAILS = 200
 
 
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    """Where a blob was. What rolls leaves its place empty; dice that a hand uncovers one after another do not."""
+
+    at: Point
+    place: Box = field(repr=False)
+    ground: Image = field(repr=False)
+    contrast: float
+
+    @classmethod
+    def of(cls, blob: Blob, motion: Motion) -> Self:
+        place = motion.box(blob.core, 0.3)
+        ground = motion.ground[place].copy()
+        return cls(blob.at, place, ground, _contrast(motion.levels[place], ground))
+
+    def is_empty(self, motion: Motion) -> bool:
+        return _contrast(motion.levels[self.place], self.ground) <= 0.6 * self.contrast
+
+
 @dataclass(slots=True, eq=False)
 class Trail:
-    """A trail as far as its latest step. Where a cluster of dice splits, each inherits the trail."""
+    """A trail as far as its latest step. Where a cluster of dice splits, each inherits the trail.
+
+    It has `rolled` so far up to `milestone`, and `reach` adds a little for the way since.
+    """
 
     t: float
     at: Point
     span: float
-    place: Box = field(repr=False)
-    ground: Image = field(repr=False)
-    contrast: float
+    footprint: Footprint
+    milestone: Footprint
     began: float
     origin: Point
     clear_steps: int
     steps: int = 1
+    rolled: float = 0.0
     reach: float = 0.0
     speed: float = TOP_SPEED
     continued: bool = False
@@ -65,10 +88,8 @@ class Trails:
 
 
 def _extend(blob: Blob, recent: list[Trail], motion: Motion, frame_s: float) -> Trail:
-    place = motion.box(blob.at, 0.4)
-    ground = motion.ground[place].copy()
-    contrast = _contrast(motion.levels[place], ground)
-    trail = Trail(motion.t, blob.at, blob.span, place, ground, contrast, motion.t, blob.at, int(blob.clear))
+    footprint = Footprint.of(blob, motion)
+    trail = Trail(motion.t, blob.at, blob.span, footprint, footprint, motion.t, blob.at, int(blob.clear))
     # The nearest, but a trail that is under way before a stray speck.
     for last in sorted(recent, key=lambda last: math.dist(last.at, blob.at) / motion.die - 0.15 * min(last.steps, 5)):
         step, seconds = math.dist(last.at, blob.at) / motion.die, motion.t - last.t
@@ -77,12 +98,16 @@ def _extend(blob: Blob, recent: list[Trail], motion: Motion, frame_s: float) -> 
         farthest = 1.3 * last.speed * (seconds if last.steps > 1 else frame_s)
         if step > slack + min(farthest, LONGEST_STEP):
             continue
-        # Dice uncovered one after another are no trail: what rolls leaves its place empty.
-        if step > slack and _contrast(motion.levels[last.place], last.ground) > 0.6 * last.contrast:
+        if step > slack and not last.footprint.is_empty(motion):
             continue
         last.continued = True
         trail.began, trail.origin = last.began, last.origin
-        trail.reach = max(last.reach, math.dist(last.origin, blob.at) / motion.die)
+        trail.rolled, since = last.rolled, math.dist(last.milestone.at, blob.at) / motion.die
+        if since > SAME_PLACE and last.milestone.is_empty(motion):
+            trail.rolled, since = last.rolled + since, 0
+        elif since < LONG_ROLL:
+            trail.milestone = last.milestone
+        trail.reach = max(last.reach, trail.rolled + min(since, SAME_PLACE))
         trail.speed = step / seconds if last.steps == 1 else max(step / seconds, 0.6 * last.speed)
         trail.steps += last.steps
         trail.clear_steps += last.clear_steps

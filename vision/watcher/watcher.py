@@ -101,8 +101,10 @@ class Watcher:
         moved = self._trails.follow(motion, frame_s)
         self._layout.glance(motion, self._trails.all)
         if any(trail.travel >= ROLL for trail in moved):
-            if frame.t - self._travelled_at > LOST_AFTER_S:
-                self._layout.note_unread(motion, self._as_read, self._tray, self._trails.all)
+            if frame.t - self._travelled_at > LOST_AFTER_S and self._die_px:
+                self._layout.note_unread(
+                    motion, self._as_read, self._tray, self._trails.all, lambda: self._read(frame.full(), self._die_px)
+                )
             self._travelled_at = frame.t
         if overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2:
             self._stirred_at, self._stirred = frame.t, True
