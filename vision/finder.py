@@ -1,10 +1,12 @@
-"""The first stage: places where a die may lie, from a picture shrunk until a die is a dozen pixels wide."""
+"""The first stage: places where a die may lie, from a picture shrunk until a die is nine pixels wide."""
+
+import math
 
 import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.model import FINDER_DIE_PX, FINDER_STRIDE, Network, even_out, halve
+from vision.model import FINDER_DIE_PX, FINDER_STRIDE, Network, even_out, halve, unfold
 
 LEAST_HEAT = 0.1
 TILE_PX, OVERLAP_PX = 640, 24
@@ -44,16 +46,17 @@ def candidates(pyramid: Pyramid, die_px: float) -> Image:
 def _heat(small: Image, x: int, y: int) -> Image:
     left, top = min(x, OVERLAP_PX), min(y, OVERLAP_PX)
     tile = small[y - top : y + TILE_PX + OVERLAP_PX, x - left : x + TILE_PX + OVERLAP_PX]
-    heat = _network(even_out(tile)[None])[0, 0, top // FINDER_STRIDE :, left // FINDER_STRIDE :]
+    heat = unfold(_network(even_out(tile)[None])[0])[top // FINDER_STRIDE :, left // FINDER_STRIDE :]
     return heat[: TILE_PX // FINDER_STRIDE, : TILE_PX // FINDER_STRIDE]
 
 
 def peaks(logits: Image, least: float = LEAST_HEAT) -> Image:
     """The map's local maxima as x, y (in the network's input pixels) and heat, the hottest first."""
-    heat = np.pad(0.5 + 0.5 * np.tanh(logits / 2), 1)
-    rows, columns = np.nonzero((heat >= least) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    padded = cv2.copyMakeBorder(logits, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[-30])
+    highest = np.maximum(cv2.dilate(padded, np.ones((3, 3), np.uint8)), math.log(least / (1 - least)))
+    rows, columns = np.divmod(np.flatnonzero(padded >= highest), padded.shape[1])
     down, across = np.mgrid[-1:2, -1:2].reshape(2, 1, 9)
-    around = heat[rows[:, None] + down, columns[:, None] + across]
+    around = 0.5 + 0.5 * np.tanh(padded[rows[:, None] + down, columns[:, None] + across] / 2)
     x, y = (at - 1 + (around * step).sum(1) / around.sum(1) for at, step in ((columns, across), (rows, down)))
-    found = np.stack([x * FINDER_STRIDE, y * FINDER_STRIDE, heat[rows, columns]], 1)
+    found = np.stack([x * FINDER_STRIDE, y * FINDER_STRIDE, around[:, 4]], 1)
     return found[np.argsort(-found[:, 2], kind="stable")]

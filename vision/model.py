@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.frame import Image
 
-FINDER_DIE_PX = 12
-FINDER_STRIDE = 4
+FINDER_DIE_PX = 9
+FINDER_STRIDE = 2
 CROP_PX = 40
 CROP_DIE_PX = 24
 
@@ -21,6 +21,7 @@ SHIFT, TILT = slice(10, 12), slice(12, 14)
 OUTPUTS = 14
 
 _FACE = np.s_[:, 11:29, 11:29]
+_SIGNS = np.array([1, 1, 1, -1])
 
 
 class Network:
@@ -55,6 +56,12 @@ def even_out(picture: Image) -> Image:
     return cv2.multiply(detail, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR))
 
 
+def unfold(outputs: Image) -> Image:
+    """The finder's map. The network gives it as four planes, one for each corner of a square of four cells."""
+    _, rows, columns = outputs.shape
+    return outputs.reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
+
+
 def cut(picture: Image, x: float, y: float, axes: Image, side: int = CROP_PX) -> Image:
     """A square about x, y. The columns of `axes` are one step right and one step down in it, in picture pixels."""
     (a, b), (c, d) = axes.tolist()
@@ -66,9 +73,8 @@ def cut(picture: Image, x: float, y: float, axes: Image, side: int = CROP_PX) ->
 
 def standardise(crops: Image) -> Image:
     """The classifier's input: contrast is set by the face, so red pips on a black die stand out on any ground."""
-    result = np.empty(crops.shape, np.float32)
-    for crop, face, out in zip(crops, crops[_FACE], result, strict=True):
-        mean, spread = cv2.meanStdDev(face)
-        gain = 1 / (cv2.norm(spread) * 0.58 + 3)
-        out[:] = cv2.transform(crop.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+    result, matrix = crops.astype(np.float32), np.eye(3, 4)
+    for crop, face in zip(result, crops[_FACE], strict=True):
+        matrix[:, 3:], spread = cv2.meanStdDev(face)
+        crop[:] = cv2.transform(crop, matrix * _SIGNS / (cv2.norm(spread) * 0.58 + 3))
     return np.clip(result, -4, 4, out=result)

@@ -1,7 +1,7 @@
 """Reads the dice in a picture, and says when it is not sure. Safe to call from several threads."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 
@@ -79,21 +79,6 @@ def read_dice(image: Image, die_px: float | None = None) -> Reading:
     dice = tuple(_judge(pyramid, suspect, found) for suspect in found)
     doubts = tuple((suspect.x, suspect.y) for suspect in suspects if suspect.presence < IS_A_DIE)
     return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
-
-
-def find_dice(image: Image, die_px: float) -> list[Point]:
-    """Places where a die may lie, the likeliest first: cheap, and generous."""
-    return [(x, y) for x, y, _ in candidates(_pyramid(image, die_px), die_px)[:MOST_CANDIDATES].tolist()]
-
-
-def read_at(image: Image, points: Sequence[Point], die_px: float) -> list[Die | None]:
-    """The die within a third of a die's width of each point, or None. Two points may give the same die."""
-    pyramid = _pyramid(image, die_px)
-    suspects = [Suspect(float(x), float(y), die_px) for x, y in points]
-    look(pyramid, suspects, VIEWS[:1])
-    _examine(pyramid, [suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK])
-    found = _distinct(suspect for suspect in suspects if suspect.presence >= IS_A_DIE)
-    return [_judge(pyramid, suspect, found) if suspect.presence >= IS_A_DIE else None for suspect in suspects]
 
 
 def _pyramid(image: Image, die_px: float | None) -> Pyramid:

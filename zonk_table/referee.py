@@ -42,7 +42,8 @@ class Referee:
         self.waiting = False
         inside = [die for die in arrived if die.zone is not Zone.OUTSIDE]
         outside = [die for die in arrived if die.zone is Zone.OUTSIDE and die.arrival is not Arrival.SHIFTED]
-        weights = {die.id: evidence(die, expected) for die in inside}
+        kept = self._aside.moved_faces(sighting, expected, inside)
+        weights = {die.id: evidence(die, expected, kept) for die in inside}
         inside.sort(key=lambda die: -weights[die.id])
         rolled = [die for die in inside + outside if die.travel >= TOPPLE and die.arrival is Arrival.ROLLED]
         if not (rolled or self._landing.glimpsed or self._landing.escaped):
@@ -55,8 +56,7 @@ class Referee:
         cost = costs.get(count, math.inf)
         out = [die for die in outside if die.travel >= ROLL]
         # A die that rolled outside explains a short count better than any stretching does.
-        lawful = cost <= (OVERRULED if not (out and natural < count) else 0)
-        kept = self._aside.moved_faces(sighting, expected, inside)
+        lawful = cost <= (OVERRULED if not ((out or self._landing.escaped) and natural < count) else 0)
         thrown = split(inside, count, kept, expected) if lawful else inside[:natural]
         if not self._is_throw(thrown, out, sighting, expected, lawful=lawful):
             return self._no_throw(sighting, expected)

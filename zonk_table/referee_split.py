@@ -10,17 +10,17 @@ from zonk_table.sighting import Arrival, SeenDie, Zone
 
 # In die widths. A die that is put down may topple, one that is flicked may slide, but only a throw rolls far.
 TOPPLE, ROLL, LONG_ROLL = 1.0, 2.0, 3.5
-# In the units of `evidence`. A die that was not thrown should show a face that was kept, unless it was tipped or turned.
+# In the units of `evidence`. A die that was not thrown shows a kept face, unless it was tipped or turned.
 OTHER_FACE = 5.0
 TOO_CLOSE, TOO_CLOSE_FOR_A_ZONK = 0.5, 2.5
 MOST_DICE = 10
 
 
-def evidence(die: SeenDie, expected: Expectation) -> float:
-    """How much speaks for a die having been thrown, against its having been set aside or knocked."""
+def evidence(die: SeenDie, expected: Expectation, kept: Counter[int]) -> float:
+    """How much speaks for a die having been thrown, against its being one of the `kept`, set aside or knocked."""
     keeping = bool(expected.last_throw) and not expected.standing
     if die.arrival is Arrival.SHIFTED:
-        if min(expected.counts) == expected.rules.dice:
+        if min(expected.counts) == expected.rules.dice or not kept:
             return 1.0 if die.travel >= ROLL else -0.4
         return -1.5 if die.travel >= ROLL else -1.9 if die.zone is Zone.TRAY else -4.0
     scoring = {1, 5, *best_keep(expected.last_throw, expected.rules).dice}
@@ -46,7 +46,7 @@ def split(ranked: list[SeenDie], count: int, kept: Counter[int], expected: Expec
     Where another choice is nearly as good, the dice that it would exchange come back unsure.
     """
     ranked = ranked[:MOST_DICE]
-    weights = {die.id: evidence(die, expected) for die in ranked}
+    weights = {die.id: evidence(die, expected, kept) for die in ranked}
 
     def strangers(thrown: tuple[SeenDie, ...]) -> int:
         others = (die for die in ranked if die not in thrown and not kept.keys() & die.rivals)
@@ -58,12 +58,15 @@ def split(ranked: list[SeenDie], count: int, kept: Counter[int], expected: Expec
     best, *others = sorted(combinations(ranked, count), key=cost)
     scores = best_keep(expected.standing + tuple(die.value for die in best), expected.rules).points
     tipped = strangers(best) and any(die.arrival is not Arrival.PLACED for die in ranked if die not in best)
-    limit = cost(best) + (TOO_CLOSE if scores else OTHER_FACE + TOO_CLOSE_FOR_A_ZONK if tipped else TOO_CLOSE_FOR_A_ZONK)
+    limit = cost(best) + (
+        TOO_CLOSE if scores else OTHER_FACE + TOO_CLOSE_FOR_A_ZONK if tipped else TOO_CLOSE_FOR_A_ZONK
+    )
     rivals: dict[int, set[int]] = {die.id: set() for die in best}
     for other in (other for other in others if cost(other) < limit):
         faces = Counter(die.value for die in other) - Counter(die.value for die in best)
         for die in set(best) - set(other):
             rivals[die.id] |= set(faces)
     return [
-        replace(die, sure=False, rivals=tuple({*die.rivals, *rivals[die.id]})) if rivals[die.id] else die for die in best
+        replace(die, sure=False, rivals=tuple({*die.rivals, *rivals[die.id]})) if rivals[die.id] else die
+        for die in best
     ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from firmware.cameras.camera import FIRST_FRAME_S, READ_S, CameraError
 from firmware.cameras.exposure import ExposureLock
-from vision.frame import SMALL_PX, Frame
+from vision.frame import SMALL_PX, Frame, thumbnail
 
 LEAST_WIDTH_PX = 1600
 MOST_PIXELS = 2304 * 1296
@@ -88,7 +88,7 @@ class PiCamera:
         width, height = self._small_size
         small = cv2.LUT(planes[:height, :width], _FULL_RANGE)
         self._set(self._lock.see(t, small, metadata))
-        return Frame(t, self._size, small, lambda: picture)
+        return Frame(t, self._size, small, thumbnail(picture), lambda: picture)
 
     def close(self) -> None:
         self._camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would hang the stop

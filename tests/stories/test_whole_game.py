@@ -104,7 +104,7 @@ def test_the_demos_hand_reaches_the_game_only_through_frames(room):
 
 def test_a_frame_that_fails_is_a_fault_until_the_next_one(room):
     def frames():
-        yield Frame(0.0, (1280, 720), None, lambda: None)
+        yield Frame(0.0, (1280, 720), None, None, lambda: None)
         assert [fault["name"] for fault in room.table.view.faults] == ["camera"]
         yield from room.scene.wait(0.3)
 

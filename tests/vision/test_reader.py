@@ -12,7 +12,6 @@ from tests.vision.drawn import cloth, throw
 from vision import read_dice
 from vision.finder import TILE_PX
 from vision.model import FINDER_DIE_PX
-from vision.reader import find_dice, read_at
 from vision.sim import clutter, grounds
 from vision.sim.dice import Cube, Light, draw_dice, pose
 from vision.sim.style import Pips, Style
@@ -113,14 +112,6 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
     assert all(not die.sure and die.rivals for die in reading.dice)
     if trouble in ("stacked", "leaning"):
         assert any(not die.flat for die in reading.dice)
-
-
-def test_given_places_are_centred_and_read():
-    picture, dice = throw((3, 6))
-    assert np.allclose(sorted(find_dice(picture, 48)), [die[:2] for die in dice], atol=8)
-    three, six, nothing = read_at(picture, [(x + 9, y - 7) for x, y, _ in dice] + [(400, 300)], 48)
-    assert np.allclose([(die.x, die.y, die.value) for die in (three, six)], dice, atol=3)
-    assert (three.value, six.value, nothing) == (3, 6, None)
 
 
 def test_threads_do_not_disturb_each_other():

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.calibration import Calibration, Polygon
-from vision.frame import SMALL_PX, Frame, Image
+from vision.frame import SMALL_PX, Frame, Image, thumbnail
 from vision.sim import clutter
 from vision.sim.dice import Cube, Light, draw_dice, pose, streak
 from vision.sim.grounds import felt, wood
@@ -44,9 +44,7 @@ class Sprite:
     @cached_property
     def small(self) -> "Sprite":
         size = (self.small_px, self.small_px)
-        through, own = (
-            cv2.resize(_grey(part), size, interpolation=cv2.INTER_AREA) for part in (self.through, self.own)
-        )
+        through, own = (cv2.resize(part, size, interpolation=cv2.INTER_AREA) for part in (self.through, self.own))
         return Sprite(through, own, self.small_px)
 
 
@@ -95,8 +93,8 @@ class Stage:
         self._small_scale = min(1.0, SMALL_PX / max(size))
         self._ground = self._draw_ground(rng, FELTS[cloth], plain=plain, hold=hold)
         small_size = (round(size[0] * self._small_scale), round(size[1] * self._small_scale))
-        self._small_ground = cv2.resize(_grey(self._ground), small_size, interpolation=cv2.INTER_AREA)
-        noise = rng.standard_normal((small_size[1] + 64, small_size[0] + 64), np.float32)
+        self._small_ground = cv2.resize(self._ground, small_size, interpolation=cv2.INTER_AREA)
+        noise = rng.standard_normal((small_size[1] + 64, small_size[0] + 64, 3), np.float32)
         self._grain = (noise * (1 if plain else rng.uniform(1, 3)) + 16).round().clip(0, 32).astype(np.uint8)
         self.tumbling = [
             self.sprite(int(rng.integers(1, 7)), 0, rng.uniform(0, 6), rng.uniform(0.2, 0.8), rng.uniform(0, 6))
@@ -127,7 +125,9 @@ class Stage:
         return Sprite((lit - own) / 100, own, round(side * self._small_scale))
 
     def frame(self, moment: Moment) -> Frame:
-        return Frame(moment.t, self.size, self._draw(moment, small=True), lambda: self._draw(moment, small=False))
+        small = self._draw(moment, small=True)
+        grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        return Frame(moment.t, self.size, grey, thumbnail(small), lambda: self._draw(moment, small=False))
 
     def _draw(self, moment: Moment, *, small: bool) -> Image:
         picture = (self._small_ground if small else self._ground).copy()
@@ -142,11 +142,11 @@ class Stage:
         if abs(shake := moment.shake * die_px) > 0.05:
             centre = middle - shake - (0.5 + 0.5j)
             picture = cv2.getRectSubPix(picture, picture.shape[1::-1], (centre.real, centre.imag))
-        height, width = self._small_ground.shape
+        height, width = self._small_ground.shape[:2]
         grain: Image = self._grain[moment.grain % 64 :, moment.grain // 64 % 64 :][:height, :width]
         if not small:
             rows, columns = picture.shape[:2]
-            grain = np.tile(cv2.merge([grain] * 3), (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
+            grain = np.tile(grain, (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
         return cv2.addWeighted(picture, moment.gain, grain, 1, -16, picture)
 
     def _shade(self, picture: Image, moment: Moment) -> None:
@@ -162,7 +162,7 @@ class Stage:
             cv2.circle(light, _point(2 * (moment.shadow + self.half_view)), 14, dark, -1)
         dimmed = cv2.blur(light, (4, 4)) * np.linspace(1 - moment.slope, 1, light.shape[1])
         light = cv2.resize(dimmed.astype(np.uint8), picture.shape[1::-1])
-        cv2.multiply(picture, light if picture.ndim == 2 else cv2.merge([light] * 3), picture, 1 / 255)
+        cv2.multiply(picture, cv2.merge([light] * 3), picture, 1 / 255)
 
     def _draw_ground(self, rng: Generator, cloth: Colour, *, plain: bool, hold: bool) -> Image:
         half = (self.size[0] // 2, self.size[1] // 2)
@@ -202,10 +202,6 @@ class Stage:
     def _pixel(self, at: complex) -> tuple[float, float]:
         pixel = (at + self.half_view) * self.die_px
         return pixel.real, pixel.imag
-
-
-def _grey(picture: Image) -> Image:
-    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
 
 
 def _point(at: complex) -> tuple[int, int]:
@@ -249,7 +245,7 @@ def _draw_hand(picture: Image, hand: Hand, middle: complex, die_px: float) -> No
     layer = np.zeros_like(patch)
     for start, stop, width, colour in strokes:
         line = _point(start - complex(left, top)), _point(stop - complex(left, top))
-        paint = np.array(colour if picture.ndim == 3 else [np.dot(colour, (0.114, 0.587, 0.299))])
+        paint = np.array(colour)
         cv2.line(layer, *line, (paint * 0.8 + 1).tolist(), round(width))
         cv2.line(layer, *line, (paint + 1).tolist(), max(1, round(width * 0.65)))
     through = cv2.threshold(layer, 0, 255, cv2.THRESH_BINARY_INV)[1]

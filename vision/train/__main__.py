@@ -8,12 +8,11 @@ import numpy as np
 from tqdm import trange
 
 from vision.sim.scenes import random_scene
-from vision.train.photos import real_grounds, real_scenes
 from zonk_table.errors import ZonkError
 
-SCENES = 24_000
-FINDER_STEPS = 10_000
-CLASSIFIER_STEPS = 24_000
+SCENES = 20_000
+FINDER_STEPS = 12_000
+CLASSIFIER_STEPS = 30_000
 RATE = 0.015
 WEIGHTS = Path(__file__).parent.parent / "weights"
 
@@ -39,6 +38,7 @@ def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads
         from vision.train import networks
         from vision.train.classifying import train_classifier
         from vision.train.finding import train_finder
+        from vision.train.photos import real_grounds, real_scenes, stock_grounds
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
     try:
@@ -54,7 +54,7 @@ def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads
     scenes, finder_steps, classifier_steps = (
         max(2, round(n * effort)) for n in (SCENES, FINDER_STEPS, CLASSIFIER_STEPS)
     )
-    grounds = real_grounds(rng, real)
+    grounds = real_grounds(rng, real) + stock_grounds(rng)
     drawn = [random_scene(rng, grounds) for _ in trange(scenes, desc="scenes", mininterval=10)]
     finder, classifier = networks.finder(), networks.classifier()
     train_finder(rng, finder, drawn, real, finder_steps, RATE)

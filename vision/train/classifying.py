@@ -13,15 +13,14 @@ from torch.nn import functional
 from vision import model
 from vision.finder import peaks
 from vision.frame import Image
-from vision.sim.scenes import DIE_PX, Label, Scene
+from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Label, Scene
 from vision.train.augment import random_axes, recolour
-from vision.train.descent import as_input, descend
+from vision.train.descent import descend, run
 
 BATCH = 128
 BATCHES_A_DRAW = 50
-SHARES = {(False, True): 0.63, (False, False): 0.26, (True, True): 0.07, (True, False): 0.04}
+SHARES = {(False, True): 0.6, (False, False): 0.32, (True, True): 0.05, (True, False): 0.03}
 """Of a batch, by whether the crop is from a photograph and whether it shows a die."""
-LEAST_SHOWN = 0.45
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
 EASY_WEIGHT = 0.12
@@ -57,7 +56,7 @@ def train_classifier(
             waiting.extend(rng.choice(len(sites), (BATCHES_A_DRAW, BATCH), p=odds / odds.sum()))
         chosen = waiting.pop()
         crops, wanted = _batch(rng, [sites[index][:2] for index in chosen])
-        hard, rest = _losses(network(as_input(crops)), torch.from_numpy(wanted))
+        hard, rest = _losses(run(network, crops), torch.from_numpy(wanted))
         hardness[chosen] = 0.4 * hardness[chosen] + 0.6 * hard.detach().clamp(max=1).numpy()
         return (hard + rest).mean()
 
@@ -68,7 +67,9 @@ def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> I
     """The scene's dice, then places and sizes at which there is none (value 0)."""
     yield from (die for die in scene.dice if die.shown >= LEAST_SHOWN)
     size = np.array(scene.picture.shape[1::-1])
-    places = [(x, y, DIE_PX) for x, y in [*scene.decoys, *rng.uniform(0, size, (tries, 2))]]
+    places: list[tuple[float, float, float]] = [
+        (x, y, DIE_PX) for x, y in [*scene.decoys, *rng.uniform(0, size, (tries, 2))]
+    ]
     for die in scene.dice[: 3 * tries]:
         angle = math.atan2(-die.tilt[1], -die.tilt[0]) + rng.normal(0, 0.7)
         angle = angle if rng.random() < 0.5 and math.isfinite(angle) else rng.uniform(0, math.tau)
@@ -79,8 +80,8 @@ def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> I
         scale = model.FINDER_DIE_PX / die_px
         small = cv2.resize(scene.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         with torch.no_grad():
-            heat = finder(as_input(model.even_out(small)[None]))[0, 0].numpy()
-        places += [(x, y, die_px) for x, y in (peaks(heat, 0.04)[:20, :2] + 0.5) / scale - 0.5]
+            heat = model.unfold(run(finder, model.even_out(small)[None])[0].numpy())
+        places += [(x, y, die_px) for x, y in (peaks(heat, 0.03)[:20, :2] + 0.5) / scale - 0.5]
     for x, y, die_px in places:
         # A steeply leaning die has two faces that might be its top.
         if all(math.hypot(d.x - x, d.y - y) > d.die_px * (OFF_DIE + 0.3 * d.cocked) for d in scene.dice):

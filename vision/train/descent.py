@@ -11,10 +11,14 @@ from vision.frame import Image
 MOMENTUM = 0.9
 DECAY = 0.03
 WARM_UP_STEPS = 50
+_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
-def as_input(batch: Image) -> torch.Tensor:
-    return torch.from_numpy(batch).permute(0, 3, 1, 2)
+def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
+    """Takes pictures as (count, height, width, 3). Works in bfloat16 where the processor is quicker at that."""
+    with torch.autocast("cpu", enabled=_BFLOAT16):
+        outputs: torch.Tensor = network(torch.from_numpy(batch).permute(0, 3, 1, 2))
+    return outputs.float()
 
 
 def descend(network: nn.Sequential, loss: Callable[[], torch.Tensor], steps: int, rate: float, name: str) -> None:

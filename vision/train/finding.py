@@ -9,16 +9,15 @@ from torch import nn
 
 from vision.frame import Image
 from vision.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
-from vision.sim.scenes import DIE_PX, Scene
+from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Scene
 from vision.train.augment import random_axes, recolour
-from vision.train.descent import as_input, descend
+from vision.train.descent import descend, run
 
-BATCH = 32
-TILE_PX = 64
+BATCH = 48
+TILE_PX = 48
 REAL_SHARE = 0.12
 PEAK_WIDTH = 0.22
 """In die widths."""
-LEAST_SHOWN = 0.45
 _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
@@ -27,9 +26,10 @@ def train_finder(
 ) -> None:
     def loss() -> torch.Tensor:
         pools = [real if real and rng.random() < REAL_SHARE else drawn for _ in range(BATCH)]
-        scenes = [pool[rng.integers(len(pool))] for pool in pools]
+        scenes = [pool[int(rng.integers(len(pool)))] for pool in pools]
         tiles, peaks, weights = zip(*map(_tile, [rng] * BATCH, scenes, random_axes(rng, BATCH)), strict=True)
-        heat = network(as_input(np.stack([even_out(tile) for tile in recolour(rng, list(tiles))])))[:, 0]
+        outputs = run(network, np.stack([even_out(tile) for tile in recolour(rng, list(tiles))]))
+        heat = nn.functional.pixel_shuffle(outputs, 2)[:, 0]
         wanted, weight = (torch.from_numpy(np.array(maps, np.float32)) for maps in (peaks, weights))
         return nn.functional.binary_cross_entropy_with_logits(heat, wanted, weight)
 

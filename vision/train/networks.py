@@ -10,22 +10,22 @@ from torch import nn
 from vision.model import CROP_PX, OUTPUTS
 
 
-def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation: int = 1) -> list[nn.Module]:
-    padding = (kernel - 1) // 2 * dilation
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
+    padding = (kernel - 1) // 2
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
     return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
 
 
 def finder() -> nn.Sequential:
-    """A picture to a map, at a quarter of its size, that peaks on the centres of top faces."""
-    head = nn.Conv2d(16, 1, 1)
+    """A picture to a map, folded as model.unfold expects, that peaks on the centres of top faces."""
+    head = nn.Conv2d(16, 4, 1)
     assert head.bias is not None
     nn.init.constant_(head.bias, -3)
     return nn.Sequential(
         *_layer(3, 16, stride=2),
         *_layer(16, 32, stride=2),
-        *_layer(32, 32),
-        *_layer(32, 16, dilation=2),
+        *_layer(32, 16),
+        *_layer(16, 16),
         *_layer(16, 16),
         head,
     )
@@ -34,8 +34,8 @@ def finder() -> nn.Sequential:
 def classifier() -> nn.Sequential:
     """A crop to the outputs that vision.model lists."""
     return nn.Sequential(
-        *_layer(3, 32, kernel=4, stride=2),
-        *_layer(32, 32),
+        *_layer(3, 16, kernel=4, stride=2),
+        *_layer(16, 32),
         *_layer(32, 48, stride=2),
         *_layer(48, 48),
         *_layer(48, 64, stride=2),
@@ -63,7 +63,7 @@ def export(network: nn.Sequential, path: Path) -> None:
             if isinstance(layer, nn.Linear):
                 nodes.append(helper.make_node("Gemm", inputs, [name], transB=1))
             else:
-                shape = {"kernel_shape": layer.kernel_size, "strides": layer.stride, "dilations": layer.dilation}
+                shape = {"kernel_shape": layer.kernel_size, "strides": layer.stride}
                 node = helper.make_node("Conv", inputs, [name], pads=layer.padding * 2)
                 node.attribute.extend(helper.make_attribute(key, value) for key, value in shape.items())
                 nodes.append(node)
@@ -74,7 +74,7 @@ def export(network: nn.Sequential, path: Path) -> None:
         source = name
     crops = isinstance(layers[-1], nn.Linear)
     takes: list[str | int] = ["count", 3, CROP_PX, CROP_PX] if crops else [1, 3, "height", "width"]
-    gives: list[str | int] = ["count", OUTPUTS] if crops else [1, 1, "rows", "columns"]
+    gives: list[str | int] = ["count", OUTPUTS] if crops else [1, 4, "rows", "columns"]
     ends = [
         [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, s)] for n, s in (("input", takes), (source, gives))
     ]

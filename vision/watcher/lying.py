@@ -23,7 +23,7 @@ PUSH_START = 1.6
 STRIKE, KNOCK_REACH = 1.5, 8.0
 TOO_CLOSE_TO_CALL = 1.0
 ROLLS_ON = 5.0  # under a hand
-UNFOLLOWED_TRAVEL = 1.5
+UNFOLLOWED_TRAVEL = 1.5  # credited to a die that came during a throw, where no hand had been
 # In seconds.
 LIFT_S = 0.3
 PLACED_BEFORE_S = 0.25

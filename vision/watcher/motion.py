@@ -1,12 +1,14 @@
 """What moves in the small picture: hands, which are large, and loose things the size of a die.
 
-Everything is judged by size and sharpness against a remembered ground. Nothing knows the colour of skin or of dice.
+Everything is judged by size and sharpness against a remembered ground. Nothing knows the colour of skin or of dice:
+colour counts only as a change, for a hand or a die may be as grey as the ground.
 """
 
 import math
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -14,6 +16,7 @@ import numpy as np
 from vision.frame import Frame, Image
 from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, patches
 from vision.watcher.steady import Steady, middle
+from vision.watcher.tint import Tint
 
 WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
@@ -21,12 +24,12 @@ CHANGE = 10
 DETAIL_CHANGE = 7
 DEEPER_THAN_SHADOW = 60
 SHARP = 9
-COLOUR_CHANGE = 9
 # In die widths, and their squares. A cluster passes for dice only while most of it is in motion.
 LEAST_AREA = 0.45
 DIE_SPAN, DIE_AREA = 3.2, 4.0
 CLUSTER_SPAN, CLUSTER_AREA, CLUSTER_MOVING = 9.0, 18.0, 0.25
 HAND_AREA, HAND_OUTLINE = 5.0, 4.0
+# A place left with less than this share of its contrast has lost something, not gained it.
 GAP = 0.5
 # In seconds.
 LAG_S = 0.06
@@ -61,7 +64,7 @@ class Motion:
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
         self.ground, self._levels_swept = self.levels.copy(), self.levels
-        self._ground_colour: Image | None = None
+        self._tint = Tint(frame.thumb, self.levels.shape, self.scale * frame.size[0], self.die)
         self._ground_trusted = False
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
@@ -75,6 +78,7 @@ class Motion:
         self.t = frame.t
         self._grey = self._reduce(frame.small)
         self.levels = self._steady.levels(self._grey, self.ground)
+        self._tint.see(frame.thumb, self._steady.offset)
         self.detail = self._detail(self.levels)
         while len(self._recent) > 1 and self.t - self._recent[1][0] >= LAG_S:
             self._recent.popleft()
@@ -115,41 +119,19 @@ class Motion:
         """When an arm, or its shadow, was last here."""
         return self._start + float(self._handled[self.box(at, 0.6)].max())
 
-    def colour(self, picture: Image) -> Image:
-        """The hue of a full picture, at this scale and whatever its brightness: two planes of per cent."""
-        height, width = self.levels.shape
-        sampled = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
-        small = cv2.blur(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA), (3, 3))
-        blue, green, red = cv2.split(cv2.log(small.astype(np.float32) + 24))
-        return cv2.merge([100 * (blue - green), 100 * (red - green)])
-
-    def cover(self, dice: Iterable[Point], colour: Image) -> Image:
-        """The hands that are really there: not shadows, and not heaps of these dice.
-
-        A hand may be as grey as the ground, so whatever adjoins one and has changed colour belongs to it.
-        """
-        cover = np.zeros_like(self.hands)
-        if not cv2.countNonZero(self.hands):
-            return cover
-        tinted, no_dice = cover.copy(), np.full_like(cover, 255)
-        if self._ground_colour is not None:
-            shifts = [plane - middle(plane[::5, ::5]) for plane in cv2.split(colour - self._ground_colour)]
-            tinted = above(cv2.convertScaleAbs(cv2.magnitude(shifts[0], shifts[1])), COLOUR_CHANGE)
-            tinted = cv2.morphologyEx(tinted, cv2.MORPH_OPEN, np.ones((round(0.6 * self.die),) * 2, np.uint8))
+    def cover(self, dice: Iterable[Point]) -> Image:
+        """The hands that are really there: not shadows, and not heaps of these dice."""
+        cover, hands = np.zeros_like(self.hands), self.hands.copy()
         for x, y in dice:
-            cv2.circle(no_dice, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
-        for patch in patches(both(cv2.bitwise_or(self.hands, tinted), no_dice)):
-            if patch.area > HAND_AREA * self.die**2 and patch.count(self.hands) and self._is_there(patch, tinted):
+            cv2.circle(hands, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
+        for patch in patches(hands):
+            if patch.area > HAND_AREA * self.die**2 and self._is_there(patch):
                 patch.paint(cover)
         return cover
 
-    def accept(self, cover: Image, colour: Image) -> None:
+    def accept(self, cover: Image) -> None:
         """All that lies still, but for `cover`, is the ground from now on."""
-        clear = cv2.bitwise_not(grown(cover, 2 * self.die))
-        cv2.copyTo(self.levels, both(self.still(LAG_S), clear), self.ground)
-        if self._ground_colour is None:
-            self._ground_colour = colour.copy()
-        cv2.copyTo(colour, clear, self._ground_colour)
+        self._learn(cv2.subtract(self.still(LAG_S), grown(cover, 2 * self.die)))
         if not cv2.countNonZero(cover):
             self._ground_trusted = True
             self._steady.anchor(self._grey)
@@ -181,7 +163,8 @@ class Motion:
             return
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
         loose = []
-        for patch in patches(cv2.morphologyEx(above(change, limit), cv2.MORPH_CLOSE, NEIGHBOURS), self.die / 2):
+        changed = cv2.morphologyEx(cv2.max(above(change, limit), self._tint.changed()), cv2.MORPH_CLOSE, NEIGHBOURS)
+        for patch in patches(changed, self.die / 2):
             if self._is_loose(patch):
                 loose.append(patch)
                 continue
@@ -193,7 +176,7 @@ class Motion:
             self._add_blob(patch, clear=clear)
             if clear and self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
                 box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
-                self.ground[box] = self.levels[box]
+                self.ground[box], self._tint.ground[box] = self.levels[box], self._tint.now[box]
         if self._stirred == self.t and cv2.countNonZero(self.hands):
             self._find_shaded(limit)
 
@@ -224,14 +207,18 @@ class Motion:
     def _is_gap(self, patch: Patch) -> bool:
         """Whether something has gone from here: a die taken away, or a wall behind a hand as grey as the floor."""
         around = middle(self.levels[self.box(patch.centre, patch.span / self.die / 2 + 0.7)])
-        now, then = (np.abs(levels[patch.box][patch.mask > 0] - np.float32(around)).sum() for levels in (self.levels, self.ground))
+        now, then = (
+            np.abs(levels[patch.box][patch.mask > 0] - np.float32(around)).sum()
+            for levels in (self.levels, self.ground)
+        )
         return bool(now < GAP * then)
 
-    def _is_there(self, patch: Patch, tinted: Image | None = None) -> bool:
-        """Whether it has brought sharp edges or a colour. A shadow has not, nor has the trace of something now gone."""
-        if tinted is not None and self._ground_trusted and patch.count(tinted) > HAND_AREA * self.die**2:
-            return True
-        now, then = (edges(cv2.blur(levels[patch.box], (3, 3))) for levels in (self.levels, self.ground))
+    def _is_there(self, patch: Patch) -> bool:
+        """Whether it has brought sharp edges. A shadow has not, nor has the trace of something now gone."""
+        now, then = (
+            reduce(cv2.max, cv2.split(edges(cv2.merge([cv2.blur(levels[patch.box], (3, 3)), tint[patch.box]]))))
+            for levels, tint in ((self.levels, self._tint.now), (self.ground, self._tint.ground))
+        )
         inside = grown(patch.mask, 2)
         gained, lost = (
             cv2.countNonZero(both(above(cv2.addWeighted(one, 1, other, -1.3, 0), SHARP), inside))
@@ -251,4 +238,8 @@ class Motion:
             idle_s = self.t - self._start - max(0.0, float(self._moved[patch.box][patch.mask > 0].max()))
             if patch.count(steady) < 0.85 * patch.area or (idle_s < FURNITURE_AFTER_S and self._is_there(patch)):
                 patch.paint(busy)
-        cv2.copyTo(self.levels, cv2.subtract(steady, grown(busy, 3 * self.die)), self.ground)
+        self._learn(cv2.subtract(steady, grown(busy, 3 * self.die)))
+
+    def _learn(self, where: Image) -> None:
+        cv2.copyTo(self.levels, where, self.ground)
+        cv2.copyTo(self._tint.now, where, self._tint.ground)

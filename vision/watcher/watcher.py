@@ -87,7 +87,7 @@ class Watcher:
         self._layout.clear()
         self._unsized: deque[Frame] = deque(maxlen=REMEMBERED_FRAMES)
         self._draw_tray()
-        self._reading: tuple[Reading, bytes, Image] | None = None
+        self._reading: tuple[Reading, bytes] | None = None
         self._as_read = self._motion.detail
         self._stirred_at = self._rolling_since = frame.t
         self._rolling_at = self._travelled_at = self._tried_at = self._outside_at = -math.inf
@@ -141,14 +141,13 @@ class Watcher:
         return self._reading is None or news > NEWS_AREA * self._motion.die**2
 
     def _sight(self, frame: Frame, *, settled: bool, patient: bool) -> Sighting | None:
-        reading, jpeg, colour = self._look(frame)
+        reading, jpeg = self._look(frame)
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
-            colour = self._motion.colour(frame.full())
         motion = self._motion
         self._tried_at = frame.t
         places = [motion.from_full(die.x, die.y) for die in reading.dice]
-        cover = motion.cover(places + [old.at for old in self._layout.dice], colour)
+        cover = motion.cover(places + [old.at for old in self._layout.dice])
         resting = []
         for die, at in zip(reading.dice, places, strict=True):
             if frame.t - motion.moved_at(at) >= REST_S / 2 or self._layout.holds(at, motion):
@@ -176,13 +175,13 @@ class Watcher:
             settled=settled,
         )
         self._trails.all = [trail for trail in strays if self._may_yet_explain(trail, cover)]
-        motion.accept(cover, colour)
-        self._reading, self._as_read = (reading, jpeg, colour), motion.detail
+        motion.accept(cover)
+        self._reading, self._as_read = (reading, jpeg), motion.detail
         self._rolled = self._blind = False
         self._stirred, self._owed = self._stirred_at > frame.t - REST_S, not settled
         return sighting
 
-    def _look(self, frame: Frame) -> tuple[Reading, bytes, Image]:
+    def _look(self, frame: Frame) -> tuple[Reading, bytes]:
         """Reads the picture, unless the last reading was sure and nothing has changed since."""
         if self._reading and self._reading[0].sure:
             news = cv2.countNonZero(self._motion.differs(self._as_read))
@@ -191,7 +190,7 @@ class Watcher:
         picture = frame.full()
         reading = self._read(picture, self._die_px)
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
-        return reading, jpeg, self._motion.colour(picture)
+        return reading, jpeg
 
     def _learn_size(self, die_px: float) -> None:
         """Watches the last moments again, now that it is known what is a die and what is a hand."""

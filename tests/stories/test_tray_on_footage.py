@@ -1,0 +1,169 @@
+"""What players really do, as rendered footage through the real watcher, reader and table."""
+
+import pytest
+
+from tests.vision.filmed import Filmed
+from vision.sim.footage import Scene
+from zonk_table.findings import Doubt
+from zonk_table.store import Store
+
+FIRST = (1, 2, 3, 4, 5, 3)
+KEPT = (1, 5)
+
+
+class Film(Filmed):
+    def throw(self, *dice, **how):
+        self.play(self.scene.throw(dice, **how), self.scene.wait(2))
+
+    def hold(self, *dice, **how):
+        self.play(self.scene.hold(dice, **how), self.scene.wait(0 if how.get("sweep") else 0.6))
+
+    def told(self):
+        """Each throw as its dice, and each question as its doubt."""
+        return [getattr(event, "doubt", None) or tuple(sorted(event.dice)) for _, event in self.take()]
+
+    @property
+    def points(self):
+        return self.game["turn"]["points"]
+
+
+@pytest.fixture
+def film(tmp_path):
+    with Store(tmp_path) as store:
+
+        def started(seed=11, **options):
+            film = Film(Scene(seed, **options), store)
+            film.start()
+            return film
+
+        yield started
+
+
+@pytest.fixture
+def thrown(film):
+    """A table on which 150 points have been thrown, and four dice are due."""
+    table = film()
+    table.throw(*FIRST)
+    assert (table.told(), table.points) == ([tuple(sorted(FIRST))], 150)
+    return table
+
+
+@pytest.mark.parametrize("how", [{}, {"sweep": True}, {"to": "stay"}, {"to": "table"}], ids=str)
+def test_however_dice_are_kept_the_rest_are_one_throw(thrown, how):
+    thrown.hold(*KEPT, **how)
+    thrown.throw(1, 2, 4, 6)
+    assert (thrown.told(), thrown.points) == ([(1, 2, 4, 6)], 250)
+
+
+def test_without_a_hold_corner(film):
+    table = film(hold=False)
+    table.throw(*FIRST)
+    table.hold(*KEPT)
+    table.throw(5, 2, 4, 6)
+    assert (table.told()[1:], table.points) == ([(2, 4, 5, 6)], 200)
+
+
+def test_nudges_bumps_shadows_light_and_a_hovering_hand_are_nothing(thrown):
+    scene = thrown.scene
+    thrown.hold(*KEPT)
+    for move in (scene.nudge(), scene.bump(), scene.shadow(), scene.relight(), scene.hover(2)):
+        thrown.play(move, scene.wait(1))
+        assert (thrown.told(), thrown.points) == ([], 150)
+    thrown.throw(1, 2, 4, 6)
+    assert (thrown.told(), thrown.points) == ([(1, 2, 4, 6)], 250)
+
+
+def test_dice_put_down_for_the_next_player_are_nothing(thrown):
+    thrown.play(thrown.scene.gather(put_down=True), thrown.scene.wait(2))
+    assert (thrown.told(), thrown.points) == ([], 150)
+
+
+def test_a_die_turned_on_its_way_to_the_corner_counts_as_shown(thrown):
+    thrown.hold(1, 5, 2, turn=(2, 1))
+    assert (thrown.told(), thrown.points, thrown.game["turn"]["dice_to_roll"]) == ([], 250, 3)
+
+
+def test_the_last_die_showing_the_same_face_again_is_a_throw(film):
+    table = film()
+    table.throw(1, 1, 1, 5, 5, 3)
+    table.hold(1, 1, 1, 5, 5)
+    table.throw(3)
+    assert (table.told()[1:], table.game["players"][0]["rounds"]) == ([(3,)], ["Z"])
+
+
+@pytest.mark.parametrize("how", [{"linger": "over"}, {"linger": "rim"}, {"spin_s": 2}, {"dribble_s": 0.5}], ids=str)
+def test_a_lingering_hand_or_a_late_die_makes_one_throw(film, how):
+    table = film()
+    table.throw(*FIRST, **how)
+    assert table.told() == [tuple(sorted(FIRST))]
+
+
+def test_a_hand_resting_on_the_rim_is_not_waited_for(film):
+    table = film()
+    table.play(table.scene.throw(FIRST, linger="rim"))
+    ((t, _),) = table.take()
+    assert t < table.scene.t - 1
+
+
+def test_a_die_thrown_into_the_hold_corner_counts_and_is_no_cheat(thrown):
+    thrown.hold(*KEPT)
+    thrown.throw(1, 2, 4, 6, aim="hold")
+    assert (thrown.told(), thrown.points) == ([(1, 2, 4, 6)], 250)
+
+
+def test_a_die_that_tumbles_to_rest_outside_is_a_zonk(film):
+    table = film()
+    table.throw(*FIRST, out="table")
+    assert table.game["players"][0]["reasons"] == ["out_of_tray"]
+
+
+def test_a_die_that_leaves_the_picture_is_asked_about(film):
+    table = film()
+    table.throw(*FIRST, out="away")
+    assert (table.told(), table.game["players"][0]["rounds"]) == ([Doubt.MISSING], [])
+
+
+def test_a_die_left_in_the_hand_is_asked_about_and_then_thrown(film):
+    table = film()
+    table.throw(*FIRST[1:])
+    assert table.told() == [Doubt.MISSING]
+    table.throw(1, again=True)
+    assert (table.points, table.game["question"]) == (150, None)
+
+
+def test_a_spare_die_and_clutter_outside_are_nothing(film):
+    seed = next(seed for seed in range(20) if Scene(seed, plain=False)._spare)
+    table = film(seed, plain=False)
+    table.throw(*FIRST)
+    assert (table.told(), table.points) == ([tuple(sorted(FIRST))], 150)
+
+
+def test_a_cocked_die_is_asked_for_again(film):
+    table = film()
+    table.throw(*FIRST, cocked=True)
+    assert table.told() == [Doubt.COCKED]
+    table.throw(1, again=True)
+    assert (table.points, table.game["question"]) == (250, None)
+
+
+def test_all_six_when_four_were_due_is_asked_about(thrown):
+    thrown.throw(1, 1, 2, 3, 4, 6)
+    assert (thrown.told(), thrown.points) == ([Doubt.TOO_MANY], 150)
+
+
+def test_bank_pressed_while_dice_roll_comes_after_the_throw(film):
+    table = film()
+    table.throw(1, 1, 1, 2, 3, 4)
+    table.hold(1, 1, 1)
+    frames = table.scene.throw((5, 2, 3))
+    while not table.watcher.busy:
+        table.see(next(frames))
+    table.press("bank")
+    table.play(frames, table.scene.wait(1))
+    assert table.game["players"][0]["rounds"] == [1050]
+
+
+def test_dice_that_lie_there_after_an_undo_are_no_throw(thrown):
+    thrown.table.act({"type": "undo"})
+    thrown.play(thrown.scene.wait(1), thrown.scene.hover(0.5), thrown.scene.wait(2))
+    assert (thrown.told(), thrown.points) == ([], 0)
