@@ -10,7 +10,7 @@ from vision import model
 from vision.finder import Pyramid
 from vision.frame import Image
 
-BATCH = 4
+BATCH = 2
 """Always the same, since cv2.dnn plans its work anew for each new shape."""
 LARGEST_STEP_PX = 1.85
 """Crops are cut from a halved picture rather than skip more pixels than this."""

@@ -23,17 +23,22 @@ MOST_CANDIDATES = 150
 WORTH_A_LOOK = 0.02
 RIVAL = 0.005
 MIGHT_BE_A_DIE = 0.2
-IS_A_DIE = 0.5
-SURE = 0.85
+IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.7, 0.97
+SURE = 0.9
+"""Of a value, given that it is a die."""
 PLAIN = 0.98
-"""Three looks this sure need no more."""
+"""Two looks this sure need no more."""
 UNCLEAR = 0.5
-COCKED = 0.7
+COCKED, MIGHT_BE_COCKED = 0.75, 0.3
 
 # Distances, in die widths.
 SAME_DIE = 0.45
 OVERLAPPING = 0.7
 EDGE = 0.45
+ODD_TILT = 0.35
+
+PERSPECTIVES = np.linspace(0, 1.2, 7)
+"""How much more a flat die may seem to tilt at one end of the picture than at the other, by the lens's angle."""
 
 # The search for the dice's size: from half of the picture's short side down to this share of its long side.
 SMALLEST_SHARE = 1 / 70
@@ -75,9 +80,9 @@ def read_dice(image: Image, die_px: float | None = None) -> Reading:
     suspects = _distinct(suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK)
     _examine(pyramid, suspects)
     suspects = _distinct(suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE)
-    found = sorted((suspect for suspect in suspects if suspect.presence >= IS_A_DIE), key=lambda s: (s.x, s.y))
+    found = sorted((suspect for suspect in suspects if _is_die(suspect)), key=lambda s: (s.x, s.y))
     dice = tuple(_judge(pyramid, suspect, found) for suspect in found)
-    doubts = tuple((suspect.x, suspect.y) for suspect in suspects if suspect.presence < IS_A_DIE)
+    doubts = tuple((suspect.x, suspect.y) for suspect in suspects if not _is_die(suspect))
     return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
 
 
@@ -103,22 +108,44 @@ def _distinct(suspects: Iterable[Suspect]) -> list[Suspect]:
 
 
 def _examine(pyramid: Pyramid, suspects: list[Suspect]) -> None:
-    look(pyramid, suspects, VIEWS[1:3])
-    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[3:])
+    look(pyramid, suspects, VIEWS[1:2])
+    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[2:4])
+    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[4:])
 
 
 def _is_plain(suspect: Suspect) -> bool:
+    mean, first = suspect.mean, suspect.looks[0]
+    agreed = mean[suspect.value] > PLAIN and first[suspect.value] > IS_A_DIE
+    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.COCKED]].max() < MIGHT_BE_COCKED))
+
+
+def _is_die(suspect: Suspect) -> bool:
+    """Clutter that passes for a die seldom shows one value clearly."""
     mean = suspect.mean
-    return bool(mean[0] > PLAIN or (mean[suspect.value] > PLAIN and mean[[model.UNCLEAR, model.COCKED]].max() < 0.3))
+    return bool(mean[suspect.value] - 0.3 * mean[model.UNCLEAR] >= IS_A_DIE or suspect.presence >= IS_A_DIE_UNREAD)
+
+
+def _is_flat(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> bool:
+    """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it."""
+    others = [other for other in found if other is not suspect]
+    cocked = suspect.mean[model.COCKED]
+    if cocked >= COCKED or any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in others):
+        return False
+    if cocked < MIGHT_BE_COCKED:
+        return True
+    size = np.array([pyramid.width, pyramid.height])
+    places = (np.array([(die.x, die.y) for die in [suspect, *others]]) - size / 2) / size.max()
+    tilts = np.array([die.mean[model.TILT] for die in [suspect, *others]]) - PERSPECTIVES[:, None, None] * places
+    slant = np.median(tilts[:, 1:], axis=1) if others else 0
+    return bool(np.linalg.norm(tilts[:, 0] - slant, axis=1).min() < ODD_TILT)
 
 
 def _judge(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> Die:
     mean, value = suspect.mean, suspect.value
-    stacked = any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in found)
-    flat = bool(mean[model.COCKED] < COCKED) and not stacked
+    flat = _is_flat(pyramid, suspect, found)
     margin = min(suspect.x, suspect.y, pyramid.width - suspect.x, pyramid.height - suspect.y)
     clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * suspect.die_px
-    if flat and clear and mean[value] >= SURE:
+    if flat and clear and mean[value] >= SURE * suspect.presence and suspect.presence >= SURELY_A_DIE:
         return Die(value, suspect.x, suspect.y, sure=True)
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
     return Die(value, suspect.x, suspect.y, sure=False, flat=flat, rivals=rivals)

@@ -33,10 +33,11 @@ def count_blobs(picture, die_px):
     wanted = cv2.SimpleBlobDetector_Params()
     wanted.minArea, wanted.maxArea = 20, 300
     wanted.filterByCircularity, wanted.minCircularity = True, 0.65
+    wanted.minInertiaRatio = 0.5
     pips = [tuple(map(round, blob.pt)) for blob in cv2.SimpleBlobDetector_create(wanted).detect(grey)]
     joined = np.zeros((grey.shape[0] // 4 + 1, grey.shape[1] // 4 + 1), np.uint8)
     for x, y in pips:
-        cv2.circle(joined, (x // 4, y // 4), round(0.4 * BLOB_DIE_PX / 4), 1, -1)
+        cv2.circle(joined, (x // 4, y // 4), round(0.42 * BLOB_DIE_PX / 4), 1, -1)
     dice = cv2.connectedComponents(joined)[1]
     return np.unique([dice[y // 4, x // 4] for x, y in pips], return_counts=True)[1].tolist()
 

@@ -139,7 +139,7 @@ def _arrange(rng: Generator, walls: list[Wall]) -> list[tuple[Cube, float]]:
             lean = rng.uniform(0.35, 0.78) * rng.choice([-1, 1]) if trouble < 0.07 else 0
             turn = towards + rng.normal(0, 0.04) if lean or rng.random() < 0.55 else turn
             apart = other_size / 2 + _reach(size, turn - towards) + size * rng.uniform(0, 0.3) ** 2
-            if trouble > 0.95:
+            if trouble > 0.87:
                 lift, apart, size = 1, size * rng.uniform(0.2, 0.6), size * 1.06
             aside = size * rng.normal(0, 0.1 if lift or rng.random() < 0.5 else 0.35)
             cos, sin = math.cos(towards), math.sin(towards)

@@ -10,8 +10,8 @@ from tqdm import trange
 from vision.sim.scenes import random_scene
 from zonk_table.errors import ZonkError
 
-SCENES = 20_000
-FINDER_STEPS = 12_000
+SCENES = 18_000
+FINDER_STEPS = 8_000
 CLASSIFIER_STEPS = 30_000
 RATE = 0.015
 WEIGHTS = Path(__file__).parent.parent / "weights"

@@ -130,5 +130,5 @@ def _losses(outputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, 
     value = torch.where(target[:, model.UNCLEAR] > 0, 0.2 * value - 0.5 * logs[:, 1:].logsumexp(1), value)
     flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
     errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
-    unclear, cocked = flags[:, model.UNCLEAR], flags[:, model.COCKED]
-    return value + 0.6 * unclear + 0.2 * cocked, 0.3 * cocked + 0.5 * errors[:, model.SIZE :].sum(1)
+    unclear, cocked = flags[:, model.UNCLEAR], flags[:, model.COCKED] * (1 + target[:, model.COCKED])
+    return value + 0.6 * unclear + 0.3 * cocked, 0.3 * cocked + 0.5 * errors[:, model.SIZE :].sum(1)
