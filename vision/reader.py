@@ -34,7 +34,7 @@ COCKED, MIGHT_BE_COCKED = 0.75, 0.3
 # Distances, in die widths.
 SAME_DIE = 0.45
 OVERLAPPING = 0.7
-EDGE = 0.45
+EDGE = 0.6
 ODD_TILT = 0.35
 
 PERSPECTIVES = np.linspace(0, 1.2, 7)

@@ -70,7 +70,8 @@ class Referee:
         if lawful:
             finding = self._whole(thrown, expected)
             ready = over or (isinstance(finding, Throw) and count >= most and not (cost > 0.5 and sighting.covered))
-            ready |= sighting.settled and count >= most and cost <= 0.5
+            unread = isinstance(finding, DoubtfulThrow) and finding.doubt is not Doubt.PLACED
+            ready |= sighting.settled and count >= most and cost <= 0.5 and not unread
         elif len(thrown) > max(counts):
             finding = _doubt(Doubt.TOO_MANY, thrown)
             ready = sighting.settled or len(thrown) >= expected.rules.dice
@@ -116,7 +117,7 @@ class Referee:
         if self._aside.explains(moved, sighting, expected):
             return False
         if lawful and _same_faces(thrown, expected):
-            return far >= (LONG_ROLL if len(thrown) > 1 else ROLL)
+            return far >= (LONG_ROLL if len(thrown) > 1 and not self._landing.glimpsed else ROLL)
         if lawful:
             return bool(moved) and (far >= ROLL or _mean_travel(thrown) >= TOPPLE or self._landing.glimpsed)
         if not thrown:
@@ -130,7 +131,8 @@ class Referee:
         if not all(die.flat for die in thrown):
             return _doubt(Doubt.COCKED, thrown)
         travels = [die.travel for die in thrown if die.arrival is not Arrival.SHIFTED]
-        if max(travels) < LONG_ROLL and sum(travels) / len(travels) < (ROLL if len(thrown) < 3 else 1.5):
+        weak = max(travels) < ROLL or sum(travels) / len(travels) < (ROLL if len(thrown) < 3 else 1.5)
+        if max(travels) < LONG_ROLL and (weak or (len(thrown) > 1 and _same_faces(thrown, expected))):
             return DoubtfulThrow(Doubt.PLACED, (), dice)
         if _doubt_matters(thrown, expected):
             return _doubt(Doubt.UNREADABLE, thrown)

@@ -71,7 +71,7 @@ class Motion:
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
         self._handled = self._moved.copy()
         self._noise = 0.0
-        self.moving = self.hands = np.zeros_like(self.levels)
+        self.moving = self.hands = self.tinted = np.zeros_like(self.levels)
         self.blobs: list[Blob] = []
 
     def see(self, frame: Frame) -> None:
@@ -156,14 +156,15 @@ class Motion:
         return cv2.addWeighted(levels, 1, cv2.blur(levels, (round(0.7 * self.die) | 1,) * 2), -1, 128)
 
     def _find_things(self) -> None:
-        self.blobs, self.hands = [], np.zeros_like(self.levels)
+        self.blobs, self.hands, self.tinted = [], np.zeros_like(self.levels), np.zeros_like(self.levels)
         change = cv2.absdiff(self.levels, self.ground)
         limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
             return
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
         loose = []
-        changed = cv2.morphologyEx(cv2.max(above(change, limit), self._tint.changed()), cv2.MORPH_CLOSE, NEIGHBOURS)
+        self.tinted = self._tint.changed()
+        changed = cv2.morphologyEx(cv2.max(above(change, limit), self.tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
         for patch in patches(changed, self.die / 2):
             if self._is_loose(patch):
                 loose.append(patch)

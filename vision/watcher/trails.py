@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 
 from vision.frame import Image
-from vision.watcher.masks import Box, Point
+from vision.watcher.masks import Box, Point, share
 from vision.watcher.motion import Blob, Motion
 
 # In die widths and seconds.
@@ -37,7 +37,8 @@ class Footprint:
         return cls(blob.at, place, ground, _contrast(motion.levels[place], ground))
 
     def is_empty(self, motion: Motion) -> bool:
-        return _contrast(motion.levels[self.place], self.ground) <= 0.6 * self.contrast
+        faded = _contrast(motion.levels[self.place], self.ground) <= 0.6 * self.contrast
+        return faded and share(motion.tinted, self.place) < 0.7
 
 
 @dataclass(slots=True, eq=False)

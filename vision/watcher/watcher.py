@@ -144,17 +144,22 @@ class Watcher:
         reading, jpeg = self._look(frame)
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
+            if patient and frame.t - self._rolling_at < REST_S / 2:
+                return None
         motion = self._motion
         self._tried_at = frame.t
         places = [motion.from_full(die.x, die.y) for die in reading.dice]
         cover = motion.cover(places + [old.at for old in self._layout.dice])
-        resting = []
+        doubts = [motion.from_full(x, y) for x, y in reading.doubts]
+        resting, moving = [], [at for at in doubts if frame.t - motion.moved_at(at) < REST_S / 2]
         for die, at in zip(reading.dice, places, strict=True):
             if frame.t - motion.moved_at(at) >= REST_S / 2 or self._layout.holds(at, motion):
                 resting.append(die)
-            elif patient and self._in_tray(at) and not cover[motion.box(at, 1.5)].any():
-                self._stirred = True
-                return None
+            else:
+                moving.append(at)
+        if patient and any(self._in_tray(at) and not cover[motion.box(at, 1.5)].any() for at in moving):
+            self._stirred = True
+            return None
 
         self._covered = overlap(cover, self._tray) > motion.die**2
         if not self._covered and frame.t - self._drift_at > DRIFT_EVERY_S:
