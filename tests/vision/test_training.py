@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -13,7 +16,8 @@ pytest.importorskip("torch", reason="training needs pip install '.[train]'")
 def test_a_seed_gives_the_same_networks_and_opencv_runs_them(tmp_path):
     for out in ("a", "b"):
         options = ["--effort", "0.00005", "--photos", RENDERED, "--out", tmp_path / out]
-        assert "6 photographs" in CliRunner().invoke(train, options, catch_exceptions=False).output
+        # In a process of its own, since training changes how the processor rounds.
+        assert b"6 photographs" in subprocess.check_output([sys.executable, "-m", "vision.train", *options])
     for name, shape in {"finder": (1, 4, 10, 10), "classifier": (1, model.OUTPUTS)}.items():
         first, second = ((tmp_path / out / f"{name}.onnx") for out in "ab")
         assert first.read_bytes() == second.read_bytes()
