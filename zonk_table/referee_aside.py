@@ -40,7 +40,7 @@ class Aside:
         """Whether these are just the scoring dice, tossed aside while the leftover ones lie where they fell."""
         scoring = best_keep(expected.last_throw, expected.rules).dice
         leftover = len(expected.last_throw) - len(scoring)
-        lying = [die for die in self._still_lying(sighting) if die.value not in scoring]
+        lying = [die for die in self._still_lying(sighting) if self._thrown[die.id].value not in scoring]
         return not expected.standing and 0 < leftover <= len(lying) and len(moved) <= len(scoring)
 
     def moved_faces(self, sighting: Sighting, expected: Expectation, arrived: list[SeenDie]) -> Counter[int]:

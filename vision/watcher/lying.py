@@ -12,7 +12,7 @@ from vision.frame import Image
 from vision.reader import Die, Reading
 from vision.watcher.masks import Box, Point, both, share
 from vision.watcher.motion import Motion
-from vision.watcher.trails import LONG_ROLL, ROLL, Trail
+from vision.watcher.trails import LONG_ROLL, ROLL, SHADED_TRAVEL, Trail
 from zonk_table.sighting import Arrival, SeenDie, Zone
 
 # In die widths.
@@ -128,7 +128,7 @@ class Layout:
 
         began = min((trail.began for trail in trails if trail.travel >= LONG_ROLL), default=math.inf)
         # These went under a hand, and were left over from an earlier reading.
-        hidden = [trail for trail in trails if trail.travel >= LONG_ROLL and trail.t <= self._updated]
+        hidden = [trail for trail in trails if trail.travel > SHADED_TRAVEL and trail.t <= self._updated]
         self._updated = motion.t
         for new in arrived:
             if not (new.trail and new.trail.travel >= ROLL):

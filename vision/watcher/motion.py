@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Frame, Image
-from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, patches
+from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, overlap, patches
 from vision.watcher.steady import Steady, middle
 from vision.watcher.tint import Tint
 
@@ -220,13 +220,15 @@ class Motion:
             reduce(cv2.max, cv2.split(edges(cv2.merge([cv2.blur(levels[patch.box], (3, 3)), tint[patch.box]]))))
             for levels, tint in ((self.levels, self._tint.now), (self.ground, self._tint.ground))
         )
-        inside = grown(patch.mask, 2)
-        gained, lost = (
-            cv2.countNonZero(both(above(cv2.addWeighted(one, 1, other, -1.3, 0), SHARP), inside))
-            for one, other in ((now, then), (then, now))
-        )
+        changes = [above(cv2.addWeighted(one, 1, other, -1.3, 0), SHARP) for one, other in ((now, then), (then, now))]
+        least = 2 * HAND_OUTLINE * self.die
+        # The outline tells best, for dice bring edges of their own. A soft shadow may have blurred it away.
+        gained, lost = (overlap(change, grown(edges(patch.mask), 1)) for change in changes)
+        if max(gained, lost) > max(least, 3 * min(gained, lost)):
+            return gained > lost
+        gained, lost = (overlap(change, grown(patch.mask, 2)) for change in changes)
         # The first picture may have had a hand in it; a ground that has been read has not.
-        return gained > max(2 * HAND_OUTLINE * self.die, lost * (0.4 if self._ground_trusted else 1))
+        return gained > max(least, lost * (0.4 if self._ground_trusted else 1))
 
     def _learn_ground(self) -> None:
         """Learns a change of light, a hand that was in the first picture, and whatever is left lying for good."""
