@@ -57,10 +57,9 @@ def split(ranked: list[SeenDie], count: int, kept: Counter[int], expected: Expec
 
     best, *others = sorted(combinations(ranked, count), key=cost)
     scores = best_keep(expected.standing + tuple(die.value for die in best), expected.rules).points
-    tipped = strangers(best) and any(die.arrival is not Arrival.PLACED for die in ranked if die not in best)
-    limit = cost(best) + (
-        TOO_CLOSE if scores else OTHER_FACE + TOO_CLOSE_FOR_A_ZONK if tipped else TOO_CLOSE_FOR_A_ZONK
-    )
+    knocked = [die for die in ranked if die not in best and die.arrival is not Arrival.PLACED]
+    tipped = any(strangers(best) or die.arrival is Arrival.ROLLED for die in knocked)
+    limit = cost(best) + (TOO_CLOSE if scores else TOO_CLOSE_FOR_A_ZONK + OTHER_FACE * tipped)
     rivals: dict[int, set[int]] = {die.id: set() for die in best}
     for other in (other for other in others if cost(other) < limit):
         faces = Counter(die.value for die in other) - Counter(die.value for die in best)
