@@ -71,7 +71,7 @@ def _overridden(settings: Settings, values: dict[str, Any], folder: Path) -> Set
     """Paths are taken from `folder`."""
     version = values.pop("version", VERSION)
     if type(version) is not int or not 1 <= version <= VERSION:
-        raise MalformedError(f"This Zonk Table reads settings of version {VERSION} only; is it older than the file?")
+        raise MalformedError(f"This Zonk Table reads settings of version {VERSION} only, not {version!r}.")
     changes: dict[str, Any] = {}
     for key, value in values.items():
         if key not in _CHECKS:
