@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from firmware.memory import share_one_heap
 from zonk_table.errors import MalformedError, ZonkError
 
 COMMANDS = ("demo", "run", "read", "replay", "score", "calibrate", "doctor", "record", "pair", "token")
@@ -31,6 +32,7 @@ def zonk(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    share_one_heap()
     logging.basicConfig(format="%(message)s")
     try:
         status = zonk.main(arguments, prog_name="zonk", standalone_mode=False)

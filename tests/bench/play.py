@@ -6,9 +6,7 @@ python -m tests.bench.play [--throws 2000] [--seed N]
 import argparse
 import importlib.util
 import random
-import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -210,24 +208,11 @@ def idle_cost(seed):
     print(f"  1/{blob_s / idle_s:.0f} of a blob-baseline read ({blob_s * 1000:.0f} ms)", flush=True)
 
 
-def memory(seed, games):
-    """Short games at the Pi's picture size. The figure includes the simulator."""
-    peaks = []
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        players = Players(seed, store, Counter(), footage=AS_ON_A_PI)
-        for _ in range(games):
-            for _ in range(5):
-                players.take_throw()
-            players.restart()
-            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
-    print(f"Peak memory after each of {games} games of five throws at 2304x1296, MB: {peaks}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--throws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--only", choices=["play", "collage", "slow", "idle", "memory"])
+    parser.add_argument("--only", choices=["play", "collage", "slow", "idle"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
     if options.only in (None, "play"):
@@ -239,10 +224,6 @@ def main():
         report("Each read ten times slower, at 2304x1296", *slow)
     if options.only in (None, "idle"):
         idle_cost(options.seed)
-    if options.only == "memory":
-        memory(options.seed, 10)
-    elif not options.only:
-        subprocess.run([sys.executable, "-m", "tests.bench.play", "--only", "memory"], check=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,12 @@
+"""Keeps the process small."""
+
+import ctypes
+import platform
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps its freed frames, which doubles our memory in an evening."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
