@@ -36,22 +36,22 @@ VIEWS = [
 
 @dataclass(slots=True)
 class Suspect:
-    """A place under examination. Each look moves it onto the die, if there is one, and adds a row to `looks`."""
+    """A place under examination. Each look moves it onto the die, if there is one, and adds a row to `looks`.
+
+    `mean` is the outputs as chances, and in the picture's directions. It leaves out the first, off-centre look.
+    """
 
     x: float
     y: float
     given_px: float
+    heat: float
     growth: float = 1
     looks: list[Image] = field(default_factory=list)
+    mean: Image = field(init=False)
 
     @property
     def die_px(self) -> float:
         return self.given_px * self.growth
-
-    @property
-    def mean(self) -> Image:
-        """The outputs as chances, and in the picture's directions. The first look, off centre, is left out."""
-        return np.asarray(np.mean(self.looks[1:] or self.looks, axis=0))
 
     @property
     def presence(self) -> float:
@@ -82,10 +82,15 @@ def look(pyramid: Pyramid, suspects: Sequence[Suspect], views: Sequence[Image]) 
     outputs[..., model.SIZE] += np.log(np.abs(np.linalg.det(axes))) / 2
     for suspect, rows in zip(suspects, outputs, strict=True):
         suspect.looks.extend(rows)
-        mean = rows.mean(0)
+        suspect.mean = _mean(suspect.looks[1:] or suspect.looks)
+        mean = _mean(rows)
         dx, dy = (mean[model.SHIFT] * suspect.die_px).tolist()
         suspect.x, suspect.y = suspect.x + dx, suspect.y + dy
         suspect.growth = min(max(suspect.growth * math.exp(mean[model.SIZE]), SIZE_RANGE[0]), SIZE_RANGE[1])
+
+
+def _mean(rows: Sequence[Image] | Image) -> Image:
+    return sum(rows[1:], rows[0]) / len(rows)
 
 
 def _classify(crops: list[Image]) -> Image:

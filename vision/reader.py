@@ -18,24 +18,28 @@ Point = tuple[float, float]
 
 LEAST_DIE_PX = 8
 MOST_CANDIDATES = 150
+HOT = 0.75
 
 # Chances, as the classifier gives them.
 WORTH_A_LOOK = 0.02
 RIVAL = 0.005
 MIGHT_BE_A_DIE = 0.2
-IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.7, 0.97
+IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.5, 0.7, 0.97
 SURE = 0.9
 """Of a value, given that it is a die."""
 PLAIN = 0.98
 """Two looks this sure need no more."""
 UNCLEAR = 0.5
-COCKED, MIGHT_BE_COCKED = 0.75, 0.3
+COCKED, MIGHT_BE_COCKED = 0.8, 0.35
+STACKED = 0.4
+"""Of being cocked, for a die that is not tilted."""
 
 # Distances, in die widths.
 SAME_DIE = 0.45
 OVERLAPPING = 0.7
 EDGE = 0.6
-ODD_TILT = 0.35
+OVERSIZED = 1.45
+NO_TILT, ODD_TILT = 0.25, 0.35
 
 PERSPECTIVES = np.linspace(0, 1.2, 7)
 """How much more a flat die may seem to tilt at one end of the picture than at the other, by the lens's angle."""
@@ -75,11 +79,11 @@ def read_dice(image: Image, die_px: float | None = None) -> Reading:
     size = die_px or _find_size(pyramid)
     if size is None:
         return Reading((), sure=True, die_px=None)
-    suspects = [Suspect(x, y, size) for x, y, _ in candidates(pyramid, size)[:MOST_CANDIDATES].tolist()]
+    suspects = [Suspect(x, y, size, heat) for x, y, heat in candidates(pyramid, size)[:MOST_CANDIDATES].tolist()]
     look(pyramid, suspects, VIEWS[:1])
     suspects = _distinct(suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK)
     _examine(pyramid, suspects)
-    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE)
+    suspects = _distinct(filter(_might_be_die, suspects))
     found = sorted((suspect for suspect in suspects if _is_die(suspect)), key=lambda s: (s.x, s.y))
     dice = tuple(_judge(pyramid, suspect, found) for suspect in found)
     doubts = tuple((suspect.x, suspect.y) for suspect in suspects if not _is_die(suspect))
@@ -119,9 +123,16 @@ def _is_plain(suspect: Suspect) -> bool:
     return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.COCKED]].max() < MIGHT_BE_COCKED))
 
 
+def _might_be_die(suspect: Suspect) -> bool:
+    """A finder that is convinced gets the benefit of the doubt."""
+    return suspect.presence >= MIGHT_BE_A_DIE * (0.5 if suspect.heat >= HOT else 1)
+
+
 def _is_die(suspect: Suspect) -> bool:
-    """Clutter that passes for a die seldom shows one value clearly."""
+    """Clutter that passes for a die seldom shows one value clearly, and may be far too large."""
     mean = suspect.mean
+    if suspect.growth > OVERSIZED and mean[suspect.value] < SURE:
+        return False
     return bool(mean[suspect.value] - 0.3 * mean[model.UNCLEAR] >= IS_A_DIE or suspect.presence >= IS_A_DIE_UNREAD)
 
 
@@ -129,7 +140,8 @@ def _is_flat(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> bool:
     """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it."""
     others = [other for other in found if other is not suspect]
     cocked = suspect.mean[model.COCKED]
-    if cocked >= COCKED or any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in others):
+    limit = STACKED if np.linalg.norm(suspect.mean[model.TILT]) < NO_TILT else COCKED
+    if cocked >= limit or any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in others):
         return False
     if cocked < MIGHT_BE_COCKED:
         return True
@@ -157,7 +169,7 @@ def _find_size(pyramid: Pyramid) -> float | None:
     smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
     suspects = []
     while size >= smallest:
-        suspects += [Suspect(x, y, size) for x, y, _ in candidates(pyramid, size)[:CANDIDATES_A_SIZE].tolist()]
+        suspects += [Suspect(x, y, size, heat) for x, y, heat in candidates(pyramid, size)[:CANDIDATES_A_SIZE].tolist()]
         size /= SIZE_STEP
     look(pyramid, suspects, VIEWS[:1])
     suspects = [suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE]

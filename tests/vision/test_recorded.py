@@ -20,9 +20,9 @@ def test_the_rendered_recording_is_read_right_and_surely():
 def test_real_photographs(public_photos):
     marks, faults = mark(public_photos)
     table, wild = marks["table"], marks["wild"]
-    assert table["right"] >= 0.97 * table["photos"], faults
-    assert wild["right"] >= 0.85 * wild["photos"], faults
-    assert table["unsure"] <= 0.08 * table["photos"]
+    assert table["right"] >= 0.98 * table["photos"], faults
+    assert wild["right"] >= 0.94 * wild["photos"], faults
+    assert table["unsure"] <= 0.06 * table["photos"]
     assert table["sure_but_wrong"] + wild["sure_but_wrong"] <= 2
 
 
