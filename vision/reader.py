@@ -30,16 +30,15 @@ SURE = 0.9
 PLAIN = 0.98
 """Two looks this sure need no more."""
 UNCLEAR = 0.5
-COCKED, MIGHT_BE_COCKED = 0.8, 0.35
-STACKED = 0.4
-"""Of being cocked, for a die that is not tilted."""
+COCKED, MIGHT_BE_COCKED = 0.8, 0.5
+PLAINLY_FLAT = 0.4
 
 # Distances, in die widths.
 SAME_DIE = 0.45
 OVERLAPPING = 0.7
 EDGE = 0.6
 OVERSIZED = 1.45
-NO_TILT, ODD_TILT = 0.25, 0.35
+NO_TILT, ODD_TILT = 0.25, 0.42
 
 PERSPECTIVES = np.linspace(0, 1.2, 7)
 """How much more a flat die may seem to tilt at one end of the picture than at the other, by the lens's angle."""
@@ -120,7 +119,7 @@ def _examine(pyramid: Pyramid, suspects: list[Suspect]) -> None:
 def _is_plain(suspect: Suspect) -> bool:
     mean, first = suspect.mean, suspect.looks[0]
     agreed = mean[suspect.value] > PLAIN and first[suspect.value] > IS_A_DIE
-    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.COCKED]].max() < MIGHT_BE_COCKED))
+    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.COCKED]].max() < PLAINLY_FLAT))
 
 
 def _might_be_die(suspect: Suspect) -> bool:
@@ -137,19 +136,22 @@ def _is_die(suspect: Suspect) -> bool:
 
 
 def _is_flat(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> bool:
-    """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it."""
+    """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it.
+
+    A die that seems cocked and has no tilt lies on another.
+    """
     others = [other for other in found if other is not suspect]
     cocked = suspect.mean[model.COCKED]
-    limit = STACKED if np.linalg.norm(suspect.mean[model.TILT]) < NO_TILT else COCKED
+    limit = MIGHT_BE_COCKED if np.linalg.norm(suspect.mean[model.TILT]) < NO_TILT else COCKED
     if cocked >= limit or any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in others):
         return False
-    if cocked < MIGHT_BE_COCKED:
+    if cocked < PLAINLY_FLAT:
         return True
     size = np.array([pyramid.width, pyramid.height])
     places = (np.array([(die.x, die.y) for die in [suspect, *others]]) - size / 2) / size.max()
     tilts = np.array([die.mean[model.TILT] for die in [suspect, *others]]) - PERSPECTIVES[:, None, None] * places
     slant = np.median(tilts[:, 1:], axis=1) if others else 0
-    return bool(np.linalg.norm(tilts[:, 0] - slant, axis=1).min() < ODD_TILT)
+    return bool(np.linalg.norm(tilts[:, 0] - slant, axis=1).min() + cocked < ODD_TILT + MIGHT_BE_COCKED)
 
 
 def _judge(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> Die:

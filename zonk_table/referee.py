@@ -58,7 +58,8 @@ class Referee:
         # A die that rolled outside explains a short count better than any stretching does.
         lawful = cost <= (OVERRULED if not ((out or self._landing.escaped) and natural < count) else 0)
         thrown = split(inside, count, kept, expected) if lawful else inside[:natural]
-        if not self._is_throw(thrown, out, sighting, expected, lawful=lawful):
+        same = _same_faces(thrown, kept, expected)
+        if not self._is_throw(thrown, out, sighting, expected, lawful=lawful, same=same):
             return self._no_throw(sighting, expected)
 
         over = sighting.settled and not sighting.covered
@@ -68,7 +69,7 @@ class Referee:
             lawful = count + len(out) != expected.counts[0] and count == expected.counts[0]
         finding: Throw | DoubtfulThrow
         if lawful:
-            finding = self._whole(thrown, expected)
+            finding = self._whole(thrown, expected, same=same)
             ready = over or (isinstance(finding, Throw) and count >= most and not (cost > 0.5 and sighting.covered))
             unread = isinstance(finding, DoubtfulThrow) and finding.doubt is not Doubt.PLACED
             ready |= sighting.settled and count >= most and cost <= 0.5 and not unread
@@ -109,14 +110,21 @@ class Referee:
         return counts
 
     def _is_throw(
-        self, thrown: list[SeenDie], out: list[SeenDie], sighting: Sighting, expected: Expectation, *, lawful: bool
+        self,
+        thrown: list[SeenDie],
+        out: list[SeenDie],
+        sighting: Sighting,
+        expected: Expectation,
+        *,
+        lawful: bool,
+        same: bool,
     ) -> bool:
         """Whether there is anything here to score or to ask about."""
         moved = [die for die in thrown if die.arrival is not Arrival.SHIFTED] + out
         far = max((die.travel for die in moved), default=0.0)
         if self._aside.explains(moved, sighting, expected):
             return False
-        if lawful and _same_faces(thrown, expected):
+        if lawful and same:
             return far >= (LONG_ROLL if len(thrown) > 1 and not self._landing.glimpsed else ROLL)
         if lawful:
             return bool(moved) and (far >= ROLL or _mean_travel(thrown) >= TOPPLE or self._landing.glimpsed)
@@ -126,13 +134,13 @@ class Referee:
         # Dice that are being gathered get dropped, and one is no throw of six.
         return far >= LONG_ROLL or _mean_travel(moved) >= ROLL
 
-    def _whole(self, thrown: list[SeenDie], expected: Expectation) -> Throw | DoubtfulThrow:
+    def _whole(self, thrown: list[SeenDie], expected: Expectation, *, same: bool) -> Throw | DoubtfulThrow:
         dice = tuple(sorted(die.value for die in thrown))
         if not all(die.flat for die in thrown):
             return _doubt(Doubt.COCKED, thrown)
         travels = [die.travel for die in thrown if die.arrival is not Arrival.SHIFTED]
         weak = max(travels) < ROLL or sum(travels) / len(travels) < (ROLL if len(thrown) < 3 else 1.5)
-        if max(travels) < LONG_ROLL and (weak or (len(thrown) > 1 and _same_faces(thrown, expected))):
+        if max(travels) < LONG_ROLL and (weak or (len(thrown) > 1 and same)):
             return DoubtfulThrow(Doubt.PLACED, (), dice)
         if _doubt_matters(thrown, expected):
             return _doubt(Doubt.UNREADABLE, thrown)
@@ -169,9 +177,12 @@ def _mean_travel(dice: list[SeenDie]) -> float:
     return sum(die.travel for die in dice) / max(1, len(dice))
 
 
-def _same_faces(thrown: list[SeenDie], expected: Expectation) -> bool:
+def _same_faces(thrown: list[SeenDie], moved_kept: Counter[int], expected: Expectation) -> bool:
     """Whether these could be the leftover dice of the last throw, only pushed about."""
-    return not Counter(die.value for die in thrown) - Counter(expected.last_throw)
+    faces = Counter(expected.last_throw)
+    if not (moved_kept or expected.rules.choose):
+        faces -= Counter(best_keep(expected.last_throw, expected.rules).dice)
+    return not Counter(die.value for die in thrown) - faces
 
 
 def _doubt(doubt: Doubt, dice: list[SeenDie]) -> DoubtfulThrow:
