@@ -4,8 +4,11 @@ import sys
 from pathlib import Path
 
 import cv2
+import numpy as np
 
+from tests.vision.drawn import lying
 from tests.vision.marks import PUBLIC_PHOTOS, SET_ASIDE, mark
+from vision import read_dice
 from vision.recordings import Recording
 from zonk_table.errors import ZonkError
 
@@ -26,7 +29,15 @@ def main(folder):
                 print(f"  wrong: {path}")
 
 
+def cocked():
+    rng = np.random.default_rng(0)
+    for how in ("flat", "leaning", "stacked"):
+        unsure = sum(not read_dice(lying(how, rng), 48).sure for _ in range(200))
+        print(f"Rendered {how} dice: {unsure} of 200 pictures unsure")
+
+
 if __name__ == "__main__":
+    cocked()
     if len(sys.argv) == 1 and not PUBLIC_PHOTOS.is_dir():
         print(f"Accuracy: skipped, as {PUBLIC_PHOTOS} is absent. Name a folder of recordings instead.")
     else:

@@ -1,5 +1,7 @@
 """Rendered pictures with known dice, for the reader's tests and benchmark."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -24,3 +26,23 @@ def throw(values=(1, 2, 3, 4, 5, 6), *, style=None, size=(480, 360), die_px=48, 
         cubes.append(Cube(x, y, die_px, pose(value, rng.uniform(0, 6.3)), style or Style(), view))
     draw_dice(picture, cubes)
     return cv2.GaussianBlur(picture, (0, 0), 0.7), [(cube.x, cube.y, cube.value) for cube in cubes]
+
+
+def lying(how, rng):
+    """A picture of 48 px dice of any style: two "flat", one "stacked" on another, or one "leaning" on a wall."""
+    picture, style = cloth((400, 300)), Style.random(rng)
+
+    def cube(x, y, die_px=48, lean=0, lift=0):
+        rotation = pose(int(rng.integers(1, 7)), 0 if lean else rng.uniform(0, math.tau), lean=lean)
+        return Cube(x, y, die_px, rotation, style, lift=lift)
+
+    if how == "leaning":
+        picture[:, :110], picture[:, 110:122] = (90, 140, 190), (60, 95, 130)
+        cubes = [cube(154, 120, lean=rng.uniform(0.35, 0.75), lift=0.2)]
+    elif how == "stacked":
+        way, apart = rng.uniform(0, math.tau), rng.uniform(10, 24)
+        cubes = [cube(150, 120), cube(150 + apart * math.cos(way), 120 + apart * math.sin(way), 51, lift=1)]
+    else:
+        cubes = [cube(150, 120), cube(212, 128)]
+    draw_dice(picture, cubes)
+    return cv2.GaussianBlur(picture, (0, 0), 0.7)

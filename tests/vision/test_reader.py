@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.drawn import cloth, throw
+from tests.vision.drawn import cloth, lying, throw
 from vision import read_dice
 from vision.finder import TILE_PX
 from vision.model import FINDER_DIE_PX
@@ -92,7 +92,7 @@ def test_an_empty_tray_is_surely_empty(ground, die_px):
 
 
 @pytest.mark.parametrize("value", range(1, 7))
-@pytest.mark.parametrize("trouble", ["cut", "finger", "stacked", "leaning", "moving"])
+@pytest.mark.parametrize("trouble", ["cut", "finger", "leaning", "moving"])
 def test_a_die_in_trouble_is_not_sure(trouble, value):
     picture = cloth((300, 240))
     if trouble == "leaning":
@@ -100,7 +100,6 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
     cubes = {
         "cut": [Cube(9, 120, 48, pose(value, 0.2))],
         "finger": [Cube(150, 120, 48, pose(value, 0.2))],
-        "stacked": [Cube(150, 120, 48, pose(3, 0.2)), Cube(168, 128, 51, pose(value, 0.8), lift=1)],
         "leaning": [Cube(154, 120, 48, pose(value, 0, lean=0.6), lift=0.2)],
         "moving": [Cube(150, 120, 48, pose(value, 0.2), smear=(24, 6))],
     }[trouble]
@@ -110,8 +109,16 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
     reading = read_dice(picture, 48)
     assert not reading.sure
     assert all(not die.sure and die.rivals for die in reading.dice)
-    if trouble in ("stacked", "leaning"):
+    if trouble == "leaning":
         assert any(not die.flat for die in reading.dice)
+
+
+@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 2), ("leaning", 20, 30), ("stacked", 10, 30)])
+def test_how_many_of_thirty_are_found_cocked(how, least, most):
+    """Far from all stacked dice are: from above, the upper one looks like any other."""
+    rng = np.random.default_rng(1)
+    readings = [read_dice(lying(how, rng), 48) for _ in range(30)]
+    assert least <= sum(any(not die.flat for die in reading.dice) for reading in readings) <= most
 
 
 def test_threads_do_not_disturb_each_other():
