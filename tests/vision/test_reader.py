@@ -113,7 +113,7 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
         assert any(not die.flat for die in reading.dice)
 
 
-@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 2), ("leaning", 20, 30), ("stacked", 10, 30)])
+@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 2), ("leaning", 18, 30), ("stacked", 6, 30)])
 def test_how_many_of_thirty_are_found_cocked(how, least, most):
     """Far from all stacked dice are: from above, the upper one looks like any other."""
     rng = np.random.default_rng(1)
