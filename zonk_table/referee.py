@@ -7,7 +7,7 @@ from itertools import product
 
 from zonk_table.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
 from zonk_table.referee_aside import Aside
-from zonk_table.referee_split import LONG_ROLL, ROLL, TOPPLE, evidence, overruled, split
+from zonk_table.referee_split import LONG_ROLL, ROLL, TOPPLE, evidence, overruled, split, stand_in
 from zonk_table.scoring import FACES, best_keep, keeps
 from zonk_table.sighting import Arrival, SeenDie, Sighting, Zone
 
@@ -68,7 +68,10 @@ class Referee:
         if lawful and out and count + len(out) in counts and count < most:
             lawful = count + len(out) != expected.counts[0] and count == expected.counts[0]
         finding: Throw | DoubtfulThrow
-        if lawful:
+        if lawful and (extra := stand_in(thrown, inside, out, kept)):
+            finding, lawful = replace(_doubt(Doubt.MISSING, [d for d in thrown if d != extra]), left_tray=True), False
+            ready = True
+        elif lawful:
             finding = self._whole(thrown, expected, same=same)
             ready = over or (isinstance(finding, Throw) and count >= most and not (cost > 0.5 and sighting.covered))
             unread = isinstance(finding, DoubtfulThrow) and finding.doubt is not Doubt.PLACED
@@ -95,6 +98,10 @@ class Referee:
                 dice[die.id] = replace(die, arrival=Arrival.UNCOVERED) if late else die
         landing.glimpsed |= sighting.glimpsed or any(
             die.travel >= ROLL for die in landing.dice.values() if die.id not in dice
+        )
+        # A die that strikes a kept one may stop dead, and hand its trail on.
+        landing.glimpsed |= any(die.arrival is Arrival.UNCOVERED for die in dice.values()) and any(
+            die.arrival is Arrival.SHIFTED and die.travel >= LONG_ROLL for die in dice.values()
         )
         landing.escaped |= sighting.escaped
         landing.dice |= dice

@@ -69,3 +69,12 @@ def split(ranked: list[SeenDie], count: int, kept: Counter[int], expected: Expec
         replace(die, sure=False, rivals=tuple({*die.rivals, *rivals[die.id]})) if rivals[die.id] else die
         for die in best
     ]
+
+
+def stand_in(thrown: list[SeenDie], arrived: list[SeenDie], out: list[SeenDie], kept: Counter[int]) -> SeenDie | None:
+    """One of the `thrown` that may really be a knocked kept die, making up the number for one that rolled `out`."""
+    ids = {die.id for die in thrown}
+    unfound = kept - Counter(die.value for die in arrived + out if die.id not in ids)
+    if not any(die.travel >= LONG_ROLL and die.value not in kept for die in out):
+        return None
+    return min((die for die in thrown if die.value in unfound), key=lambda die: die.travel, default=None)

@@ -154,6 +154,16 @@ def test_a_knocked_kept_die_does_not_stand_in_for_one_that_escaped(thrown):
     assert thrown.roll(1, 2, 4).look(escaped=True).turn[2] == "missing"
 
 
+def test_nor_for_one_that_rolled_out(thrown):
+    thrown.lift(1, 2, 3, 3, 4).roll(1, 2, 4, 6).roll(3, zone=Zone.OUTSIDE)
+    assert thrown.look().turn[2] == "missing"
+
+
+def test_a_die_that_stops_dead_against_a_kept_one_is_asked_about(tray):
+    tray.roll(1, 1, 1, 5, 5, 3).look().lift(3, 5).add((5,), Arrival.SHIFTED, travel=5.0)
+    assert tray.add((4,), Arrival.UNCOVERED).look().turn[2] == "placed"
+
+
 def test_a_spare_die_outside_is_nothing(tray):
     assert tray.put(6, zone=Zone.OUTSIDE).look().roll(1, 5, 2, 3, 3, 4).look().turn == (150, 4, None)
     assert tray.lift(2, 3, 3, 4).roll(1, 2, 3).look().turn[2] == "missing"
