@@ -24,6 +24,10 @@ class _Landing:
     glimpsed: bool = False
     escaped: bool = False
 
+    @property
+    def stirred(self) -> bool:
+        return any(die.arrival is Arrival.ROLLED and die.travel >= TOPPLE for die in self.dice.values())
+
 
 class Referee:
     """`waiting` says that dice have been thrown, and the rest of them may still come."""
@@ -94,7 +98,7 @@ class Referee:
             if first and (die.arrival is Arrival.STAYED or first.arrival is not Arrival.SHIFTED):
                 dice[die.id] = replace(die, arrival=first.arrival, travel=first.travel)
             elif die.arrival is not Arrival.STAYED:
-                late = die.arrival is Arrival.PLACED and any(other.travel >= ROLL for other in landing.dice.values())
+                late = die.arrival is Arrival.PLACED and landing.stirred
                 dice[die.id] = replace(die, arrival=Arrival.UNCOVERED) if late else die
         landing.glimpsed |= sighting.glimpsed or any(
             die.travel >= ROLL for die in landing.dice.values() if die.id not in dice
@@ -112,7 +116,9 @@ class Referee:
         counts = {count: 0.01 * rank for rank, count in enumerate(expected.counts)}
         if shown := self._aside.shown(sighting, expected, thrown):
             keep = best_keep(shown.dice, expected.rules)
-            if keep.points > best_keep(expected.last_throw, expected.rules).points:
+            # Several turned dice that nobody saw put down are more likely thrown ones.
+            turned = (Counter(shown.dice) - Counter(expected.last_throw)).total()
+            if keep.points > best_keep(expected.last_throw, expected.rules).points and (shown.sure or turned < 2):
                 counts.setdefault(len(expected.last_throw) - len(keep.dice) or expected.rules.dice, OVERRULED + 0.1)
         return counts
 
@@ -161,8 +167,10 @@ class Referee:
         return replace(_doubt(Doubt.COCKED if stacked else Doubt.MISSING, thrown), left_tray=left)
 
     def _no_throw(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
+        if sighting.covered and (self._landing.glimpsed or self._landing.stirred):
+            return []  # the rest of a throw may lie under the hand
         self._aside.note_moves(self._landing.dice.values())
-        self._landing = _Landing(glimpsed=self._landing.glimpsed and sighting.covered)
+        self._landing = _Landing()
         shown = self._aside.news(sighting, expected)
         return [shown] if shown else []
 

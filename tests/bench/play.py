@@ -26,7 +26,7 @@ from zonk_table.rules import PRESETS
 from zonk_table.scoring import best_keep
 from zonk_table.store import Store
 
-FIRST_SEED = 200_000
+FIRST_SEED = 300_000
 THROWS_A_TABLE = 20
 PI_SIZE = (2304, 1296)
 SIMULATED = partial(Scene, plain=False)
