@@ -43,6 +43,7 @@ class Referee:
     def judge(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
         self._aside.catch_up(sighting, expected)
         arrived = self._gather(sighting)
+        self._aside.note_moves(arrived)
         self.waiting = False
         inside = [die for die in arrived if die.zone is not Zone.OUTSIDE]
         outside = [die for die in arrived if die.zone is Zone.OUTSIDE and die.arrival is not Arrival.SHIFTED]
@@ -169,7 +170,6 @@ class Referee:
     def _no_throw(self, sighting: Sighting, expected: Expectation) -> list[Finding]:
         if sighting.covered and (self._landing.glimpsed or self._landing.stirred):
             return []  # the rest of a throw may lie under the hand
-        self._aside.note_moves(self._landing.dice.values())
         self._landing = _Landing()
         shown = self._aside.news(sighting, expected)
         return [shown] if shown else []
