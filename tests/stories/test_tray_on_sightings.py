@@ -121,7 +121,7 @@ def test_a_hand_that_may_hide_dice_is_waited_for(tray):
 def test_a_thrown_die_beside_a_hand_is_not_taken_for_a_held_one(held):
     held.lift(2, 3, 3, 4).add((1,), Arrival.UNCOVERED, Zone.HOLD).add((1,), Arrival.UNCOVERED)
     assert held.look(covered=True, glimpsed=True).turn == (150, 4, None)
-    assert held.roll(2, 4).look().turn == (150, 4, "missing")
+    assert held.roll(2, 4).look().turn == (150, 2, "missing")
 
 
 def test_a_hand_that_hides_none_is_not(tray):
