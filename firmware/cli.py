@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from firmware.memory import share_one_heap
+from firmware.runtime.memory import share_one_heap
 from zonk_table.errors import MalformedError, ZonkError
 
 COMMANDS = ("demo", "run", "read", "replay", "score", "calibrate", "doctor", "record", "pair", "token")

@@ -9,10 +9,10 @@ from typing import Any
 
 import platformdirs
 
-from firmware.pins import DEFAULT_PINS, DISPLAY_PINS, USABLE, Pins
-from firmware.system import is_pi
+from firmware.panel.pins import DEFAULT_PINS, DISPLAY_PINS, USABLE, Pins
+from firmware.runtime.system import is_pi
 from zonk_table.errors import MalformedError
-from zonk_table.rules import PRESETS
+from zonk_table.game.rules import PRESETS
 from zonk_table.textfiles import read_toml
 
 VERSION = 1

@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from firmware.pins import BUTTONS, DEFAULT_PINS, DISPLAY_PINS, HEADER, LAMPS
+from firmware.panel.pins import BUTTONS, DEFAULT_PINS, DISPLAY_PINS, HEADER, LAMPS
 
 HERE = Path(__file__).parent
 POWER_PINS = {"3.3 V": 1, "5 V": 2, "ground": 6}

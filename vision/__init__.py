@@ -1,5 +1,5 @@
 """From pixels to dice."""
 
-from vision.reader import Die, Reading, read_dice
+from vision.reader.reading import Die, Reading, read_dice
 
 __all__ = ["Die", "Reading", "read_dice"]

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from flask import Blueprint, Flask
 from flask.json.provider import DefaultJSONProvider
 
-from web.api import api_routes
-from web.guards import MAX_BODY_BYTES, guard
-from web.page import page_routes
-from web.pairing import Pairing
-from web.phones import phone_routes
-from web.streams import Streams
-from web.tray import Tray, tray_routes
+from web.access.guards import MAX_BODY_BYTES, guard
+from web.access.pairing import Pairing
+from web.routes.api import api_routes
+from web.routes.page import page_routes
+from web.routes.phones import phone_routes
+from web.routes.streams import Streams
+from web.routes.tray import Tray, tray_routes
 from zonk_table.table import Table
 
 

@@ -13,8 +13,8 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from web.guards import TOO_LARGE
-from web.streams import MAX_STREAMS
+from web.access.guards import TOO_LARGE
+from web.routes.streams import MAX_STREAMS
 from zonk_table.errors import ZonkError
 
 SPARE_THREADS = 8

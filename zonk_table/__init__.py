@@ -1,5 +1,5 @@
 """The game: rules, turns, referee, odds and storage."""
 
-from zonk_table.scoring import score
+from zonk_table.game.scoring import score
 
 __all__ = ["score"]

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from zonk_table import actions as a
-from zonk_table import events as e
-from zonk_table import log
-from zonk_table.decide import decide, start
 from zonk_table.errors import RefusedError, StorageError
-from zonk_table.log import Game, Source, Step
-from zonk_table.notices import Json, headline
-from zonk_table.questions import open_question
-from zonk_table.state import Phase, State
-from zonk_table.store import Store
-from zonk_table.view import View, cue_of, game_json
+from zonk_table.game import actions as a
+from zonk_table.game import events as e
+from zonk_table.game import log
+from zonk_table.game.decide import decide, start
+from zonk_table.game.log import Game, Source, Step
+from zonk_table.game.questions import open_question
+from zonk_table.game.state import Phase, State
+from zonk_table.storage.store import Store
+from zonk_table.view.game import View, cue_of, game_json
+from zonk_table.view.notices import Json, headline
 
 CLOSE_AFTER_S = 30.0
 

@@ -7,23 +7,23 @@ from dataclasses import replace
 from enum import Enum
 from threading import Condition
 
-from zonk_table import actions as a
-from zonk_table import events as e
-from zonk_table import log
+from zonk_table.buttons.gestures import Gesture, Gestures, Touch
+from zonk_table.buttons.presses import Presses
 from zonk_table.errors import RefusedError, StorageError, ZonkError
-from zonk_table.findings import Expectation
-from zonk_table.gestures import Gesture, Gestures, Touch
-from zonk_table.log import Source, Step
-from zonk_table.notices import Json
-from zonk_table.presses import Presses
-from zonk_table.referee import Referee
-from zonk_table.rules import PRESETS, Rules
+from zonk_table.game import actions as a
+from zonk_table.game import events as e
+from zonk_table.game import log
+from zonk_table.game.findings import Expectation
+from zonk_table.game.log import Source, Step
+from zonk_table.game.rules import PRESETS, Rules
+from zonk_table.game.state import Phase, State
+from zonk_table.game.turns import lawful_counts
+from zonk_table.referee.observation import Observation
+from zonk_table.referee.referee import Referee
 from zonk_table.scorer import Photo, Scorer
-from zonk_table.sighting import Sighting
-from zonk_table.state import Phase, State
-from zonk_table.store import Store
-from zonk_table.turns import lawful_counts
-from zonk_table.view import View, game_json, public_pictures
+from zonk_table.storage.store import Store
+from zonk_table.view.game import View, game_json, public_pictures
+from zonk_table.view.notices import Json
 
 EXPORT_FORMAT = 1
 STORAGE_RETRY_S = 3.0
@@ -105,7 +105,7 @@ class Table:
                 self._forget_tray()
             return self.view.game or {}
 
-    def see(self, sighting: Sighting, baseline: int | None = None) -> None:
+    def see(self, sighting: Observation, baseline: int | None = None) -> None:
         """`baseline` is what it was when the watcher began to look; a sighting from before a change is dropped."""
         with self._turn():
             state = self._scorer.state
@@ -225,7 +225,7 @@ def _expectation(state: State) -> Expectation:
     return Expectation(state.rules, counts, False, last.thrown.dice, last.kept, standing)
 
 
-def _reading(sighting: Sighting) -> Json:
+def _reading(sighting: Observation) -> Json:
     dice = [[die.x, die.y, die.value] for die in sighting.dice if not die.hidden]
     return {"die_px": sighting.die_px, "sure": sighting.sure, "dice": dice}
 

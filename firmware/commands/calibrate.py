@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from firmware.commands.options import PATH, config_option, data_option
+from firmware.runtime.tray import Tray
+from firmware.runtime.tray_access import RunningTable, look
 from firmware.settings import load_settings
-from firmware.tray import Tray
-from firmware.tray_access import RunningTable, look
 from zonk_table.errors import ZonkError
 
 

@@ -5,18 +5,18 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from firmware import service
 from firmware.demo.board import Board
 from firmware.demo.routes import demo_routes
 from firmware.demo.thrower import Thrower
-from firmware.pins import DEFAULT_PINS
-from firmware.program import Program
-from firmware.tray import Tray
+from firmware.panel.pins import DEFAULT_PINS
+from firmware.runtime import service
+from firmware.runtime.program import Program
+from firmware.runtime.tray import Tray
 from vision.sim.footage import Scene
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
 from web.server import Server
-from zonk_table.store import Store
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from firmware.commands.options import calibration_option, config_option, data_option
-from firmware.doctor import Finding, examine
+from firmware.doctor.checks import Finding, examine
+from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings, load_settings
-from firmware.tray_access import RunningTable
 from zonk_table.errors import ZonkError
 
 
@@ -36,8 +36,8 @@ def doctor(config: Path | None, panel: bool, **flags: object) -> None:
 
 
 def _panel(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
-    from firmware.doctor_panel import try_panel
-    from firmware.panel import pi_factory
+    from firmware.doctor.panel import try_panel
+    from firmware.panel.gpio import pi_factory
 
     if table:
         yield Finding("FAIL", "gpio", "The running table has the pins; stop it (`sudo systemctl stop zonk-table`).")

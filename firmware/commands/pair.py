@@ -7,9 +7,9 @@ import click
 import segno
 
 from firmware.commands.options import config_option, data_option
-from firmware.service import running_url
+from firmware.runtime.service import running_url
 from firmware.settings import load_settings
-from web.pairing import Pairing
+from web.access.pairing import Pairing
 from zonk_table.errors import ZonkError
 
 

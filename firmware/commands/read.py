@@ -15,12 +15,12 @@ import numpy as np
 from tqdm import tqdm
 
 from firmware.cameras.video import video_frames
-from vision.calibration import Calibration
+from vision.calibration.tray import Calibration
 from vision.frame import Image
-from vision.photos import load_photo
-from vision.reader import LEAST_DIE_PX, read_dice
+from vision.reader.reading import LEAST_DIE_PX, read_dice
+from vision.recordings.photos import load_photo
 from zonk_table.errors import ZonkError
-from zonk_table.sighting import SeenDie, Zone
+from zonk_table.referee.observation import SeenDie, Zone
 
 PHOTOS = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm"}
 UNREADABLE_PHOTOS = {".heic", ".heif", ".avif"}

@@ -8,11 +8,11 @@ import click
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
-from vision.recordings import Recording
-from zonk_table import events as e
+from vision.recordings.recording import Recording
 from zonk_table.errors import ZonkError
-from zonk_table.log import Step
-from zonk_table.store import Store
+from zonk_table.game import events as e
+from zonk_table.game.log import Step
+from zonk_table.storage.store import Store
 
 
 @click.command()

@@ -12,17 +12,17 @@ import click
 
 from firmware.cameras.video import video_frames
 from firmware.commands.options import PATH, calibration_option, rules_option
-from firmware.eyes import Eyes
-from firmware.presses_file import load_presses
-from vision.calibration import Calibration
+from firmware.replay.presses_file import load_presses
+from firmware.runtime.camera_feed import CameraFeed
+from vision.calibration.tray import Calibration
 from vision.frame import Frame
-from zonk_table.actions import parse_start
-from zonk_table.gestures import SEAT_BUTTONS
-from zonk_table.log import Step
-from zonk_table.notices import Json, notices
-from zonk_table.rules import load_rules
-from zonk_table.store import Store
+from zonk_table.buttons.gestures import SEAT_BUTTONS
+from zonk_table.game.actions import parse_start
+from zonk_table.game.log import Step
+from zonk_table.game.rules import load_rules
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
+from zonk_table.view.notices import Json, notices
 
 AFTER_FOOTAGE_TICK_S = 0.1
 
@@ -79,7 +79,7 @@ def replay(
         table = Table(store, clock, seat_buttons=any(button in SEAT_BUTTONS for _, button in pressed))
         table.start(start)
         table.when_stepped = report
-        for _ in _moments(table, Eyes(table, tray), chain([opening], frames), deque(pressed), clock):
+        for _ in _moments(table, CameraFeed(table, tray), chain([opening], frames), deque(pressed), clock):
             table.tick()
             if answer and (question := (table.view.game or {})["question"]):
                 table.act({"type": "answer", "question": question["id"], "option": question["likely"]})
@@ -87,7 +87,7 @@ def replay(
 
 
 def _moments(
-    table: Table, eyes: Eyes, frames: Iterable[Frame], presses: deque[tuple[float, str]], clock: _Clock
+    table: Table, eyes: CameraFeed, frames: Iterable[Frame], presses: deque[tuple[float, str]], clock: _Clock
 ) -> Iterator[None]:
     """Gives the table each frame and press in order, with the clock set to its time, and pauses after each."""
 

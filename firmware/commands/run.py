@@ -9,23 +9,24 @@ from pathlib import Path
 
 import click
 
-from firmware import cameras, service
+from firmware import cameras
 from firmware.commands.options import calibration_option, config_option, data_option
 from firmware.commands.pair import print_invitation
-from firmware.display import open_display
-from firmware.panel import pi_factory
-from firmware.pins import SEATS
-from firmware.program import BEAT_S, Program
+from firmware.panel.display import open_display
+from firmware.panel.gpio import pi_factory
+from firmware.panel.pins import SEATS
+from firmware.runtime import service
+from firmware.runtime.program import BEAT_S, Program
+from firmware.runtime.tray import Tray
 from firmware.settings import Settings, load_settings
-from firmware.tray import Tray
-from vision.calibration import Calibration
+from vision.calibration.tray import Calibration
 from vision.frame import Frame
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
 from web.server import Server
 from zonk_table.errors import StorageError
-from zonk_table.rules import load_rules
-from zonk_table.store import Store
+from zonk_table.game.rules import load_rules
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 

@@ -3,8 +3,8 @@
 import click
 
 from firmware.commands.options import rules_option
-from zonk_table.rules import load_rules
-from zonk_table.scoring import FACES, best_keep, checked_dice
+from zonk_table.game.rules import load_rules
+from zonk_table.game.scoring import FACES, best_keep, checked_dice
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -6,7 +6,7 @@ import click
 
 from firmware.commands.options import config_option, data_option
 from firmware.settings import load_settings
-from web.pairing import Pairing
+from web.access.pairing import Pairing
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from firmware.pins import DEFAULT_PINS, LAMPS
+from firmware.panel.pins import DEFAULT_PINS, LAMPS
 
 
 class Board:

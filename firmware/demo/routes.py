@@ -4,7 +4,7 @@ from flask import Blueprint, Response, jsonify
 
 from firmware.demo.board import Board
 from firmware.demo.thrower import Move, Thrower
-from firmware.pins import BUTTONS
+from firmware.panel.pins import BUTTONS
 from zonk_table.errors import MalformedError
 
 

@@ -10,10 +10,10 @@ from threading import Event
 from vision.frame import Frame
 from vision.sim.footage import Scene
 from zonk_table.errors import RefusedError
-from zonk_table.notices import Json
-from zonk_table.rules import parse_rules
-from zonk_table.scoring import Dice, best_keep
-from zonk_table.view import View
+from zonk_table.game.rules import parse_rules
+from zonk_table.game.scoring import Dice, best_keep
+from zonk_table.view.game import View
+from zonk_table.view.notices import Json
 
 WILD_CHANCE = 0.06
 AFTER_MOVE_S = 0.6

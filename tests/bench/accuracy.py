@@ -9,7 +9,7 @@ import numpy as np
 from tests.vision.drawn import lying
 from tests.vision.marks import PUBLIC_PHOTOS, SET_ASIDE, mark
 from vision import read_dice
-from vision.recordings import Recording
+from vision.recordings.recording import Recording
 from zonk_table.errors import ZonkError
 
 

@@ -16,10 +16,10 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
 
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
 from web.server import Server
-from zonk_table.store import Store
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 PHONES = 30

@@ -21,10 +21,10 @@ from tests.vision.filmed import Filmed
 from tests.vision.marks import PUBLIC_PHOTOS
 from vision.sim.footage import Scene
 from vision.watcher import Watcher
-from zonk_table import events
-from zonk_table.rules import PRESETS
-from zonk_table.scoring import best_keep
-from zonk_table.store import Store
+from zonk_table.game import events
+from zonk_table.game.rules import PRESETS
+from zonk_table.game.scoring import best_keep
+from zonk_table.storage.store import Store
 
 FIRST_SEED = 300_000
 THROWS_A_TABLE = 20

@@ -9,11 +9,11 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
-from zonk_table import odds
-from zonk_table.rules import PRESETS, parse_rules
-from zonk_table.store import Store
+from zonk_table.game import odds
+from zonk_table.game.rules import PRESETS, parse_rules
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 ROUNDS = 60

@@ -1,6 +1,6 @@
 """Real views for the lamps and the display to show."""
 
-from zonk_table.sighting import Arrival, SeenDie, Sighting
+from zonk_table.referee.observation import Arrival, Observation, SeenDie
 from zonk_table.table import Table
 
 
@@ -27,8 +27,8 @@ class Game:
     def doubt(self, *dice):
         """The camera sees these roll in, and no more."""
         seen = tuple(SeenDie(n, die, 100 * n, 100, arrival=Arrival.ROLLED, travel=5) for n, die in enumerate(dice, 1))
-        self.table.see(Sighting(self.now, ()))
-        self.table.see(Sighting(self.now + 1, seen))
+        self.table.see(Observation(self.now, ()))
+        self.table.see(Observation(self.now + 1, seen))
         return self
 
     def press(self, button):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.pins import DEFAULT_PINS
+from firmware.panel.pins import DEFAULT_PINS
 from firmware.settings import Settings, load_settings
 from zonk_table.errors import MalformedError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware.pins import DEFAULT_PINS
+from firmware.panel.pins import DEFAULT_PINS
 from hardware import drawings
 
 HERE = drawings.HERE

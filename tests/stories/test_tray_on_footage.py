@@ -4,8 +4,8 @@ import pytest
 
 from tests.vision.filmed import Filmed
 from vision.sim.footage import Scene
-from zonk_table.findings import Doubt
-from zonk_table.store import Store
+from zonk_table.game.findings import Doubt
+from zonk_table.storage.store import Store
 
 FIRST = (1, 2, 3, 4, 5, 3)
 KEPT = (1, 5)

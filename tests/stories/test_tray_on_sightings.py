@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from tests.zonk_table.story import Story
-from zonk_table.referee import Referee
-from zonk_table.sighting import Arrival, SeenDie, Sighting, Zone
+from zonk_table.referee.observation import Arrival, Observation, SeenDie, Zone
+from zonk_table.referee.referee import Referee
 
 
 class Tray(Story):
@@ -41,7 +41,7 @@ class Tray(Story):
 
     def look(self, **how):
         self.now += 2
-        self.table.see(Sighting(self.now, tuple(self.dice), jpeg=b"picture", **how))
+        self.table.see(Observation(self.now, tuple(self.dice), jpeg=b"picture", **how))
         self.table.tick()
         self.change(range(1, 7), arrival=Arrival.STAYED, travel=0.0)
         return self
@@ -194,7 +194,7 @@ def test_bank_pressed_while_dice_roll_comes_after_the_throw(tray):
     tray.table.watching(True)
     tray.tap("bank")
     assert tray.sheet("Ada") == []
-    tray.table.see(Sighting(tray.now, tuple(tray.roll(5, 2, 3).dice)))
+    tray.table.see(Observation(tray.now, tuple(tray.roll(5, 2, 3).dice)))
     tray.table.watching(False)
     tray.wait(0.5)
     assert tray.sheet("Ada") == [1050]

@@ -6,17 +6,17 @@ import pytest
 
 from firmware.demo.board import Board
 from firmware.demo.thrower import Move, Thrower
-from firmware.eyes import Eyes
-from firmware.pins import DEFAULT_PINS
-from firmware.program import Program
-from firmware.tray import Tray
+from firmware.panel.pins import DEFAULT_PINS
+from firmware.runtime.camera_feed import CameraFeed
+from firmware.runtime.program import Program
+from firmware.runtime.tray import Tray
 from vision.frame import Frame
 from vision.sim.footage import Scene
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
-from zonk_table.rules import parse_rules
-from zonk_table.scoring import score
-from zonk_table.store import Store
+from zonk_table.game.rules import parse_rules
+from zonk_table.game.scoring import score
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 
@@ -27,7 +27,7 @@ class Room:
         pairing = Pairing(folder)
         self.program = Program(self.table, pairing, Tray(folder / "calibration.json"))
         self.program.wire(DEFAULT_PINS, lambda: self.board.factory)
-        self.eyes = Eyes(self.table, self.scene.calibration)
+        self.eyes = CameraFeed(self.table, self.scene.calibration)
         self.phone = create_app(self.table, pairing).test_client()
 
     @property

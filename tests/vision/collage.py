@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 
 from tests.vision.marks import PUBLIC_PHOTOS
-from vision.calibration import Calibration
+from vision.calibration.tray import Calibration
 from vision.frame import Frame
-from vision.photos import load_photo
-from vision.recordings import Recording
+from vision.recordings.photos import load_photo
+from vision.recordings.recording import Recording
 
 SOURCES = ("seanwieser", "its-dax", "iffakashif")
 CUT_PX, CUT_DICE = 96, 2.0

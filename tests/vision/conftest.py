@@ -1,6 +1,6 @@
 import pytest
 
-from vision.recordings import Recording
+from vision.recordings.recording import Recording
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
-from vision.reader import read_dice
+from vision.reader.reading import read_dice
 from vision.watcher import Watcher
-from zonk_table import events
+from zonk_table.game import events
 from zonk_table.table import Table
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from vision import read_dice
-from vision.photos import load_photo
+from vision.recordings.photos import load_photo
 
 PUBLIC_DICE = Path(__file__).resolve().parents[3] / "shared" / "dice"
 PUBLIC_PHOTOS = PUBLIC_DICE / "check"

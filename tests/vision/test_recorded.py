@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.vision.marks import mark
-from vision.recordings import Recording
+from vision.recordings.recording import Recording
 
 RENDERED = Path(__file__).parent / "rendered"
 LEAST_RIGHT = {"table": 0.95, "wild": 0.8}

@@ -1,10 +1,10 @@
 import pytest
 
+from web.access.pairing import Pairing
 from web.app import create_app
-from web.pairing import Pairing
 from web.server import Server
 from zonk_table.errors import MalformedError
-from zonk_table.store import Store
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from web import streams
+from web.routes import streams
 from web.server import Server
 from zonk_table.errors import ZonkError
 

@@ -1,8 +1,8 @@
 """A real Table on a fake clock, driven in the players' words."""
 
-from zonk_table.findings import DoubtfulThrow, SetAside, Throw
-from zonk_table.sighting import Sighting
-from zonk_table.store import Store
+from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
+from zonk_table.referee.observation import Observation
+from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 NOTHING = (2, 2, 3, 3, 4, 6)
@@ -86,7 +86,7 @@ class Story:
 
     def see(self, *findings, jpeg=b""):
         self.referee.findings = findings
-        self.table.see(Sighting(self.now, (), jpeg=jpeg))
+        self.table.see(Observation(self.now, (), jpeg=jpeg))
         return self.game
 
     def see_throw(self, *dice, jpeg=b"", **how):

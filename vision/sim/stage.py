@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.calibration import Calibration, Polygon
+from vision.calibration.tray import Calibration, Polygon
 from vision.frame import SMALL_PX, Frame, Image, thumbnail
 from vision.sim import clutter
 from vision.sim.dice import Cube, Light, draw_dice, pose, streak

@@ -10,9 +10,9 @@ from numpy.random import Generator
 from torch import nn
 from torch.nn import functional
 
-from vision import model
-from vision.finder import peaks
 from vision.frame import Image
+from vision.reader import model
+from vision.reader.finder import peaks
 from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Label, Scene
 from vision.train.augment import random_axes, recolour
 from vision.train.descent import descend, run

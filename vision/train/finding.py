@@ -8,7 +8,7 @@ from numpy.random import Generator
 from torch import nn
 
 from vision.frame import Image
-from vision.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
+from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
 from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Scene
 from vision.train.augment import random_axes, recolour
 from vision.train.descent import descend, run

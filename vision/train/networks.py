@@ -7,7 +7,7 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from vision.model import CROP_PX, OUTPUTS
+from vision.reader.model import CROP_PX, OUTPUTS
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
@@ -32,7 +32,7 @@ def finder() -> nn.Sequential:
 
 
 def classifier() -> nn.Sequential:
-    """A crop to the outputs that vision.model lists."""
+    """A crop to the outputs that vision.reader.model lists."""
     return nn.Sequential(
         *_layer(3, 16, kernel=4, stride=2),
         *_layer(16, 32),

@@ -9,8 +9,8 @@ import skimage.data
 from numpy.random import Generator
 
 from vision.frame import Image
-from vision.photos import load_photo
-from vision.recordings import Recording
+from vision.recordings.photos import load_photo
+from vision.recordings.recording import Recording
 from vision.sim.scenes import DIE_PX, Label, Scene
 
 STOCK = (

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.reader import Die, Reading
+from vision.reader.reading import Die, Reading
 from vision.watcher.masks import Box, Point, both, share
 from vision.watcher.motion import Motion
 from vision.watcher.trails import LONG_ROLL, ROLL, SHADED_TRAVEL, Trail
-from zonk_table.sighting import Arrival, SeenDie, Zone
+from zonk_table.referee.observation import Arrival, SeenDie, Zone
 
 # In die widths.
 SAME_SPOT = 0.3

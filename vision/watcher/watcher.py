@@ -8,15 +8,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.calibration import Calibration
-from vision.calibration_drift import Drift
+from vision.calibration.drift import Drift
+from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
-from vision.reader import Reading, read_dice
+from vision.reader.reading import Reading, read_dice
 from vision.watcher.lying import Layout
 from vision.watcher.masks import Point, overlap
 from vision.watcher.motion import Motion
 from vision.watcher.trails import LONG_ROLL, LOST_AFTER_S, ROLL, Trail, Trails
-from zonk_table.sighting import Arrival, Sighting, Zone
+from zonk_table.referee.observation import Arrival, Observation, Zone
 
 # In seconds.
 REST_S = 0.1
@@ -54,7 +54,7 @@ class Watcher:
         """What lies there at the next frame is the baseline."""
         self._last, self.busy = None, False
 
-    def see(self, frame: Frame) -> Sighting | None:
+    def see(self, frame: Frame) -> Observation | None:
         last, self._last = self._last, frame
         if last is None or frame.size != last.size or frame.t < last.t:
             self._begin(frame)
@@ -67,7 +67,7 @@ class Watcher:
         self.busy = self._rolled and frame.t - self._rolling_since < LONGEST_ROLL_S
         return sighting
 
-    def finish(self) -> Sighting | None:
+    def finish(self) -> Observation | None:
         """The last word on footage that has ended: no more dice are on their way."""
         if self._last is None or not (self._owed or self._has_news()):
             return None
@@ -118,7 +118,7 @@ class Watcher:
                 self._rolling_at = frame.t
                 self._rolled |= trail.travel >= ROLL
 
-    def _decide(self, frame: Frame) -> Sighting | None:
+    def _decide(self, frame: Frame) -> Observation | None:
         t, motion = frame.t + 1e-3, self._motion
         patient = t - self._rolling_since < LONGEST_ROLL_S
         if (patient and t - self._rolling_at < REST_S) or t - self._tried_at < (RETRY_S if patient else 1.0):
@@ -140,7 +140,7 @@ class Watcher:
         news = overlap(self._motion.differs(self._as_read), self._tray)
         return self._reading is None or news > NEWS_AREA * self._motion.die**2
 
-    def _sight(self, frame: Frame, *, settled: bool, patient: bool) -> Sighting | None:
+    def _sight(self, frame: Frame, *, settled: bool, patient: bool) -> Observation | None:
         reading, jpeg = self._look(frame)
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
@@ -167,7 +167,7 @@ class Watcher:
         strays = self._layout.update(resting, motion, self._trails.all, cover, self._zone)
         lost = [trail for trail in strays if trail.travel >= LONG_ROLL and self._in_tray(trail.origin)]
         dice = tuple(lying.die for lying in self._layout.dice)
-        sighting = Sighting(
+        sighting = Observation(
             frame.t,
             dice,
             sure=all(die.sure and die.flat and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE)
@@ -238,11 +238,11 @@ class Watcher:
 
 def rests(
     frames: Iterable[Frame], calibration: Calibration | None = None, die_px: float | None = None
-) -> Iterator[Sighting]:
+) -> Iterator[Observation]:
     """A sighting for each time that dice come to rest. Dice that a hand uncovers or takes away make no new rest."""
     watcher = Watcher(calibration, die_px)
 
-    def sightings() -> Iterator[Sighting | None]:
+    def sightings() -> Iterator[Observation | None]:
         yield from map(watcher.see, frames)
         yield watcher.finish()
 

@@ -1,15 +1,15 @@
 // Draws the page from the table's state, each time it changes.
 
-import { openCalibration } from "./calibrate.js";
-import { controls } from "./controls.js";
-import { $, button, h, iconButton, patch } from "./dom.js";
-import { follow, onChange, post, refreshMe, state } from "./link.js";
-import { openMenu } from "./menu.js";
-import { announce } from "./moments.js";
-import { pair } from "./phones.js";
-import { scores } from "./scores.js";
-import { stage } from "./stage.js";
-import { has, lang, loadWords, t, translated } from "./words.js";
+import { openCalibration } from "./screens/calibrate.js";
+import { controls } from "./screens/controls.js";
+import { $, button, h, iconButton, patch } from "./core/dom.js";
+import { follow, onChange, post, refreshMe, state } from "./core/link.js";
+import { openMenu } from "./screens/menu.js";
+import { announce } from "./screens/moments.js";
+import { pair } from "./screens/phones.js";
+import { scores } from "./screens/scores.js";
+import { stage } from "./screens/stage.js";
+import { has, lang, loadWords, t, translated } from "./core/words.js";
 
 const TICK_MS = 500;
 

@@ -1,0 +1,1 @@
+"""The buttons, lamps, buzzer and display."""

@@ -1,0 +1,1 @@
+"""Playing a game from footage, on the footage's clock."""

@@ -1,0 +1,1 @@
+"""The running table: its threads, and its ties to the operating system."""

@@ -1,0 +1,63 @@
+"""One table to a data folder, and how other commands find it."""
+
+import fcntl
+import json
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from firmware.runtime.system import lan_address
+from zonk_table.errors import StorageError, ZonkError
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+# `running_url` holds the lock for an instant, which must not pass for another table.
+_SECOND_TRY_S = 0.1
+
+
+@contextmanager
+def claimed(data: Path) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            data.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context((data / "lock").open("a"))
+        except OSError as error:
+            raise StorageError(f"Cannot use the data folder {data}: {error.strerror}.") from error
+        if not _take(lock):
+            time.sleep(_SECOND_TRY_S)
+            if not _take(lock):
+                raise ZonkError(f"Another `zonk run` is already using {data}; stop it, or choose another --data.")
+        yield
+
+
+def announce(data: Path, host: str, port: int) -> None:
+    local = _url("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
+    with suppress(OSError):  # the game can do without it
+        (data / "service.json").write_text(json.dumps({"url": local, "host": host, "port": port}))
+
+
+def running_url(data: Path, *, for_phones: bool = False) -> str | None:
+    """Where the table that uses this data folder answers, if one is running."""
+    with suppress(OSError, ValueError, LookupError), (data / "lock").open() as lock:
+        if not _take(lock):
+            service = json.loads((data / "service.json").read_text())
+            return address(service["host"], service["port"]) if for_phones else str(service["url"])
+    return None
+
+
+def address(host: str, port: int) -> str:
+    """The URL to give to phones."""
+    return _url((lan_address() or "127.0.0.1") if host in _EVERY_ADDRESS else host, port)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}"
+
+
+def _take(lock: IO[str]) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,113 @@
+"""The display on luma's dummy device. Its text is read back from the dots."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from firmware.panel import display
+from tests.firmware.games import Game
+from zonk_table.errors import ZonkError
+from zonk_table.storage.store import Store
+from zonk_table.view.game import View
+
+luma = pytest.importorskip("luma.core.device")
+URL = "http://192.168.100.123:8080"
+
+
+@pytest.fixture
+def game(tmp_path):
+    with Store(tmp_path) as store:
+        yield Game(store)
+
+
+def shown(view, address=URL, now=0):
+    device = luma.dummy(mode="1")
+    display.Display(device).show(view, address, now)
+    return np.array(device.image.convert("L"))
+
+
+def says(dots, words, scale=1):
+    text = Image.new("L", (130, 12))
+    ImageDraw.Draw(text).text((1, 0), words, fill=255, font=display._FONT)
+    wanted = np.array(text.crop(text.getbbox())).repeat(scale, 0).repeat(scale, 1)
+    return cv2.matchTemplate(dots, wanted, cv2.TM_SQDIFF).min() < 255**2 / 2
+
+
+@pytest.mark.parametrize("url", [URL, "http://10.42.0.1"])
+def test_an_idle_table_shows_a_qr_code_that_scans(url):
+    dots = np.pad(shown(View(), url)[:, :64].repeat(5, 0).repeat(5, 1), 20, constant_values=255)
+    assert cv2.QRCodeDetector().detectAndDecode(dots)[0] == url
+
+
+def test_an_idle_table_spells_out_its_address_or_says_that_it_has_none():
+    assert all(says(shown(View()), part) for part in ("192.168.", "100.123", ":8080"))
+    assert says(shown(View(), "http://127.0.0.1"), "No network")
+
+
+def test_play_shows_the_player_the_dice_the_turn_and_the_total(game):
+    game.start("Åse", "Bo").roll(1, 1, 1, 2, 3, 4).act("bank").roll(2, 2, 3, 3, 4, 6)
+    assert says(shown(game.view), "ZONK: nothing scores")
+    dots = shown(game.roll(1, 2, 3, 4, 5, 6).view)
+    assert all(says(dots, words) for words in ("Åse", "1000", "throw 4"))
+    assert says(dots, "150", scale=2)
+    assert not says(dots, "Bo")
+    faces = [dots[15:30, 21 * place + 2 : 21 * place + 17] for place in range(6)]
+    assert [bool(face[0, 7]) for face in faces] == [True, False, False, False, True, False]
+    assert [int((face != face[0, 7]).sum()) // 9 for face in faces] == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_question_shows_what_each_button_answers(game):
+    dots = shown(game.start().doubt(1, 2, 3, 4, 6).view)
+    assert all(says(dots, words) for words in ("I can see only", "BANK: in the hand", "ZONK: out of tray"))
+
+
+def test_a_name_that_the_font_lacks_becomes_the_seat(game):
+    assert says(shown(game.start("李雷", "Bo").view), "Seat 1")
+    assert says(shown(game.start("Šárka", "Bo").view), "Sárka")
+
+
+def test_a_long_fault_turns_its_pages():
+    view = View(faults=[{"name": "storage", "text": "The disk is full. " + "And so on. " * 12 + "Make room."}])
+    assert says(shown(view), "The disk is full.")
+    assert says(shown(view, now=display.PAGE_S), "room.")
+
+
+def test_a_win_shows_the_standings(game):
+    dots = shown(game.start(rules={"target": 100}).roll(1, 2, 3, 4, 6, 6).act("bank").view)
+    assert all(says(dots, words) for words in ("Ada", "WINS 100", "Bo"))
+
+
+class Bus:
+    """What luma's driver needs of I2C."""
+
+    def __init__(self, **_):
+        self.pictures, self.loose = 0, False
+
+    def command(self, *_):
+        if self.loose:
+            raise OSError(121, "Remote I/O error")
+
+    def data(self, _):
+        self.pictures += 1
+
+    def cleanup(self):
+        pass
+
+
+@pytest.mark.filterwarnings("ignore:Image.Image.getdata:DeprecationWarning")  # luma's own
+@pytest.mark.parametrize("chip", ["ssd1306", "ssd1309", "sh1106"])
+def test_the_real_driver_is_sent_only_changes_and_a_loose_wire_is_named(monkeypatch, chip):
+    bus = Bus()
+    monkeypatch.setattr("luma.core.interface.serial.i2c", lambda **_: bus)
+    screen = display.open_display(chip)
+    screen.show(View(), URL)
+    sent = bus.pictures
+    screen.show(View(version=1), URL, now=60)
+    assert bus.pictures == sent > 0
+    bus.loose = True
+    with pytest.raises(ZonkError, match="four wires"):
+        screen.show(View(), None)
+    screen.close()
+    with pytest.raises(ZonkError, match="four wires"):
+        display.open_display(chip)

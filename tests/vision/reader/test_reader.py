@@ -1,0 +1,148 @@
+"""The reader on rendered pictures."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.drawn import cloth, lying, throw
+from vision import read_dice
+from vision.reader.finder import TILE_PX
+from vision.reader.model import FINDER_DIE_PX
+from vision.sim import clutter, grounds
+from vision.sim.dice import Cube, Light, draw_dice, pose
+from vision.sim.style import Pips, Style
+from zonk_table.errors import MalformedError
+
+RED, BLUE = (30, 30, 200), (120, 40, 20)
+ASIAN = (Pips(RED, 0.42, 2, 2), Pips(BLUE, 0.22, 0.36, 0.36), Pips(BLUE), Pips(RED, 0.21, 0.3, 0.3), Pips(BLUE))
+STYLES = {
+    "white": Style(),
+    "red on black": Style.plain((30, 30, 30), (30, 30, 150)),
+    "yellow on green": Style.plain((90, 150, 20), (30, 190, 200)),
+    "asian": Style(faces=(*ASIAN, Pips(BLUE, 0.19, 0.27, 0.45)), straight_two=True),
+    "marbled": Style((150, 60, 30), (Pips((240, 240, 240)),) * 6, vein=(220, 150, 90), marbling=0.9),
+    "translucent": Style(RED, (Pips((240, 240, 240)),) * 6, edge_radius=0.04, ball_radius=1.8, translucency=0.9),
+    "wooden": Style((90, 150, 200), vein=(50, 100, 150), marbling=0.7, vein_scale=(15, 1), ball_radius=1.36),
+}
+
+
+def values(reading):
+    return sorted(die.value for die in reading.dice)
+
+
+@pytest.mark.parametrize("ground", [(60, 110, 40), (225, 228, 230)], ids=["green", "white"])
+@pytest.mark.parametrize("style", STYLES)
+def test_each_kind_of_die_is_read_in_its_place(style, ground):
+    picture, dice = throw(style=STYLES[style], colour=ground)
+    reading = read_dice(picture, 48)
+    assert reading.sure
+    assert np.allclose(
+        sorted((die.value, die.x, die.y) for die in reading.dice), [(v, x, y) for x, y, v in dice], atol=4
+    )
+    assert values(reading) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("die_px", [22, 48, 150])
+def test_the_size_is_found_when_not_given(die_px):
+    reading = read_dice(throw(size=(die_px * 9, die_px * 7), die_px=die_px)[0])
+    assert values(reading) == [1, 2, 3, 4, 5, 6]
+    assert reading.die_px == pytest.approx(die_px, rel=0.12)
+
+
+def test_ones_alone_are_not_taken_for_pips_of_a_larger_die():
+    assert values(read_dice(throw((1,) * 6)[0])) == [1] * 6
+
+
+def test_dice_packed_in_a_block_are_told_apart():
+    picture = cloth()
+    draw_dice(
+        picture, [Cube(180 + n % 3 * 49, 150 + n // 3 * 49, 48, pose(v)) for n, v in enumerate((6, 6, 4, 5, 2, 3))]
+    )
+    assert values(read_dice(picture, 48)) == [2, 3, 4, 5, 6, 6]
+
+
+@pytest.mark.parametrize("offset", [-9, 0, 9])
+def test_a_die_on_the_seam_of_two_tiles_is_read_once(offset):
+    seam = TILE_PX * 24 // FINDER_DIE_PX
+    picture = cloth((seam + 200, 100))
+    draw_dice(picture, [Cube(seam + offset, 50, 24, pose(5, 0.4))])
+    [die] = read_dice(picture, 24).dice
+    assert (die.value, die.x) == (5, pytest.approx(seam + offset, abs=2))
+
+
+@pytest.mark.parametrize("thing", [clutter.coin, clutter.cap, clutter.key, clutter.fingers, clutter.writing])
+def test_other_things_are_not_dice(thing):
+    rng, picture = np.random.default_rng(5), cloth((720, 480)).astype(np.float32)
+    for place in range(6):
+        at = np.array([120 + place % 3 * 240, 120 + place // 3 * 240])
+        clutter.lay(rng, picture, thing, at, 48, Light(), rng.uniform(0, 6))
+    assert read_dice(np.clip(picture, 0, 255).astype(np.uint8), 48).dice == ()
+
+
+@pytest.mark.parametrize("ground", [grounds.felt, grounds.wood, grounds.woven, grounds.dotted])
+@pytest.mark.parametrize("die_px", [48, None])
+def test_an_empty_tray_is_surely_empty(ground, die_px):
+    picture = np.clip(ground(np.random.default_rng(2), (400, 300), 48, (200, 210, 220)), 0, 255).astype(np.uint8)
+    reading = read_dice(picture, die_px)
+    assert reading.dice == () and reading.sure
+
+
+@pytest.mark.parametrize("value", range(1, 7))
+@pytest.mark.parametrize("trouble", ["cut", "finger", "leaning", "moving"])
+def test_a_die_in_trouble_is_not_sure(trouble, value):
+    picture = cloth((300, 240))
+    if trouble == "leaning":
+        picture[:, :110], picture[:, 110:122] = (90, 140, 190), (60, 95, 130)
+    cubes = {
+        "cut": [Cube(9, 120, 48, pose(value, 0.2))],
+        "finger": [Cube(150, 120, 48, pose(value, 0.2))],
+        "leaning": [Cube(154, 120, 48, pose(value, 0, lean=0.6), lift=0.2)],
+        "moving": [Cube(150, 120, 48, pose(value, 0.2), smear=(24, 6))],
+    }[trouble]
+    draw_dice(picture, cubes)
+    if trouble == "finger":
+        cv2.line(picture, (176, 125), (300, 170), (120, 150, 205), 46, cv2.LINE_AA)
+    reading = read_dice(picture, 48)
+    assert not reading.sure
+    assert all(not die.sure and die.rivals for die in reading.dice)
+    if trouble == "leaning":
+        assert any(not die.flat for die in reading.dice)
+
+
+@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 2), ("leaning", 18, 30), ("stacked", 6, 30)])
+def test_how_many_of_thirty_are_found_cocked(how, least, most):
+    """Far from all stacked dice are: from above, the upper one looks like any other."""
+    rng = np.random.default_rng(1)
+    readings = [read_dice(lying(how, rng), 48) for _ in range(30)]
+    assert least <= sum(any(not die.flat for die in reading.dice) for reading in readings) <= most
+
+
+def test_threads_do_not_disturb_each_other():
+    pictures = [throw((value,) * 2, size=(300 + 20 * value, 240))[0] for value in range(1, 7)]
+    with ThreadPoolExecutor(3) as pool:
+        assert [values(r) for r in pool.map(read_dice, pictures, [48] * 6)] == [[value] * 2 for value in range(1, 7)]
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (3, 500, 3), (500, 2, 4), (40, 40)])
+@pytest.mark.parametrize("die_px", [None, 8, 5000])
+def test_tiny_pictures_hold_no_dice(shape, die_px):
+    assert read_dice(np.zeros(shape, np.uint8), die_px).dice == ()
+
+
+@pytest.mark.parametrize(
+    ("picture", "die_px"),
+    [(None, 48), (np.zeros((9, 9, 3)), 48), (np.zeros((0, 9, 3), np.uint8), 48), (np.zeros((9, 9, 2), np.uint8), 48)]
+    + [(np.zeros((9, 9, 3), np.uint8), size) for size in (0, -5, float("nan"), float("inf"), "48")],
+)
+def test_bad_arguments_are_refused(picture, die_px):
+    with pytest.raises(MalformedError):
+        read_dice(picture, die_px)
+
+
+def test_reading_needs_neither_torch_nor_pillow():
+    code = "import sys, vision; print(*{'torch', 'PIL', 'vision.sim', 'vision.train'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,0 +1,164 @@
+from pathlib import Path
+
+import pytest
+
+from tests.zonk_table.story import NOTHING, Story
+from zonk_table.buttons.meanings import MEANINGS
+from zonk_table.game.findings import Doubt
+
+
+def test_seats_join_and_bank_starts(table):
+    table.press("seat5", "seat2", "seat3", "seat3")
+    assert table.table.view.lobby == {"seats": [1, 4]}
+    table.press("bank")
+    assert [(p["name"], p["seat"]) for p in table.game["players"]] == [("Seat 2", 1), ("Seat 5", 4)]
+    assert (table.game["phase"], table.table.view.lobby) == ("roll_off", None)
+
+
+def test_bank_and_zonk_alone_start_a_game(tmp_path):
+    table = Story(tmp_path, seat_buttons=False)
+    with table.store:
+        table.press("zonk", "zonk", "bank")
+        for die in (1, 6, 2):
+            table.see_throw(die)
+        table.wait(1)
+        table.tap("zonk")
+        assert [player["rounds"] for player in table.game["players"]] == [[], ["Z"], []]
+
+
+def test_no_new_game_starts_before_a_win_is_closed(table):
+    table.start(dice=5)
+    table.write(10_000)
+    table.press("bank")
+    assert table.game["id"] == 1
+    table.wait(30)
+    table.press("bank")
+    assert (table.game["id"], table.current, table.game["rules"]["dice"]) == (2, "Ada", 5)
+
+
+def test_a_bouncing_or_double_press_acts_once(table):
+    table.start()
+    table.throw(1, 2, 3, 3, 4, 6)
+    table.throw(1, 2, 3, 3, 4)
+    for gap in (0, 0, 0.2):
+        table.wait(gap)
+        table.tap("undo", 0)
+    assert table.points == 100
+
+
+def test_zonk_after_the_table_called_it_spares_the_next_player(table):
+    table.start()
+    table.see_throw(*NOTHING)
+    table.press("zonk")
+    assert (table.sheet("Ada"), table.sheet("Bo")) == (["Z"], [])
+    table.wait(10)
+    table.press("zonk")
+    assert table.player("Bo")["reasons"] == ["absent"]
+
+
+def test_zonk_and_the_seat_that_the_table_just_zonked_is_the_same_call(table):
+    table.start()
+    table.see_throw(*NOTHING)
+    table.press("zonk", "seat1")
+    assert (table.sheet("Ada"), table.player("Ada")["owes"]) == (["Z"], None)
+
+
+def test_zonk_waits_a_moment_for_a_seat(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.tap("zonk")
+    table.wait(1)
+    assert (table.table.view.naming, table.sheet("Ada")) == ("zonk", [])
+    table.wait(1.1)
+    assert (table.table.view.naming, table.player("Ada")["reasons"]) == (None, ["out_of_tray"])
+
+
+def test_zonk_and_a_seat_takes_back_that_players_stray_throw(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.see_throw(2, 2, 3, 3, 4)
+    table.press("zonk", "seat2")
+    assert (table.current, table.points, table.player("Bo")["owes"]) == ("Ada", 100, "out_of_turn")
+
+
+def test_cheat_and_a_seat_names_the_challenger(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.press("cheat", "seat2")
+    assert (table.game["verdict"]["challenger"], table.player("Bo")["challenges"]) == (1, 1)
+
+
+@pytest.mark.parametrize(("dice", "sheet"), [((5, 2, 3, 3, 4), [150]), ((2, 2, 3, 3, 4), ["Z"])])
+@pytest.mark.parametrize("button", ["bank", "zonk"])
+def test_a_press_while_dice_move_lets_the_throw_count_first(table, button, dice, sheet):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.table.watching(True)
+    table.press(button)
+    assert table.sheet("Ada") == []
+    table.see_throw(*dice)
+    table.table.watching(False)
+    table.wait(0.1)
+    assert (table.sheet("Ada"), table.sheet("Bo")) == (sheet if button == "bank" else ["Z"], [])
+
+
+def test_a_bank_that_still_waits_when_the_next_player_throws(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.table.watching(True)
+    table.press("bank")
+    table.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
+    table.table.watching(False)
+    table.wait(0.1)
+    assert (table.sheet("Ada"), table.current, table.points) == ([100], "Bo", 50)
+
+
+def test_holding_bank_and_zonk_pairs_and_does_nothing_else(table):
+    called = []
+    table.table.when_paired = lambda: called.append("pair")
+    table.table.when_shutdown = lambda: called.append("off")
+    table.start()
+    before = table.throw(1, 2, 3, 3, 4, 6)
+    table.table.edge("bank", True, table.now)
+    table.tap("zonk", 8)
+    table.table.edge("bank", False, table.now)
+    table.wait(3)
+    assert (called, table.game) == (["pair"], before)
+    table.tap("zonk", 6)
+    table.wait(3)
+    assert (called, table.game) == (["pair", "off"], before)
+
+
+def test_long_holds_pause_mark_away_join_and_end(table):
+    table.start()
+    table.tap("undo", 2.5)
+    assert table.game["paused"]
+    table.press("bank")
+    table.tap("seat2", 2.5)
+    table.tap("seat4", 2.5)
+    assert (table.game["paused"], table.player("Bo")["away"], table.player("Seat 4")["seat"]) == (False, True, 3)
+    table.tap("bank", 5.5)
+    assert (table.game["id"], table.game["closed"], table.game["winner"]) == (1, True, None)
+
+
+def test_each_moment_has_its_own_sound(table):
+    heard = []
+    for move in (
+        table.start,
+        lambda: table.throw(1, 1, 1, 2, 3, 4),
+        lambda: table.throw(5, 5, 5),
+        lambda: table.press("bank"),
+        table.zonk,
+        lambda: table.see_doubt(Doubt.MISSING, (1, 1, 2, 3, 4)),
+        lambda: table.bank(1, 2, 3, 3, 4, 6),
+        lambda: table.write(10_000),
+    ):
+        move()
+        heard.append(table.table.view.cue[1])
+    assert heard == ["turn", "throw", "hot_dice", "refused", "zonk", "question", "bank", "win"]
+
+
+def test_the_manual_prints_the_table_of_meanings():
+    manual = (Path(__file__).parents[3] / "docs" / "playing.md").read_text()
+    for mode, meanings in MEANINGS.items():
+        assert f"| {mode.value} | {' | '.join(meaning.value for meaning in meanings)} |" in manual

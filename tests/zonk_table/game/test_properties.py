@@ -1,0 +1,178 @@
+import json
+import random
+from contextlib import suppress
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from firmware.replay.presses_file import parse_presses
+from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.game import actions as a
+from zonk_table.game import events as e
+from zonk_table.game import log
+from zonk_table.game.decide import decide, start
+from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
+from zonk_table.game.questions import open_question
+from zonk_table.game.rules import Alike, Cheating, End, HotDice, Keeping, Rules, parse_rules
+from zonk_table.game.state import Phase
+from zonk_table.view.game import game_json
+
+points = st.sampled_from([0, 0, 300, 1500])
+rule_options = st.fixed_dictionaries(
+    {
+        "target": st.sampled_from([500, 2000]),
+        "second_target": st.just(2500),
+        "preset": st.sampled_from(["zonk", "zilch"]),
+    },
+    optional={
+        "dice": st.sampled_from([5, 6]),
+        "keeping": st.sampled_from(Keeping),
+        "alike": st.sampled_from([alike for alike in Alike if alike != "fixed"]),
+        "hot_dice": st.sampled_from(HotDice),
+        "end": st.sampled_from(End),
+        "cheating": st.sampled_from(Cheating),
+        "wrong_challenges": st.sampled_from([0, 2, "zonk", "unlimited"]),
+        "odds": st.just(False),
+        "straight": points,
+        "three_pairs": points,
+        "two_triples": points,
+        "three_zonks": st.sampled_from([0, 100]),
+        "on_board": st.sampled_from([0, 500]),
+        "least_bank": st.sampled_from([0, 300]),
+    },
+)
+
+
+@st.composite
+def rule_sets(draw):
+    try:
+        return parse_rules(draw(rule_options))
+    except MalformedError:
+        assume(False)
+
+
+def roll(rng, count):
+    return tuple(rng.choices(range(1, 7), k=count))
+
+
+def plain_move(rng, state):
+    if state.paused:
+        return a.Pause(False)
+    if question := open_question(state):
+        return a.Answer(question.id, question.likely)
+    if away := [player for player in state.active if state.players[player].away]:
+        return a.Away(away[0], False)
+    return a.Bank() if state.bankable and rng.random() < 0.7 else a.Roll(roll(rng, state.dice_due))
+
+
+def wild_move(rng, state):
+    player, count = rng.randrange(len(state.players)), rng.randint(1, state.dice_due)
+    throw = state.throw.thrown if state.throw else e.Thrown(0, 0, (), 1)
+    question = open_question(state)
+    held = tuple(rng.choices((1, 5), k=count))
+    return rng.choice(
+        [
+            a.Hold(held),
+            a.Seen(SetAside(held, sure=rng.random() < 0.5)),
+            a.Seen(Throw(roll(rng, count), out=rng.random() < 0.3)),
+            a.Seen(DoubtfulThrow(rng.choice(list(Doubt)), roll(rng, count - 1), roll(rng, rng.randint(0, 1)))),
+            a.Seen(DoubtfulThrow(Doubt.TOO_MANY, roll(rng, state.rules.dice))),
+            a.Answer(question.id, rng.choice(question.options)) if question else a.Bank(),
+            a.Pad(rng.choice([-100, 50, 500])),
+            a.Challenge(rng.choice([player, None])),
+            a.Foul(player, e.Reason.OUT_OF_TURN, rng.choice([None, throw.id])),
+            a.Correct(throw.id, roll(rng, throw.count)),
+            a.Amend(player, len(state.entries(player)) - 1, rng.choice([None, 350, 2000])),
+            a.Away(player, rng.random() < 0.5),
+            a.Pause(rng.random() < 0.3),
+            a.Join(f"late {rng.random()}") if rng.random() < 0.6 else a.Leave(player),
+            a.Undo(),
+        ]
+    )
+
+
+def check(state):
+    assert all(bool(entry.points) != bool(entry.reason) for entry in state.sheet)
+    assert state.turn.points % 50 == 0 and (state.turn.points >= 50) == bool(state.turn.throws)
+    assert 1 <= state.dice_due <= state.rules.dice
+    assert not (state.banked and state.turn.throws)
+    if state.phase is not Phase.OVER:
+        assert state.turn.player in state.active
+
+
+@given(rules=rule_sets(), players=st.integers(2, 6), seed=st.integers(0, 10**6))
+def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rules, players, seed):
+    rng = random.Random(seed)
+    opening = a.Start(tuple("ABCDEF"[:players]), tuple(range(players)), rules, rng.choice([None, 0]))
+    steps = [log.Step(1, log.Source.PHONE, tuple(start(opening)))]
+    game = log.begin(1, steps[0])
+    for number in range(2, 5000):
+        wild = number < 120 and rng.random() < 0.6
+        if game.state.phase is Phase.OVER and not wild:
+            break
+        action = (wild_move if wild else plain_move)(rng, game.state)
+        try:
+            undo = [e.Undone("any")] if game.previous else []
+            events = undo if isinstance(action, a.Undo) else decide(game.state, action, number)
+        except ZonkError:
+            assert wild, "a plain move must always be possible"
+            continue
+        if events:
+            steps.append(log.Step(number, log.Source.PHONE, tuple(events)))
+            game = log.advance(game, steps[-1])
+            check(game.state)
+            if number % 8 == 0:
+                json.dumps(game_json(game))
+    winner = game.state.standing.winner
+    assert winner is not None
+    stored = [log.Step(step.id, step.source, log.decode(log.encode(step.events))) for step in steps]
+    assert log.replay(1, stored).state == game.state
+
+
+leaves = st.none() | st.booleans() | st.integers(-2, 7) | st.integers() | st.floats() | st.text(max_size=30)
+words = st.sampled_from(["Z", "absent", "zonk", "fixed", "unlimited", "in_hand", "choose"])
+values = st.recursive(
+    leaves | words, lambda inner: st.lists(inner, max_size=7) | st.dictionaries(words, inner), max_leaves=8
+)
+KINDS = [
+    "roll",
+    "hold",
+    "bank",
+    "undo",
+    "foul",
+    "pad",
+    "challenge",
+    "correct",
+    "amend",
+    "answer",
+    "away",
+    "join",
+    "leave",
+]
+KEYS = ["dice", "player", "reason", "throw", "points", "round", "question", "option", "away", "name", "version"]
+bodies = st.fixed_dictionaries({"type": st.sampled_from(KINDS) | values}, optional=dict.fromkeys(KEYS, values))
+
+
+@given(body=bodies | values)
+def test_any_action_is_played_or_refused_with_a_sentence(table, body):
+    table.start()
+    before = table.throw(1, 2, 3, 3, 4, 6)
+    try:
+        table.table.act(body)
+    except ZonkError as error:
+        assert "\n" not in str(error) and table.game == before
+
+
+@given(
+    options=st.dictionaries(st.sampled_from(["preset", *Rules().to_json()]) | st.text(), values, max_size=3) | values
+)
+def test_any_rules_are_taken_whole_or_refused(options):
+    with suppress(MalformedError):
+        rules = parse_rules(options)
+        assert parse_rules(json.loads(json.dumps(rules.to_json()))) == rules
+
+
+@given(st.lists(st.text("0123456789.,; \t#-e") | st.sampled_from(["bank", "seat1", "\n", "nan"])).map("".join))
+def test_any_presses_file_is_taken_or_refused(text):
+    with suppress(MalformedError):
+        assert all(t >= 0 for t, _ in parse_presses(text, "presses"))

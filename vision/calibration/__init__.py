@@ -1,0 +1,1 @@
+"""Where the tray lies in the picture."""

@@ -1,0 +1,1 @@
+"""Photos and labelled folders on disk."""

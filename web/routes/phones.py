@@ -1,0 +1,123 @@
+"""The routes by which a phone pairs, invites and revokes others, and claims a seat."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import segno
+from flask import Blueprint, Response, jsonify, request
+
+from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, json_body, open_to_all, require_pairing
+from web.access.pairing import BusyError, Pairing, Phone
+from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.table import Table
+
+TRIES_PER_MINUTE = 5
+TRIES_PER_MINUTE_IN_ALL = 60
+COOKIE_S = 400 * 24 * 3600  # The longest that browsers allow; renewed at each visit.
+DEVICES = ("iPhone", "iPad", "Android", "CrOS", "Macintosh", "Windows", "Linux")
+
+
+def seat_of(phone: Phone, game: dict[str, Any] | None) -> int | None:
+    players = game["players"] if game else []
+    return next((index for index, player in enumerate(players) if player["name"] == phone.seat), None)
+
+
+class _Tries:
+    """Counts the last minute's tries at pairing, for each address and in all."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._tries: deque[tuple[float, str | None]] = deque()
+
+    def count(self, address: str | None) -> None:
+        with self._lock:
+            now = self._clock()
+            while self._tries and self._tries[0][0] <= now - 60:
+                self._tries.popleft()
+            own = sum(1 for _, other in self._tries if other == address)
+            if own >= TRIES_PER_MINUTE or len(self._tries) >= TRIES_PER_MINUTE_IN_ALL:
+                raise BusyError("Too many tries at pairing; wait a minute.", "pairing_limit")
+            self._tries.append((now, address))
+
+
+def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
+    routes = Blueprint("phones", __name__, url_prefix="/ui")
+    tries = _Tries(table.now)
+
+    @routes.get("/me")
+    def me() -> Response:
+        phone = caller().phone
+        asking = any(map(pairing.is_asking, cookie_secrets()))
+        response = jsonify(paired=caller().paired, id=phone and phone.id, seat=phone and phone.seat, asking=asking)
+        own = next(filter(pairing.phone, cookie_secrets()), None)
+        return _remember(response, own) if own else response
+
+    @routes.post("/pairing")
+    @open_to_all
+    def pair() -> Response:
+        """With a `code`, accept an invitation; without, ask for BANK and ZONK to be held."""
+        code = _field("code")
+        if caller().paired:
+            return jsonify(paired=True)
+        if demo or (isinstance(code, str) and pairing.is_invite(code)):
+            return _remember(jsonify(paired=True), pairing.admit(_device()))
+        tries.count(request.remote_addr)
+        if code is not None:
+            raise UnpairedError("That pairing link has run out; get a new one, or ask at the table.", "bad_invite")
+        if any(map(pairing.is_asking, cookie_secrets())):
+            return jsonify(paired=False)
+        return _remember(jsonify(paired=False), pairing.ask(_device()))
+
+    @routes.post("/invite")
+    def invite() -> dict[str, str]:
+        url = f"{request.scheme}://{request.host}{pairing.invite()}"
+        return {"url": url, "qr": segno.make_qr(url).svg_data_uri(scale=8, light="#fff")}
+
+    @routes.get("/phones")
+    def phones() -> list[dict[str, Any]]:
+        require_pairing()
+        return [{"id": phone.id, "label": phone.label, "seat": phone.seat} for phone in pairing.phones]
+
+    @routes.delete("/phones/<phone_id>")
+    def revoke(phone_id: str) -> list[dict[str, Any]]:
+        pairing.revoke(phone_id)
+        return phones()
+
+    @routes.put("/seat")
+    def claim() -> dict[str, Any]:
+        phone, game, player = caller().phone, table.view.game, _field("player")
+        if phone is None or game is None:
+            raise RefusedError("A seat is for a phone, and needs a game.")
+        if player is not None and (type(player) is not int or not 0 <= player < len(game["players"])):
+            raise MalformedError("`player` must be a player's number, or null to give up the seat.")
+        name = None if player is None else game["players"][player]["name"]
+        # Or a player could slip into a rival's empty seat, pad that turn and then challenge it.
+        has_sat = phone.seated_in == game["id"] or seat_of(phone, game) is not None
+        in_play = game["phase"] == "playing" and player == game["current"] and game["turn"]["points"]
+        if has_sat and in_play and name != phone.seat:
+            raise RefusedError("A phone cannot move into a seat in the middle of that player's turn.", "seat_in_play")
+        pairing.seat(phone.id, name, game["id"])
+        return {"seat": name}
+
+    return routes
+
+
+def _field(name: str) -> Any:
+    body = json_body()
+    if not isinstance(body, dict):
+        raise MalformedError("The request must be a JSON object.")
+    return body.get(name)
+
+
+def _device() -> str:
+    agent = request.headers.get("User-Agent", "")
+    return next((device for device in DEVICES if device in agent), "Browser")
+
+
+def _remember(response: Response, secret: str) -> Response:
+    name = f"{COOKIE}{request.environ['SERVER_PORT']}"
+    response.set_cookie(name, secret, max_age=COOKIE_S, httponly=True, samesite="Strict")
+    return response

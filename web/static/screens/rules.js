@@ -1,0 +1,91 @@
+// The rules in force on one screen, and the form for house rules. Both follow one list of options.
+
+import { openDialog } from "../core/dialog.js";
+import { smallDice } from "../core/dice.js";
+import { h } from "../core/dom.js";
+import { redraw, state } from "../core/link.js";
+import { num, t } from "../core/words.js";
+
+const sixDice = (rules) => rules.dice === 6;
+const POINTS = { min: 0, max: 10000, step: 50 };
+const TARGET = { min: 50, max: 100000, step: 50 };
+
+// An option has `choices`, a `number` range, or is a switch. It is left out unless its `when` holds.
+const OPTIONS = {
+  dice: { choices: [6, 5] },
+  keeping: { choices: ["all", "choose"] },
+  alike: { choices: ["plus_100_each", "plus_100_once", "multiply", "double", "fixed", "nothing"] },
+  alike_points: { number: { ...POINTS, min: 50 }, when: (rules) => rules.alike === "fixed" },
+  straight: { number: POINTS },
+  three_pairs: { number: POINTS, when: sixDice },
+  four_and_pair: { when: (rules) => sixDice(rules) && rules.three_pairs > 0 },
+  two_triples: { number: POINTS, when: sixDice },
+  hot_dice: { choices: ["must_throw", "may_bank"] },
+  on_board: { number: POINTS },
+  least_bank: { number: POINTS },
+  three_zonks: { number: POINTS },
+  target: { number: TARGET },
+  end: { choices: ["exact", "reach", "last_round"] },
+  second_target: { number: TARGET, when: (rules) => rules.end === "exact" },
+  cheating: { choices: ["witness", "referee"] },
+  wrong_challenges: { choices: [0, 1, 2, 3, 5, "unlimited", "zonk"], when: (rules) => rules.cheating === "witness" },
+  turn_seconds: { number: { min: 0, max: 3600, step: 1 } },
+  odds: {},
+};
+
+const applicable = (rules) => Object.keys(OPTIONS).filter((name) => OPTIONS[name].when?.(rules) ?? true);
+
+/** The options that have a meaning beside the others, which is what the table accepts. */
+export const chosenRules = (rules) => Object.fromEntries(applicable(rules).map((name) => [name, rules[name]]));
+
+export const presetName = (preset) => (preset ? preset[0].toUpperCase() + preset.slice(1) : t("houseRules"));
+
+function valueText(value) {
+  if (Array.isArray(value)) return value.map(num).join(" / ");
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  return typeof value === "number" ? num(value) : t(`choice.${value}`);
+}
+
+export function openRules() {
+  const line = (label, value) => h("div", h("dt", label), h("dd", value));
+  openDialog(`${t("rules")}: ${presetName(state.game.preset)}`, () => {
+    const { rules } = state.game;
+    const inPlay = applicable(rules).filter((name) => (rules[name] || name === "wrong_challenges") && name !== "odds");
+    const example = (dice, points) => h("div", smallDice(dice), h("b", num(points)));
+    return [
+      h("div.examples", example([1], 100), example([5], 50), example([1, 1, 1], 1000), example([4, 4, 4], 400)),
+      h("p.hint", t("basics")),
+      h("dl.rules.lines", inPlay.map((name) => line(t(`rule.${name}`), valueText(rules[name])))),
+    ];
+  });
+}
+
+/** Fields that edit `rules` in place. */
+export function rulesForm(rules) {
+  if (!rules.alike_points.length) rules.alike_points = [1000, 2000, 3000];
+  const field = (label, control) => h("label.field", h("span", label), control);
+  const numberField = (label, owner, key, range) => {
+    const oninput = ({ target }) => {
+      owner[key] = Number(target.value);
+      redraw();
+    };
+    // Shown as typed, so that an emptied field does not jump to 0.
+    return field(label, h("input", { type: "number", inputmode: "numeric", ...range, value: owner[key] || "", placeholder: 0, oninput }));
+  };
+  const control = (name) => {
+    const { choices, number } = OPTIONS[name];
+    const label = t(`rule.${name}`);
+    const set = (value) => {
+      rules[name] = value;
+      redraw();
+    };
+    if (name === "alike_points") return [0, 1, 2].map((at) => numberField(t("ofAKind", at + 4), rules.alike_points, at, number));
+    if (number) return numberField(label, rules, name, number);
+    if (!choices) return field(label, h("input", { type: "checkbox", checked: rules[name], onchange: ({ target }) => set(target.checked) }));
+    const offered = [...new Set([...choices, rules[name]])];
+    const options = offered.map((value) => h("option", { value: String(value) }, valueText(value)));
+    return field(label, h("select", { value: String(rules[name]), onchange: ({ target }) => set(offered[target.selectedIndex]) }, options));
+  };
+  const shown = applicable(rules);
+  return h("div.lines", Object.keys(OPTIONS).map((name) => shown.includes(name) && h("div", control(name))));
+}

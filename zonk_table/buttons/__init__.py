@@ -1,0 +1,1 @@
+"""From the edges of buttons to what the players meant."""

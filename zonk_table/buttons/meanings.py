@@ -1,0 +1,93 @@
+"""What each button means in each state of the table."""
+
+from enum import Enum
+
+from zonk_table.buttons.gestures import SEAT_BUTTONS
+from zonk_table.game import actions as a
+from zonk_table.game.events import Reason
+from zonk_table.game.questions import open_question
+from zonk_table.game.rules import Rules
+from zonk_table.game.state import SEATS, Phase, State
+
+
+class Mode(Enum):
+    NO_GAME = "No game"
+    PLAYING = "Playing"
+    QUESTION = "A question"
+    PAUSED = "Paused"
+    WON = "Won, not yet closed"
+
+
+class Meaning(Enum):
+    START = "start the game"
+    STEP_PLAYERS = "step the number of players"
+    TAKE_SEAT = "join, or step out"
+    CLEAR_SEATS = "clear the seats"
+    BANK = "bank"
+    FOUL = "call a foul"
+    UNDO = "undo"
+    CHALLENGE = "challenge"
+    GO_ON = "no foul, go on"
+    SAY_FOUL = "foul"
+    RESUME = "resume"
+    NOTHING = "nothing"
+
+
+COLUMNS = ("bank", "zonk", "undo", "cheat", "seat")
+MEANINGS = {
+    Mode.NO_GAME: (Meaning.START, Meaning.STEP_PLAYERS, Meaning.CLEAR_SEATS, Meaning.NOTHING, Meaning.TAKE_SEAT),
+    Mode.PLAYING: (Meaning.BANK, Meaning.FOUL, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
+    Mode.QUESTION: (Meaning.GO_ON, Meaning.SAY_FOUL, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
+    Mode.PAUSED: (Meaning.RESUME, Meaning.NOTHING, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
+    Mode.WON: (Meaning.NOTHING, Meaning.NOTHING, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
+}
+
+
+def meaning(state: State | None, button: str) -> Meaning:
+    return MEANINGS[_mode(state)][COLUMNS.index("seat" if button in SEAT_BUTTONS else button)]
+
+
+def _mode(state: State | None) -> Mode:
+    if not state or state.closed:
+        return Mode.NO_GAME
+    if state.paused:
+        return Mode.PAUSED
+    if open_question(state):
+        return Mode.QUESTION
+    return Mode.WON if state.phase is Phase.OVER else Mode.PLAYING
+
+
+def gathered(seats: frozenset[int], meant: Meaning, button: str) -> frozenset[int]:
+    """The seats taken for the next game, after a press."""
+    if meant is Meaning.TAKE_SEAT:
+        return seats ^ {SEAT_BUTTONS.index(button)}
+    if meant is Meaning.STEP_PLAYERS:
+        return frozenset(range(len(seats) + 1 if 2 <= len(seats) < SEATS else 2))
+    return frozenset()
+
+
+def new_game(seats: frozenset[int], last: State | None, rules: Rules) -> a.Start:
+    """A game for these seats; with none taken, a rematch of the last game."""
+    if not seats and last and len(last.active) > 1:
+        players = [last.players[player] for player in last.active]
+        return a.Start(tuple(p.name for p in players), tuple(p.seat for p in players), last.rules)
+    taken = tuple(sorted(seats)) or (0, 1)
+    return a.Start(tuple(map(seat_name, taken)), taken, rules)
+
+
+def seat_name(seat: int) -> str:
+    return f"Seat {seat + 1}"
+
+
+def player_at(state: State, seat: int | None) -> int | None:
+    return next((player for player in state.active if state.players[player].seat == seat), None)
+
+
+def called_foul(state: State, named: int | None, *, fresh_throw: bool) -> a.Foul:
+    """A button gives no reason, so the reason is the only one that fits."""
+    player = state.turn.player if named is None else named
+    if named is not None and fresh_throw and state.throw and state.throw.thrown.player != named and not state.banked:
+        return a.Foul(named, Reason.OUT_OF_TURN, state.throw.thrown.id)
+    if player != state.turn.player:
+        return a.Foul(player, Reason.OUT_OF_TURN)
+    return a.Foul(player, Reason.OUT_OF_TRAY if state.turn.throws or state.doubt else Reason.ABSENT)

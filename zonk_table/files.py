@@ -1,0 +1,33 @@
+"""Writing a file so that a power cut leaves the old contents or the new, and never a mixture."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
+    """Gives an empty draft to fill, which then takes the place of `path`. After an error, `path` is as it was."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.touch(mode)
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
+    with replacing(path, mode=mode) as draft:
+        draft.write_bytes(content)

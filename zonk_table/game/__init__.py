@@ -1,0 +1,1 @@
+"""The rules of the game: actions in, events out. Nothing here does I/O."""

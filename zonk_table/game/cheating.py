@@ -1,0 +1,114 @@
+"""The silent witness: dice count as shown and the tally as told, until someone challenges."""
+
+from collections import Counter
+
+from zonk_table.errors import RefusedError
+from zonk_table.game import events as e
+from zonk_table.game import turns
+from zonk_table.game.rules import PRESETS, STEP_POINTS, Cheating
+from zonk_table.game.scoring import Dice, Keep, best_keep, keeps, worth
+from zonk_table.game.state import Phase, State, ThrowRecord, Turn
+from zonk_table.game.turns import Draft
+
+
+def hold(draft: Draft, dice: Dice) -> None:
+    """Dice typed in as set aside."""
+    last = _last_throw(draft.state)
+    if len(dice) > last.thrown.count:
+        raise RefusedError(f"Only {turns.dice_text(last.thrown.count)} can be held from that throw.", "too_many_held")
+    if not (points := worth(dice, draft.state.rules)):
+        raise RefusedError("Only scoring dice can be held.", "held_must_score")
+    _show(draft, last, Keep(tuple(sorted(dice)), points), sure=True)
+
+
+def see_set_aside(draft: Draft, dice: Dice, *, sure: bool) -> None:
+    """Dice that the camera saw set aside. Those that do not score are passed over."""
+    last = _last_throw(draft.state)
+    if len(dice) <= last.thrown.count and (dice or last.turned):
+        _show(draft, last, best_keep(dice, draft.state.rules), sure=sure, only_news=True)
+
+
+def pad(draft: Draft, points: int, player: int | None) -> None:
+    state = draft.state
+    _require_witness(state)
+    if player not in (None, state.turn.player):
+        raise RefusedError("Only the player whose turn it is can move the tally.", "not_your_turn")
+    _last_throw(state)
+    if state.turn.points + points < STEP_POINTS:
+        raise RefusedError(f"The tally cannot go below {STEP_POINTS}.", "tally_too_low")
+    draft.add(e.Padded(points))
+
+
+def challengeable(state: State) -> Turn | None:
+    turn = state.banked or state.turn
+    undecided = state.verdict and state.verdict.judged.guilty is None
+    open_to_challenge = turn.throws and not (turn.judged or undecided or state.closed)
+    return turn if open_to_challenge and state.rules.cheating is Cheating.WITNESS else None
+
+
+def challenges_left(state: State, challenger: int | None) -> int | None:
+    allowed = state.rules.wrong_challenges
+    if allowed == "zonk" and challenger is None:
+        allowed = PRESETS["zonk"].wrong_challenges  # the CHEAT button has no turn to lose
+    return allowed - state.wrong.count(challenger) if isinstance(allowed, int) else None
+
+
+def challenge(draft: Draft, challenger: int | None) -> None:
+    state = draft.state
+    if challenger is not None:
+        turns.require_player(state, challenger)
+    _require_witness(state)
+    if not (turn := challengeable(state)):
+        raise RefusedError("There is no turn to challenge.", "nothing_to_challenge")
+    if turn.player == challenger:
+        raise RefusedError("You cannot challenge your own turn.", "own_turn")
+    if challenges_left(state, challenger) == 0:
+        raise RefusedError("There are no challenges left.", "no_challenges")
+    fresh = [throw for throw in turn.throws if not throw.judged]
+    if turn.padded or any(throw.turned and throw.sure for throw in fresh):
+        judge(draft, challenger, guilty=True)
+    else:
+        judge(draft, challenger, guilty=False if all(throw.sure for throw in fresh) else None)
+
+
+def judge(draft: Draft, challenger: int | None, *, guilty: bool | None) -> None:
+    turn = draft.state.banked or draft.state.turn
+    draft.add(e.Judged(draft.id, turn.player, challenger, guilty))
+    if guilty and turn.entry is not None:
+        turns.rewrite(draft, turn.entry, 0, e.Reason.CHEATING)
+    elif guilty:
+        turns.zonk(draft, e.Reason.CHEATING)
+    elif guilty is False and challenger in draft.state.active:
+        costly = draft.state.rules.wrong_challenges == "zonk" and draft.state.phase is Phase.PLAYING
+        if costly and challenger is not None:
+            turns.foul(draft, challenger, e.Reason.WRONG_CHALLENGE)
+
+
+def _require_witness(state: State) -> None:
+    if state.rules.cheating is not Cheating.WITNESS:
+        raise RefusedError("The table referees this game, so there is no cheating.", "refereed")
+
+
+def _last_throw(state: State) -> ThrowRecord:
+    turns.require_play(state)
+    if not state.turn.throws:
+        raise RefusedError("That needs a scoring throw first.", "no_throw")
+    return state.turn.throws[-1]
+
+
+def _show(draft: Draft, last: ThrowRecord, shown: Keep, *, sure: bool, only_news: bool = False) -> None:
+    rules, player = draft.state.rules, last.thrown.player
+    lawful = keeps(last.thrown.dice, rules)
+    honest = shown if shown in lawful else lawful[0]
+    if rules.choose and shown.points and shown not in lawful:
+        # Leaving a scoring die to be thrown again is lawful, so the fair comparison holds no more dice.
+        honest = next((keep for keep in lawful if len(keep.dice) <= len(shown.dice)), Keep())
+    turned = shown.points > honest.points
+    if turned and rules.cheating is Cheating.WITNESS:
+        counted = shown
+    else:
+        counted = honest = honest if honest.points else lawful[0]
+    if not (only_news and last.held and last.held.dice == counted.dice and last.held.sure >= sure):
+        draft.add(e.Held(player, counted.dice, counted.points, honest.points, sure, draft.picture))
+    if turned and sure and counted != shown and Counter(shown.dice) - Counter(last.thrown.dice):
+        draft.add(e.TurnedDieCalled(player))

@@ -1,0 +1,219 @@
+"""What the log remembers. Each event carries its outcome, so replaying it never scores again.
+
+These class and field names are the stored format: add to them, with defaults, and rename nothing.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from zonk_table.game.findings import Doubt
+from zonk_table.game.rules import Rules
+from zonk_table.game.scoring import Dice
+
+
+class Reason(StrEnum):
+    NO_SCORE = "no_score"
+    OUT_OF_TRAY = "out_of_tray"
+    OUT_OF_TURN = "out_of_turn"
+    ABSENT = "absent"
+    CHEATING = "cheating"
+    WRONG_CHALLENGE = "wrong_challenge"
+    CORRECTED = "corrected"
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    names: tuple[str, ...]
+    seats: tuple[int, ...]
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class RollOffCalled:
+    players: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RollOffMoved:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class TurnBegan:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Thrown:
+    """`count` dice were thrown; any that `dice` leaves out scored nothing. With `out`, one left the tray."""
+
+    id: int
+    player: int
+    dice: Dice
+    count: int
+    kept: Dice = ()
+    points: int = 0
+    out: bool = False
+    sure: bool = True
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """The last throw now counts as `dice` for `points`; untouched, it would have given `true_points`."""
+
+    player: int
+    dice: Dice
+    points: int
+    true_points: int
+    sure: bool = True
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TurnedDieCalled:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Padded:
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Banked:
+    player: int
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Zonked:
+    player: int
+    reason: Reason
+    penalty: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class FoulOwed:
+    player: int
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class StandingChanged:
+    target: int
+    winner: int | None = None
+    last_round: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A throw of `count` dice is in doubt. `dice` are beyond doubt, and `guessed` the others in the tray."""
+
+    id: int
+    doubt: Doubt
+    dice: Dice
+    guessed: Dice
+    count: int
+    left_tray: bool = False
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """With `waits`, the throw in doubt stays open for the dice it lacks."""
+
+    option: str
+    waits: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """`guilty` is None while the players decide. A challenger of None is the table's CHEAT button."""
+
+    id: int
+    player: int
+    challenger: int | None
+    guilty: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Amended:
+    """The sheet's entry number `entry` is rewritten: to a Z if there is a `reason`."""
+
+    entry: int
+    player: int
+    points: int
+    reason: Reason | None = None
+    penalty: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ThrowTakenBack:
+    """The last throw and all that it caused are struck out, to be replaced by `dice` if there are any."""
+
+    player: int
+    dice: Dice = ()
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WentAway:
+    player: int
+    away: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    name: str
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Left:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Closed:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """Takes back the last public step. The log handles it; it is the one event that `apply` never sees."""
+
+    what: str
+    picture: int | None = None
+
+
+Event = (
+    Started
+    | RollOffCalled
+    | RollOffMoved
+    | TurnBegan
+    | Thrown
+    | Held
+    | TurnedDieCalled
+    | Padded
+    | Banked
+    | Zonked
+    | FoulOwed
+    | StandingChanged
+    | Asked
+    | Answered
+    | Judged
+    | Amended
+    | ThrowTakenBack
+    | Paused
+    | WentAway
+    | Joined
+    | Left
+    | Closed
+    | Undone
+)

@@ -1,0 +1,1 @@
+"""What the camera's observations mean for the game."""
