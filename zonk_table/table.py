@@ -111,7 +111,7 @@ class Table:
             state = self._scorer.state
             if not state or state.phase is Phase.OVER or state.paused or baseline not in (None, self.baseline):
                 return
-            seen = [a.Seen(finding) for finding in self._referee.judge(sighting, _expectation(state))]
+            seen = [a.Seen(finding) for finding in self._referee.judge(sighting, _expectation(state)).findings]
             photo = Photo(sighting.jpeg, _reading(sighting)) if sighting.jpeg else None
             # A failed disk is on show already, and a finding that the rules refuse must not cost the next one.
             for first in range(len(seen)):

@@ -16,7 +16,7 @@ from vision.watcher.lying import Layout
 from vision.watcher.masks import Point, overlap
 from vision.watcher.motion import Motion
 from vision.watcher.trails import LONG_ROLL, LOST_AFTER_S, ROLL, Trail, Trails
-from zonk_table.referee.observation import Arrival, Observation, Zone
+from zonk_table.referee.observation import Activity, Arrival, Observation, Zone
 
 # In seconds.
 REST_S = 0.1
@@ -49,6 +49,10 @@ class Watcher:
         self._last: Frame | None = None
         self.needs_calibration = False
         self.busy = False
+
+    @property
+    def activity(self) -> Activity:
+        return Activity.ROLLING if self.busy else Activity.STILL
 
     def reset(self) -> None:
         """What lies there at the next frame is the baseline."""

@@ -10,6 +10,14 @@ class Zone(StrEnum):
     OUTSIDE = "outside"
 
 
+class Activity(StrEnum):
+    """What goes on in the tray now."""
+
+    STILL = "still"
+    HAND = "hand"
+    ROLLING = "rolling"
+
+
 class Arrival(StrEnum):
     """How a die came to lie where it does, since the sighting before."""
 
@@ -60,3 +68,7 @@ class Observation:
     glimpsed: bool = False
     escaped: bool = False
     settled: bool = True
+
+    def picture(self) -> bytes:
+        """The whole picture as a JPEG."""
+        return self.jpeg

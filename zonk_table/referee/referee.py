@@ -5,10 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from zonk_table.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
 from zonk_table.game.scoring import FACES, best_keep, keeps
 from zonk_table.referee.aside import Aside
-from zonk_table.referee.observation import Arrival, Observation, SeenDie, Zone
+from zonk_table.referee.observation import Activity, Arrival, Observation, SeenDie, Zone
+from zonk_table.referee.ruling import Mark, Ruling
 from zonk_table.referee.split import LONG_ROLL, ROLL, TOPPLE, evidence, overruled, split, stand_in
 
 # The evidence that may be overruled to make a lawful number of dice.
@@ -38,9 +40,31 @@ class Referee:
     def reset(self) -> None:
         self._landing = _Landing()
         self._aside = Aside()
+        self._last: Observation | None = None
         self.waiting = False
 
-    def judge(self, sighting: Observation, expected: Expectation) -> list[Finding]:
+    def under_way(self, activity: Activity) -> bool:
+        """Whether a throw may be under way, so that the turn must not end yet."""
+        return activity is Activity.ROLLING or self.waiting
+
+    def judge(self, observation: Observation, expected: Expectation) -> Ruling:
+        self._last = observation
+        marks = tuple(Mark(die.x, die.y, die.value) for die in observation.dice if not die.hidden)
+        return Ruling(tuple(self._judge(observation, expected)), marks=marks)
+
+    def stop_waiting(self, expected: Expectation) -> Ruling:
+        """The players have waited long enough: rules on what can be seen, or asks."""
+        self.waiting = False
+        return Ruling((DoubtfulThrow(Doubt.MISSING, ()),))
+
+    def count(self, expected: Expectation) -> Ruling:
+        """Takes the dice as they lie for the throw, or refuses."""
+        dice = tuple(sorted(die.value for die in self._last.dice if die.zone is Zone.TRAY)) if self._last else ()
+        if len(dice) not in expected.counts:
+            raise RefusedError("The dice in the tray cannot be the throw.", "dice_count")
+        return Ruling((Throw(dice),))
+
+    def _judge(self, sighting: Observation, expected: Expectation) -> list[Finding]:
         self._aside.catch_up(sighting, expected)
         arrived = self._gather(sighting)
         self._aside.note_moves(arrived)

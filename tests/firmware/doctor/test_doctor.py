@@ -6,12 +6,12 @@ from functools import partial
 
 import cv2
 import pytest
-from tests.firmware.commands.test_run import command, running
 
 from firmware.demo.board import Board
 from firmware.doctor import panel as doctor_panel
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
 from firmware.runtime import system, tray_access
+from tests.firmware.commands.test_run import command, running
 from vision.calibration.tray import Calibration
 from vision.sim.footage import Scene
 from zonk_table.errors import ZonkError

@@ -1,0 +1,51 @@
+"""What the referee tells the Table after each observation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from zonk_table.game.findings import Finding
+from zonk_table.game.scoring import Dice
+
+
+class Kind(StrEnum):
+    """The ways in which a change in the tray can be explained."""
+
+    NOTHING = "nothing"
+    SET_ASIDE = "set_aside"
+    THROW = "throw"
+    OUT = "out"
+    SHORT = "short"
+    TOO_MANY = "too_many"
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """One explanation in brief. It never says whether a die was turned, so it is safe to log."""
+
+    kind: Kind
+    thrown: Dice
+    cost: float
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A die in a picture, in that picture's pixels. It is `counted` in the throw, or else `in_doubt`, or neither."""
+
+    x: float
+    y: float
+    value: int
+    counted: bool = False
+    in_doubt: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """`findings` are for the game, in order. `offer` is dice that lie ready to be counted, until the next ruling.
+
+    `summaries` are the best explanation and its nearest rival with another outcome.
+    """
+
+    findings: tuple[Finding, ...] = ()
+    offer: Dice | None = None
+    marks: tuple[Mark, ...] = ()
+    summaries: tuple[Summary, ...] = ()
