@@ -1,15 +1,18 @@
 """The `zonk` command: finds the subcommand, and turns every foreseen error into one line and an exit status."""
 
 import logging
+import pkgutil
 import sys
 from importlib import import_module
 
 import click
 
+from firmware import commands
 from firmware.runtime.memory import share_one_heap
 from zonk_table.errors import MalformedError, ZonkError
 
-COMMANDS = ("demo", "run", "read", "replay", "score", "calibrate", "doctor", "record", "pair", "token")
+# Every module of firmware/commands, but for the shared options, holds one command of its own name.
+COMMANDS = sorted({module.name for module in pkgutil.iter_modules(commands.__path__)} - {"options"})
 
 
 class _Commands(click.Group):

@@ -35,6 +35,7 @@ class Settings:
     display_chip: str = "ssd1306"
     pins: Pins = field(default_factory=lambda: DEFAULT_PINS)
     source: Path | None = None
+    dice_cup: bool = False
 
     @property
     def calibration_path(self) -> Path:
@@ -157,6 +158,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "calibration": (_is_text, "the path of a file, in single quotes"),
     "gpio": (lambda value: value in ("pi", "none"), '"pi" or "none"'),
     "rules": (_is_rules, f"one of {', '.join(PRESETS)}, or the path of a rules file"),
+    "dice_cup": (lambda value: isinstance(value, bool), "true or false"),
     "display": (lambda value: isinstance(value, bool), "true or false"),
     "display_chip": (lambda value: value in DISPLAY_CHIPS, f"one of {', '.join(DISPLAY_CHIPS)}"),
     "pins": (lambda value: isinstance(value, dict), "a section that starts with the line [pins]"),
