@@ -52,7 +52,8 @@ CANDIDATES_A_SIZE = 8
 @dataclass(frozen=True, slots=True)
 class Die:
     """`x, y` is the centre of the top face. `flat` is False for a die that leans or lies on another.
-    `rivals` are the other values that an unsure die might show."""
+    `rivals` are the other values that an unsure die might show. `chances` has the chance of each face, from 1 to 6,
+    given that this is a die."""
 
     value: int
     x: float
@@ -60,6 +61,7 @@ class Die:
     sure: bool
     flat: bool = True
     rivals: tuple[int, ...] = ()
+    chances: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,10 +161,12 @@ def _judge(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> Die:
     flat = _is_flat(pyramid, suspect, found)
     margin = min(suspect.x, suspect.y, pyramid.width - suspect.x, pyramid.height - suspect.y)
     clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * suspect.die_px
+    faces = mean[model.CLASSES][1:]
+    chances = tuple((faces / faces.sum()).tolist())
     if flat and clear and mean[value] >= SURE * suspect.presence and suspect.presence >= SURELY_A_DIE:
-        return Die(value, suspect.x, suspect.y, sure=True)
+        return Die(value, suspect.x, suspect.y, sure=True, chances=chances)
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
-    return Die(value, suspect.x, suspect.y, sure=False, flat=flat, rivals=rivals)
+    return Die(value, suspect.x, suspect.y, sure=False, flat=flat, rivals=rivals, chances=chances)
 
 
 def _find_size(pyramid: Pyramid) -> float | None:

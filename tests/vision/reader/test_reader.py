@@ -53,6 +53,12 @@ def test_the_size_is_found_when_not_given(die_px):
     assert reading.die_px == pytest.approx(die_px, rel=0.12)
 
 
+def test_each_die_has_the_chances_of_its_six_faces():
+    dice = read_dice(throw()[0], 48).dice
+    assert [sum(die.chances) for die in dice] == pytest.approx([1] * 6)
+    assert all(len(die.chances) == 6 and die.chances[die.value - 1] > 0.9 for die in dice)
+
+
 def test_ones_alone_are_not_taken_for_pips_of_a_larger_die():
     assert values(read_dice(throw((1,) * 6)[0])) == [1] * 6
 
