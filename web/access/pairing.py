@@ -1,25 +1,28 @@
 """Who may change the game: the scripts' token, the paired phones and the seats that they have claimed."""
 
-import fcntl
 import hashlib
 import hmac
-import json
 import logging
-import os
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+from filelock import FileLock
+
 from zonk_table.errors import RefusedError, StorageError, ZonkError
+from zonk_table.files import write_atomically
+from zonk_table.game.actions import name_key
 
 FORMAT = 1
 ASK_S = 60
 INVITE_S = 3600
 MAX_PHONES = 100
+SHORTEST_SECRET_BYTES = 16
 
 log = logging.getLogger(__name__)
 
@@ -45,10 +48,23 @@ class Phone:
 
 
 @dataclass(frozen=True, slots=True)
-class _Keys:
-    token: str = field(default_factory=new_secret)
-    invite_key: str = field(default_factory=new_secret)
-    phones: tuple[Phone, ...] = ()
+class _Format:
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Keys(_Format):
+    """The contents of pairing.json."""
+
+    token: str
+    invite_key: str
+    phones: tuple[Phone, ...]
+
+    def __post_init__(self) -> None:
+        # An emptied token would otherwise match a request that has none.
+        for secret in (self.token, self.invite_key, *(phone.digest for phone in self.phones)):
+            if len(bytes.fromhex(secret)) < SHORTEST_SECRET_BYTES:
+                raise ValueError("a secret is too short")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +81,10 @@ class Pairing:
         self._clock = clock
         self._lock = threading.RLock()
         self._ask: _Ask | None = None
+        self._file_lock = FileLock(self._path.with_suffix(".lock"))
         self._stamp: tuple[int, int] | None = None
-        self._keys = _Keys()
-        with self._locked():
-            pass
+        self._keys = _new_keys()
+        self._reload()
 
     def script_token(self) -> str:
         return self._current().token
@@ -94,7 +110,7 @@ class Pairing:
         return secret
 
     def ask(self, label: str) -> str:
-        """Give a secret that works once `approve` is called. One phone asks at a time, so no other slips in."""
+        """Give a secret that works once `approve` is called. One phone asks at a time, so the buttons admit no other."""
         with self._lock:
             if self.waiting:
                 raise BusyError("Another phone is asking to pair; try again in a minute.", "pairing_busy")
@@ -112,7 +128,7 @@ class Pairing:
         return ask is not None and self.waiting and ask.phone.digest == _digest(secret)
 
     def approve(self) -> None:
-        """BANK and ZONK were held: pair the phone that is asking, if any. A button's caller never sees an error."""
+        """BANK and ZONK were held: pair the phone that is asking, if any. A failed write is only logged."""
         with self._lock:
             if self._ask and self.waiting:
                 try:
@@ -130,7 +146,7 @@ class Pairing:
         return next((phone for phone in self.phones if hmac.compare_digest(phone.digest, digest)), None)
 
     def revoke(self, phone_id: str) -> None:
-        """Unpair a phone. Open invitations end too, or it could walk back in with one."""
+        """Unpair a phone. Open invitations end too, or it could pair again with one."""
         with self._locked() as keys:
             others = tuple(phone for phone in keys.phones if phone.id != phone_id)
             if others != keys.phones:
@@ -143,6 +159,15 @@ class Pairing:
             phones = (replace(p, seat=name, seated_in=game_id) if p.id == phone_id else p for p in keys.phones)
             self._write(replace(keys, phones=tuple(phones)))
 
+    def rename_seat(self, old: str, new: str) -> None:
+        """A phone follows its player to a new name, unless another phone has that name's seat."""
+        with self._locked() as keys:
+            moving = [phone for phone in keys.phones if phone.seat and name_key(phone.seat) == name_key(old)]
+            taken = any(phone.seat == new for phone in keys.phones if phone not in moving)
+            if moving:
+                phones = (replace(p, seat=None if taken else new) if p in moving else p for p in keys.phones)
+                self._write(replace(keys, phones=tuple(phones)))
+
     def _add(self, phone: Phone) -> None:
         with self._locked() as keys:
             self._write(replace(keys, phones=(*keys.phones, phone)[-MAX_PHONES:]))
@@ -154,9 +179,18 @@ class Pairing:
     def _current(self) -> _Keys:
         if self._file_stamp() != self._stamp:
             # On a failing disk the phones that are known go on working.
-            with suppress(StorageError), self._locked():
-                pass
+            with suppress(StorageError):
+                self._reload()
         return self._keys
+
+    def _reload(self) -> None:
+        """Reading takes no file lock, so it works on a disk that is full or read-only."""
+        with self._lock:
+            try:
+                self._read()
+            except (OSError, msgspec.DecodeError, ValueError, RecursionError):
+                with self._locked():
+                    pass
 
     def _file_stamp(self) -> tuple[int, int] | None:
         try:
@@ -171,45 +205,36 @@ class Pairing:
         try:
             with self._lock:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                folder = os.open(self._path.parent, os.O_RDONLY)
-                try:
-                    fcntl.flock(folder, fcntl.LOCK_EX)
-                    self._load()
+                with self._file_lock:
+                    self._read_or_create()
                     yield self._keys
-                finally:
-                    os.close(folder)
         except OSError as error:
             raise StorageError(f"Cannot use {self._path.name} in the data folder: {error.strerror}.") from error
 
-    def _load(self) -> None:
+    def _read(self) -> None:
+        # An editor on Windows may have put a byte order mark first.
+        stamp, text = self._file_stamp(), self._path.read_text(encoding="utf-8-sig")
+        if msgspec.json.decode(text, type=_Format).version > FORMAT:
+            raise StorageError("pairing.json in the data folder was written by a newer version of Zonk Table.")
+        self._keys, self._stamp = msgspec.json.decode(text, type=_Keys), stamp
+
+    def _read_or_create(self) -> None:
         try:
-            self._keys, self._stamp = _parse(self._path.read_bytes()), self._file_stamp()
+            self._read()
         except FileNotFoundError:
-            self._write(_Keys())
-        except (ValueError, TypeError, KeyError, RecursionError):
+            self._write(_new_keys())
+        except (msgspec.DecodeError, ValueError, RecursionError):
             aside = self._path.rename(self._path.with_suffix(f".damaged-{secrets.token_hex(3)}"))
             log.warning("%s was damaged and is kept as %s; phones must pair again.", self._path, aside.name)
-            self._write(_Keys())
+            self._write(_new_keys())
 
     def _write(self, keys: _Keys) -> None:
-        draft = self._path.with_suffix(".new")
-        with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            json.dump({"version": FORMAT, **asdict(keys)}, file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._path)
+        write_atomically(self._path, msgspec.json.format(msgspec.json.encode(keys), indent=1), mode=0o600)
         self._keys, self._stamp = keys, self._file_stamp()
 
 
-def _parse(text: bytes) -> _Keys:
-    stored = json.loads(text)
-    if stored["version"] > FORMAT:
-        raise StorageError("pairing.json in the data folder was written by a newer version of Zonk Table.")
-    keys = _Keys(stored["token"], stored["invite_key"], tuple(Phone(**phone) for phone in stored["phones"]))
-    for secret in (keys.token, keys.invite_key, *(phone.digest for phone in keys.phones)):
-        if len(bytes.fromhex(secret)) < 16:
-            raise ValueError("a secret is too short")
-    return keys
+def _new_keys() -> _Keys:
+    return _Keys(FORMAT, new_secret(), new_secret(), ())
 
 
 def _new_phone(label: str) -> tuple[str, Phone]:

@@ -114,6 +114,15 @@ def test_a_file_of_the_first_version_opens_and_a_newer_one_is_left_alone(tmp_pat
     assert path.read_text() == '{"version": 2}'
 
 
+def test_a_phone_keeps_its_seat_through_a_rename_unless_the_new_name_has_a_phone(pairing):
+    for name in ("Krai", "Bo"):
+        pairing.seat(pairing.phone(pairing.admit("iPhone")).id, name, 1)
+    pairing.rename_seat("krai", "Kari")
+    assert [phone.seat for phone in pairing.phones] == ["Kari", "Bo"]
+    pairing.rename_seat("Bo", "Kari")
+    assert [phone.seat for phone in pairing.phones] == ["Kari", None]
+
+
 def test_a_full_disk_refuses_new_phones_and_keeps_the_old(paired_phone, stranger, pairing, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
