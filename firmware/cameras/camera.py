@@ -1,6 +1,6 @@
 """What every camera offers."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vision.frame import Frame
 from zonk_table.errors import ZonkError
@@ -21,3 +21,11 @@ class Camera(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Adjustable(Protocol):
+    """A camera whose focus and exposure the table controls."""
+
+    def refocus(self) -> Frame:
+        """Focuses and sets the exposure again, which takes a few seconds, and gives the first frame after that."""

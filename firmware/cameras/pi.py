@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from firmware.cameras.camera import FIRST_FRAME_S, READ_S, CameraError
-from firmware.cameras.exposure import ExposureLock
+from firmware.cameras.pi_lock import PiLock
 from vision.frame import SMALL_PX, Frame, thumbnail
 
 LEAST_WIDTH_PX = 1600
@@ -37,12 +37,12 @@ def import_picamera2() -> Any:
 class PiCamera:
     def __init__(self, *, mains_hz: int = 50, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._lock = ExposureLock(mains_hz)
-        self._patience_s = FIRST_FRAME_S
+        self._lock = PiLock(mains_hz)
+        self._timeout_s = FIRST_FRAME_S
         self._camera = _acquire(import_picamera2().Picamera2)
         try:
             self._configure()
-            self._set({"FrameDurationLimits": (FRAME_US, FRAME_US)} | self._lock.release())
+            self._set({"FrameDurationLimits": (FRAME_US, FRAME_US)} | self._lock.release_all())
             self._camera.start()
         except Exception as error:
             self.close()
@@ -71,7 +71,7 @@ class PiCamera:
 
     def read(self) -> Frame:
         try:
-            request = self._camera.capture_request(wait=self._patience_s)
+            request = self._camera.capture_request(wait=self._timeout_s)
         except TimeoutError as error:
             raise CameraError(
                 "The Pi camera sends no pictures; switch off, reseat both ends of its ribbon, "
@@ -84,27 +84,37 @@ class PiCamera:
             metadata = request.get_metadata()
         finally:
             request.release()
-        self._patience_s = READ_S
+        self._timeout_s = READ_S
         width, height = self._small_size
         small = cv2.LUT(planes[:height, :width], _FULL_RANGE)
         self._set(self._lock.see(t, small, metadata))
         return Frame(t, self._size, small, thumbnail(picture), lambda: picture)
+
+    def refocus(self) -> Frame:
+        self._set(self._lock.release_all())
+        while not self._lock.settled:
+            self.read()
+        return self.read()
 
     def close(self) -> None:
         self._camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would hang the stop
         self._camera.close()
 
 
+def ribbon_cameras(picamera: Any) -> dict[int, str]:
+    """The sensor's name for each camera number. libcamera lists webcams too, and those are left out."""
+    return {n: info["Model"] for n, info in enumerate(picamera.global_camera_info()) if "/usb" not in info["Id"]}
+
+
 def _acquire(picamera: Any) -> Any:
-    ribbons = [n for n, info in enumerate(picamera.global_camera_info()) if "/usb" not in info["Id"]]
-    if not ribbons:
+    if not (ribbons := ribbon_cameras(picamera)):
         raise CameraError(
             "No Pi camera was found; switch off and reseat both ends of its ribbon, or for a webcam use usb:0."
         )
     # Built in two steps, because a failed start leaves a pipe open, and hours of retries would use up every file.
     camera = picamera.__new__(picamera)
     try:
-        camera.__init__(ribbons[0])
+        camera.__init__(min(ribbons))
     except RuntimeError as error:
         if hasattr(camera, "notifymeread") and not camera.is_open:
             camera.notifymeread.close()

@@ -9,6 +9,7 @@ import click
 
 from firmware.commands.options import calibration_option, config_option, data_option
 from firmware.doctor.checks import Finding, examine
+from firmware.panel.chip import pi_factory
 from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings, load_settings
 from zonk_table.errors import ZonkError
@@ -17,7 +18,7 @@ from zonk_table.errors import ZonkError
 @click.command()
 @config_option
 @data_option
-@click.option("--camera", metavar="picamera|usb:N|VIDEO|none", help="The camera to try when no table is running.")
+@click.option("--camera", metavar="CAMERA", help="The camera to try when no table is running, as for `zonk run`.")
 @click.option("--gpio", metavar="pi|none", help="[default: pi on a Pi, else none]")
 @calibration_option
 @click.option("--panel", is_flag=True, help="Instead, light each lamp and ask for each button.")
@@ -37,10 +38,10 @@ def doctor(config: Path | None, panel: bool, **flags: object) -> None:
 
 def _panel(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
     from firmware.doctor.panel import try_panel
-    from firmware.panel.gpio import pi_factory
 
     if table:
-        yield Finding("FAIL", "gpio", "The running table has the pins; stop it (`sudo systemctl stop zonk-table`).")
+        remedy = "use the Table screen on a paired phone, or stop it (`sudo systemctl stop zonk-table`)"
+        yield Finding("FAIL", "gpio", f"The running table has the pins; {remedy}.")
         return
     try:
         with closing(pi_factory()) as factory:

@@ -13,10 +13,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
 from firmware.runtime import system
-from firmware.runtime.tray_access import RunningTable, look
+from firmware.runtime.button_rules import ButtonRules
+from firmware.runtime.tray_access import RunningTable, sample
 from firmware.settings import Settings
 from zonk_table.errors import ZonkError
-from zonk_table.game.rules import load_rules
 
 if TYPE_CHECKING:
     from vision.calibration.tray import Calibration, Point
@@ -30,7 +30,8 @@ BLACK, DIM = 40, 110  # how bright the brightest thing in the tray is, of 255
 FULL_MB, LOW_MB = 20, 300
 SLOW_READ_S = 1.5
 UNDERVOLTAGE_NOW, THROTTLED_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 2, 1 << 16
-NO_PICTURE: Outcome = "WARN", "Not checked, for want of a picture."
+HOW_TO_CALIBRATE = "on a paired phone or with `zonk calibrate`"
+NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ class Finding:
 
 
 def examine(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
-    """With a running `table`, the camera, pins and display are its, and it is asked about them."""
+    """A running `table` holds the camera, pins and display, so it is asked about them."""
     checks = _Checks(settings, table)
     names = "settings libraries service camera calibration focus light reader gpio display storage power network"
     for name in names.split():
@@ -54,7 +55,7 @@ def examine(settings: Settings, table: RunningTable | None) -> Iterator[Finding]
         except ZonkError as error:
             outcome = "FAIL", str(error)
         except Exception as error:  # a self-test is run when things are broken in ways nobody foresaw
-            outcome = "FAIL", f"{type(error).__name__}: {error}; mend any failure above, or install Zonk Table again."
+            outcome = "FAIL", f"{type(error).__name__}: {error}; fix any failure above, or install Zonk Table again."
         if outcome:
             yield Finding(outcome[0], name, outcome[1])
 
@@ -70,8 +71,11 @@ class _Checks:
         self._has_camera = settings.camera != "none"
 
     def settings(self) -> Outcome:
-        load_rules(self._settings.rules)
-        return "OK", f"{self._settings.source or 'No file, so the defaults'}."
+        rules = ButtonRules(self._settings)
+        if rules.damage:
+            return "WARN", rules.damage
+        chosen = " The rules for games started from the buttons were chosen on a phone." if rules.chosen else ""
+        return "OK", f"{self._settings.source or 'No file, so the defaults'}.{chosen}"
 
     def libraries(self) -> Outcome:
         versions = []
@@ -102,8 +106,19 @@ class _Checks:
     def camera(self) -> Outcome:
         if not self._has_camera:
             return "WARN", "There is none, so throws must be typed; name one in the setting camera."
-        self._frame = look(self._settings, self._table)
-        return "OK", "Pictures of {}x{}.".format(*self._frame.size)
+        from firmware.cameras.source import LEAST_FPS
+
+        seen = sample(self._settings, self._table)
+        self._frame, pictures = seen.frame, "Pictures of {}x{}".format(*seen.frame.size)
+        if seen.frame_rate is None:
+            return "OK", f"{pictures}; too few have come to measure the frame rate."
+        pictures += f", at {seen.frame_rate:.0f} frames a second"
+        if round(seen.frame_rate) < LEAST_FPS:
+            return "WARN", (
+                f"{pictures}. Below {LEAST_FPS} that frame rate is too slow to follow throws; add light, "
+                "as cameras slow down in the dark, or try another USB port or a smaller picture."
+            )
+        return "OK", f"{pictures}."
 
     def calibration(self) -> Outcome:
         from vision.calibration.drift import Drift
@@ -118,14 +133,14 @@ class _Checks:
             try:
                 saved = Calibration.load(path)
             except ZonkError as error:
-                return "FAIL", f"{error} Run `zonk calibrate`."
+                return "FAIL", f"{error} Calibrate again, {HOW_TO_CALIBRATE}."
         if saved is None:
-            return "WARN", "There is none, so dice out of the tray are not called; run `zonk calibrate`."
+            return "WARN", f"There is none, so dice out of the tray are not called; calibrate {HOW_TO_CALIBRATE}."
         if self._frame is None:
             return "OK", "It can be read, but there is no picture to compare it with."
         self._calibration = Drift(saved.fitted(self._frame.size)).check(self._frame.small)
         if self._calibration is None:
-            return "FAIL", "The tray is not where it was; put it back, or run `zonk calibrate`."
+            return "FAIL", f"The tray is not where it was; put it back, or calibrate {HOW_TO_CALIBRATE}."
         found = cautions(self._frame.full(), self._calibration, self._dice[0])
         if texts := [each.text for each in found if each.code in ("small_dice", "no_margin")]:
             return "WARN", " ".join(texts)
@@ -185,11 +200,13 @@ class _Checks:
         if self._settings.gpio == "none":
             return "OK", "Not used; the buttons are on the phones."
         if not self._table:
-            from firmware.panel.gpio import Panel, pi_factory
+            from firmware.panel.chip import pi_factory
+            from firmware.panel.gpio import Panel
 
             with closing(pi_factory()) as factory:
                 Panel(self._settings.pins, lambda *_: None, pin_factory=factory).close()
-        return "OK", f"{len(self._settings.pins)} pins are ours; `zonk doctor --panel` tries what is wired to them."
+        how = "the lamp and button test on a paired phone" if self._table else "`zonk doctor --panel`"
+        return "OK", f"{len(self._settings.pins)} pins are open; to try the wiring, use {how}."
 
     def display(self) -> Outcome | None:
         self._raise_fault("display")

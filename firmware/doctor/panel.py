@@ -35,13 +35,13 @@ def try_panel(
             if f"{lamp}_lamp" in pins:
                 panel.light({lamp})
                 lit = confirm(f"Is the {lamp.upper()} lamp lit, and no other?")
-                yield finding(f"{lamp}_lamp", lit, "an LED lights only one way round; mend it")
+                yield finding(f"{lamp}_lamp", lit, "an LED lights only one way round; turn it")
         panel.light(())
         if "buzzer" in pins:
             panel.sound(C7)
             time.sleep(TONE_S)
             panel.sound(None)
-            yield finding("buzzer", confirm("Did the buzzer sound?"), "it must be a passive piezo; mend it")
+            yield finding("buzzer", confirm("Did the buzzer sound?"), "it must be a passive piezo; replace it")
         for button in BUTTONS:
             if f"{button}_button" in pins:
                 while not presses.empty():

@@ -1,19 +1,20 @@
 """The buttons, lamps, buzzer and tray light, through gpiozero. What a press means is the Table's business."""
 
 import logging
-import os
-import tempfile
 import time
 from collections.abc import Callable, Collection
-from contextlib import ExitStack, chdir
+from contextlib import ExitStack
 from typing import Any, Self
 
 import gpiozero
 
 from firmware.panel import lamps, tunes
+from firmware.panel.chip import PanelError, pi_factory
 from firmware.panel.pins import BUTTONS, LAMPS, Pins, describe
-from zonk_table.errors import ZonkError
+from firmware.panel.wiring_test import WiringTest
 from zonk_table.view.game import View
+
+__all__ = ["Panel", "PanelError", "pi_factory"]
 
 BOUNCE_S = 0.02  # lgpio waits this long for a steady level, and drops any tap that is shorter
 SILENT_HZ = 100  # lgpio times PWM in software, and goes on waking for each period while the buzzer is silent
@@ -21,30 +22,11 @@ SILENT_HZ = 100  # lgpio times PWM in software, and goes on waking for each peri
 log = logging.getLogger(__name__)
 
 
-class PanelError(ZonkError):
-    """The GPIO pins cannot be used."""
-
-
-def pi_factory() -> Any:
-    """The real pins. Only lgpio serves a Pi 5, and naming it keeps gpiozero from falling back in silence."""
-    try:
-        with ExitStack() as stack:
-            if not os.access(".", os.W_OK):  # importing lgpio makes a pipe in the working directory
-                stack.enter_context(chdir(stack.enter_context(tempfile.TemporaryDirectory())))
-            from gpiozero.pins.lgpio import LGPIOFactory
-        return LGPIOFactory()
-    except ImportError as error:
-        raise PanelError(
-            "The buttons and lamps need lgpio; on a Pi run hardware/install.sh, and elsewhere use --gpio none."
-        ) from error
-    except Exception as error:  # lgpio's own error type cannot be named without importing it
-        raise PanelError(
-            f"The GPIO pins cannot be opened ({error}); this needs a Pi, and a user in the group gpio."
-        ) from error
-
-
 class Panel:
-    """`on_edge(button, down, t)` is called on the GPIO thread, which all buttons share: it should be quick."""
+    """`on_edge(button, down, t)` is called on the GPIO thread, which all buttons share: it should be quick.
+
+    While `wiring_test` runs, it gets the presses and sets the lamps, and the game does neither.
+    """
 
     def __init__(
         self,
@@ -53,8 +35,10 @@ class Panel:
         *,
         pin_factory: Any,
         clock: Callable[[], float] = time.monotonic,
+        wiring_test: WiringTest | None = None,
     ) -> None:
         self._on_edge, self._clock = on_edge, clock
+        self._test = wiring_test or WiringTest(pins, clock)
         self._cue: tuple[int, str] | None = None
         self._cue_at = 0.0
         self._pitch: int | None = None
@@ -85,7 +69,8 @@ class Panel:
     def _reporter(self, button: str, down: bool) -> Callable[[], None]:
         def report() -> None:
             try:
-                self._on_edge(button, down, self._clock())
+                if not self._test.takes(button, down):
+                    self._on_edge(button, down, self._clock())
             except Exception:  # one escaped error would end lgpio's thread, and every button with it
                 log.exception("The %s button failed", button)
 
@@ -99,12 +84,16 @@ class Panel:
         self.sound(tunes.pitch(self._cue[1], now - self._cue_at) if self._cue else None)
 
     def light(self, names: Collection[str]) -> None:
+        if self._test.running:
+            names = self._test.lamps
         if names != self._lit:
             for name, lamp in self._lamps.items():
                 lamp.value = name in names
             self._lit = names
 
     def sound(self, pitch_hz: int | None) -> None:
+        if self._test.running:
+            pitch_hz = self._test.pitch_hz
         if self._buzzer is not None and pitch_hz != self._pitch:
             self._buzzer.value = 0
             self._buzzer.frequency = pitch_hz or SILENT_HZ

@@ -140,6 +140,7 @@ class Camera:
         self.id, self.properties = id, {Id("Model"): "imx", Id("ColorFilterArrangement"): 0}
         self.busy = self.dead = self.acquired = False
         self.colour, self.luma = (200, 100, 50), 126
+        self.sharpest_at, self.best_exposure_us = 2.1, 20_000  # what its automatic modes would arrive at
         self.applied = {}
         self.mode = max(modes)
         self._manager, self._modes, self._focus = manager, modes, focus
@@ -190,8 +191,15 @@ class Camera:
             self.applied |= {id.name: value for id, value in request.controls.items()}
             for buffer in request.buffers.values():
                 self._paint(buffer.memory, buffer.config)
-            metadata = {"ExposureTime": 20_000, "AnalogueGain": 2.5, "ColourGains": (1.8, 1.6)}
-            metadata |= {"AfState": 2, "LensPosition": 2.1} if self._focus else {}
+            metadata = {
+                "ExposureTime": self.applied.get("ExposureTime"),
+                "AnalogueGain": 2.5,
+                "ColourGains": (1.8, 1.6),
+            }
+            if not self.applied.get("ExposureTimeMode"):
+                metadata["ExposureTime"] = self.best_exposure_us
+            if self._focus and self.applied.get("AfMode"):
+                metadata |= {"AfState": 2, "LensPosition": self.sharpest_at}
             request.metadata = {Id(name): value for name, value in metadata.items()}
             self._manager.complete(request)
 

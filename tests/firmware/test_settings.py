@@ -42,6 +42,13 @@ def test_a_file_saved_on_windows_works(tmp_path, encoding):
     assert (settings.port, settings.data) == (81, tmp_path / "blåbær")
 
 
+@pytest.mark.parametrize("camera", ["/dev/v4l/by-id/usb-Cam-video-index0", "http://a:b@phone:8080/video", "rtsp://p/h"])
+def test_a_device_or_an_address_is_not_taken_for_a_file(tmp_path, camera):
+    settings = load(tmp_path, f"camera = '{camera}'")
+    assert settings.camera == camera
+    assert camera not in repr(settings)
+
+
 def test_flags_override_the_file(tmp_path):
     settings = load(tmp_path, "port = 81\ngpio = 'pi'", port=82, gpio=None)
     assert (settings.port, settings.gpio) == (82, "pi")
@@ -50,14 +57,22 @@ def test_flags_override_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("camra = 'none'", "'camra'; did you mean 'camera'"),
+        ("camra = 'none'", "'camra'; did you mean camera"),
         ("camera = 'usb0'", "camera must be"),
+        ("camera = 'rtmp://phone/live'", "camera must be"),
+        ("camera = '192.168.1.20:8080/video'", "an http:// or rtsp:// address"),
+        ('data = "C:\\table"', "data must be the path of a folder, in single quotes"),
+        ("calibration = 3", "calibration must be the path of a file"),
+        ("hosts = ['zonk.lan:80']", "without a port"),
+        ("rules = 'farkel'", "rules must be one of zonk, farkle"),
+        ("dice_cup = 'yes'", "dice_cup must be true or false"),
+        ("source = 'x'", "no setting 'source'"),
         ("port = '80'", "port must be"),
         ("port = 80\nport = 81\n", "line 2"),
         ("version = 2", "version 1 only"),
         ("buzzer = 4", "belongs under \\[pins]"),
         ("[pins]\nport = 80", "belongs above"),
-        ("[pins]\nbank_buton = 5", "did you mean 'bank_button'"),
+        ("[pins]\nbank_buton = 5", "did you mean bank_button"),
         ("[pins]\nbank_button = 29", "bank_button must be a GPIO number"),
         ("[pins]\nbank_button = 19\nzonk_lamp = 19", "GPIO 19 is used twice, by bank_button and zonk_lamp"),
         ("[pins]\nbank_button = 6", "move zonk_button"),

@@ -10,9 +10,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from firmware import cameras
-from firmware.cameras import CameraError, pi
-from firmware.cameras.exposure import USUAL_DIOPTRES, ExposureLock
+from firmware.cameras import pi, source
+from firmware.cameras.camera import CameraError
+from firmware.cameras.pi_lock import USUAL_DIOPTRES, PiLock
+from firmware.cameras.search import FoundCamera, find_cameras
 from tests.firmware import fake_libcamera
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon:DeprecationWarning")  # picamera2's own
@@ -50,7 +51,7 @@ def read_until(camera, done):
 )
 def test_frames_show_the_whole_sensor_in_bgr_without_padding(plug, modes, focus, size, small):
     sensor = plug(modes=modes, focus=focus)
-    with closing(cameras.open_camera("picamera")) as camera:
+    with closing(source.open_camera("picamera")) as camera:
         frame = camera.read()
     assert sensor.mode == frame.size == size
     assert frame.full().shape == (size[1], size[0], 3)
@@ -83,6 +84,21 @@ def test_the_picture_is_locked_and_redone_when_the_light_changes(plug):
         read_until(camera, lambda _: sensor.applied["AwbEnable"] is False)
 
 
+def test_a_camera_that_focused_before_it_was_mounted_focuses_and_exposes_again_on_request(plug):
+    sensor = plug()
+    with closing(pi.PiCamera(clock=itertools.count(step=0.1).__next__)) as camera:
+        read_until(camera, lambda _: sensor.applied.get("LensPosition") == 2.1)
+        sensor.sharpest_at, sensor.best_exposure_us = 1.8, 9_000
+        camera.refocus()
+        read_until(camera, lambda _: sensor.applied["AfMode"] == 0)
+        assert sensor.applied.items() >= {"LensPosition": 1.8, "ExposureTime": 9_000}.items()
+
+
+def test_the_pi_camera_is_listed(plug):
+    plug()
+    assert next(find_cameras()) == FoundCamera("picamera", "Pi camera imx", (2304, 1296))
+
+
 def test_a_webcam_is_not_taken_for_the_pi_camera(plug):
     plug(id="/base/scb/pcie@7d500000/usb@0,0-1.1:1.0-046d:082d")
     with pytest.raises(CameraError, match=r"No Pi camera was found.*ribbon"):
@@ -104,14 +120,14 @@ def test_retrying_a_busy_camera_leaks_no_files(plug):
 
 def test_frames_that_stop_are_a_fault_and_the_camera_is_reopened(plug, monkeypatch):
     monkeypatch.setattr(pi, "READ_S", 0.3)
-    monkeypatch.setattr(cameras, "RETRY_S", (0,))
+    monkeypatch.setattr(source, "RETRY_S", (0,))
     sensor, faults = plug(), []
 
     def on_fault(text):
         faults.append(text)
         sensor.dead = False
 
-    with closing(cameras.frames("picamera", threading.Event(), on_fault)) as frames:
+    with closing(source.CameraSource("picamera").frames(threading.Event(), on_fault)) as frames:
         next(frames)
         sensor.dead = True
         assert any(len(faults) == 2 for _ in itertools.islice(frames, 20))
@@ -132,7 +148,7 @@ def controls_over(lock, start_s, seconds, small, **metadata):
 
 
 def test_an_arm_or_a_passing_shadow_does_not_unlock_the_exposure():
-    lock, table = ExposureLock(50), np.full((360, 640), 120, np.uint8)
+    lock, table = PiLock(50), np.full((360, 640), 120, np.uint8)
     assert len(controls_over(lock, 0, 3, table, ExposureTime=10_000)) == 1
     arm = table.copy()
     arm[:, :250] = 10
@@ -142,7 +158,8 @@ def test_an_arm_or_a_passing_shadow_does_not_unlock_the_exposure():
 
 
 def test_a_focus_that_fails_falls_back_to_the_advised_height_and_is_tried_again():
-    lock, table = ExposureLock(50), np.full((360, 640), 120, np.uint8)
+    lock, table = PiLock(50), np.full((360, 640), 120, np.uint8)
     assert controls_over(lock, 0, 4, table, AfState=1, LensPosition=9.0) == []
     assert controls_over(lock, 4, 1, table, AfState=3, LensPosition=9.0)[0]["LensPosition"] == USUAL_DIOPTRES
-    assert "AfTrigger" in lock.release()
+    assert controls_over(lock, 5, 1, table) == []
+    assert "AfTrigger" in controls_over(lock, 6, 4, table // 3)[0]

@@ -10,7 +10,7 @@ import pytest
 from firmware.demo.board import Board
 from firmware.doctor import panel as doctor_panel
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
-from firmware.runtime import system, tray_access
+from firmware.runtime import system
 from tests.firmware.commands.test_run import command, running
 from vision.calibration.tray import Calibration
 from vision.sim.footage import Scene
@@ -25,14 +25,13 @@ def picture():
 
 
 @pytest.fixture
-def camera(tmp_path, monkeypatch):
+def camera(tmp_path):
     def showing(picture):
         video = cv2.VideoWriter(str(tmp_path / "tray.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, picture.shape[1::-1])
         video.write(picture)
         video.release()
         return tmp_path / "tray.avi"
 
-    monkeypatch.setattr(tray_access, "WARM_UP_S", 0)
     return showing
 
 

@@ -8,7 +8,8 @@ from gpiozero import LED
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from firmware.panel import lamps, tunes
-from firmware.panel.gpio import Panel, PanelError, pi_factory
+from firmware.panel.chip import PanelError, pi_factory
+from firmware.panel.gpio import Panel
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS, LAMPS
 from tests.firmware.games import Game
 from zonk_table.storage.store import Store
@@ -132,6 +133,6 @@ def test_a_pin_that_is_taken_is_named_and_the_others_are_let_go(board):
 
 
 def test_without_lgpio_there_is_no_stand_in(monkeypatch):
-    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", None)
+    monkeypatch.setitem(sys.modules, "lgpio", None)
     with pytest.raises(PanelError, match="--gpio none"):
         pi_factory()

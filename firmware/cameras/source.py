@@ -1,0 +1,127 @@
+"""The table's camera as an endless supply of frames: it is opened again whenever it fails."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from firmware.cameras.camera import Adjustable, Camera, CameraError
+from firmware.cameras.names import Kind, kind_of, public_name
+from firmware.cameras.pi import PiCamera
+from firmware.cameras.stream import StreamCamera
+from firmware.cameras.usb import UsbCamera, lasting_name
+from firmware.cameras.video import VideoCamera
+from vision.frame import Frame
+
+LEAST_FPS = 10  # the slowest camera on which following play has been measured to work
+RATE_FRAMES = 60
+RETRY_S = (0.5, 1, 2, 4, 8, 15)
+RECOVERED_FRAMES = 100  # a loose ribbon gives a few frames each time, and should not reset the back-off
+REFOCUS_S = 10.0
+
+
+def open_camera(name: str, *, mains_hz: int = 50) -> Camera:
+    """`name` is a value of the `camera` setting."""
+    match kind_of(name):
+        case Kind.NONE:
+            raise CameraError("The settings say that there is no camera; name one with --camera.")
+        case Kind.PI:
+            return PiCamera(mains_hz=mains_hz)
+        case Kind.WEBCAM:
+            return UsbCamera(name)
+        case Kind.STREAM:
+            return StreamCamera(name)
+        case Kind.VIDEO:
+            return VideoCamera(Path(name))
+
+
+def frame_rate(times: Sequence[float]) -> float | None:
+    """Frames a second, from the times of frames in a row."""
+    return (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] > times[0] else None
+
+
+class CameraSource:
+    """One thread takes the `frames`. `refocus` and `frame_rate` are for any thread."""
+
+    def __init__(self, name: str, *, mains_hz: int = 50) -> None:
+        self.frame_rate: float | None = None
+        self._name, self._mains_hz = name, mains_hz
+        self._kind = kind_of(name)
+        self._opened_first: Camera | None = None
+        self._is_open = False
+        self._refocus_requests: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
+
+    @property
+    def can_refocus(self) -> bool:
+        return self._kind in (Kind.PI, Kind.WEBCAM)
+
+    def open_first(self) -> None:
+        """Call this on the main thread: only from there can macOS ask for permission to use a webcam."""
+        if self._kind is Kind.WEBCAM:
+            with suppress(Exception):  # `frames` tries again, and reports the failure
+                self._opened_first = self._open()
+
+    def frames(self, stop: threading.Event, on_fault: Callable[[str | None], None]) -> Iterator[Frame]:
+        """Frames until `stop` is set or a video ends.
+
+        `on_fault` hears each new cause of failure, and None just before the first frame that follows.
+        """
+        fault = None
+        failures = 0
+        while not stop.is_set():
+            try:
+                with closing(self._open()) as camera:
+                    for count, frame in enumerate(self._read(camera, stop), 1):
+                        if fault:
+                            on_fault(fault := None)
+                        if count == RECOVERED_FRAMES:
+                            failures = 0
+                        yield frame
+                    return
+            except CameraError as error:
+                cause = str(error)
+            except Exception as error:  # camera drivers raise what they like, and the game must go on
+                detail = str(error).replace(self._name, public_name(self._name))
+                cause = f"The camera failed ({type(error).__name__}: {detail})."
+            finally:
+                self._is_open, self.frame_rate = False, None
+                self._answer_refocus_requests()
+            if cause != fault:
+                on_fault(fault := cause)
+            stop.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
+            failures += 1
+
+    def refocus(self) -> bool:
+        """Returns when focus and exposure have been set again, and a frame that shows it has been taken.
+
+        The blurred frames in between are left out. False if the camera is down or cannot be adjusted.
+        """
+        if not (self.can_refocus and self._is_open):
+            return False
+        self._refocus_requests.put(done := threading.Event())
+        return done.wait(REFOCUS_S) and self._is_open
+
+    def _open(self) -> Camera:
+        camera, self._opened_first = self._opened_first, None
+        camera = camera or open_camera(self._name, mains_hz=self._mains_hz)
+        if self._kind is Kind.WEBCAM:
+            self._name = lasting_name(self._name)
+        return camera
+
+    def _read(self, camera: Camera, stop: threading.Event) -> Iterator[Frame]:
+        self._is_open = True
+        times: deque[float] = deque(maxlen=RATE_FRAMES)
+        while not stop.is_set() and (frame := camera.read()):
+            times.append(frame.t)
+            self.frame_rate = frame_rate(times) or self.frame_rate
+            yield frame
+            if not self._refocus_requests.empty() and isinstance(camera, Adjustable):
+                yield camera.refocus()
+                times.clear()
+                self._answer_refocus_requests()
+
+    def _answer_refocus_requests(self) -> None:
+        while not self._refocus_requests.empty():
+            self._refocus_requests.get().set()

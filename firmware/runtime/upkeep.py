@@ -1,0 +1,94 @@
+"""What the Table screen does: it looks after a running table, so that its owner needs no terminal."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from firmware.cameras.source import CameraSource
+from firmware.doctor.checks import Finding, examine
+from firmware.panel.wiring_test import PartState, WiringTest
+from firmware.runtime.button_rules import ButtonRules
+from firmware.runtime.tray_access import RunningTable
+from firmware.settings import Settings
+from zonk_table.errors import RefusedError
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """`rules_chosen` says that a phone chose the buttons' rules, and not the settings file."""
+
+    version: str
+    rules: dict[str, Any]
+    preset: str | None
+    rules_chosen: bool
+    frame_rate: float | None
+    can_refocus: bool
+    can_test_wiring: bool
+    can_shut_down: bool
+
+
+class Upkeep:
+    """A part that this table does not have is None."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        button_rules: ButtonRules,
+        *,
+        camera: CameraSource | None = None,
+        wiring_test: WiringTest | None = None,
+        power_off: Callable[[], None] | None = None,
+    ) -> None:
+        self._settings, self._button_rules = settings, button_rules
+        self._camera, self._wiring_test, self._power_off = camera, wiring_test, power_off
+        self._heavy_work = threading.Lock()  # several phones at once would use up a Pi's memory
+
+    def summary(self) -> Summary:
+        rules = self._button_rules.current()
+        return Summary(
+            version=metadata.version("zonk-table"),
+            rules=rules.to_json(),
+            preset=rules.preset,
+            rules_chosen=self._button_rules.chosen is not None,
+            frame_rate=self._camera.frame_rate if self._camera else None,
+            can_refocus=self._camera is not None and self._camera.can_refocus,
+            can_test_wiring=self._wiring_test is not None,
+            can_shut_down=self._power_off is not None,
+        )
+
+    def self_test(self) -> list[Finding]:
+        """The table is asked over HTTP, exactly as `zonk doctor` asks it, so that the two always agree."""
+        if not (table := RunningTable.find(self._settings.data)):
+            raise RefusedError(f"The table cannot write in {self._settings.data}; make room, and restart it.")
+        with self._heavy_work:
+            return list(examine(self._settings, table))
+
+    def refocus(self) -> None:
+        if not (self._camera and self._camera.refocus()):
+            raise RefusedError("There is no working camera that the table can focus.", "cannot_refocus")
+
+    def renew_wiring_test(self, switch_on: str | None) -> list[PartState]:
+        if not self._wiring_test:
+            raise RefusedError("This table has no buttons or lamps that work.", "no_wiring")
+        return self._wiring_test.renew(switch_on)
+
+    def end_wiring_test(self) -> None:
+        if self._wiring_test:
+            self._wiring_test.end()
+
+    def choose_rules(self, rules: object) -> None:
+        self._button_rules.choose(rules)
+
+    def write_backup(self, target: Path) -> None:
+        from zonk_table.storage.archive import write_backup
+
+        with self._heavy_work:
+            write_backup(self._settings.data, self._settings.calibration_path, target)
+
+    def shut_down(self) -> None:
+        if not self._power_off:
+            raise RefusedError("This table cannot switch its computer off.", "cannot_shut_down")
+        self._power_off()
