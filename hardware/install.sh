@@ -20,10 +20,11 @@ Usage: sudo hardware/install.sh [OPTION]...
 
 Installs Zonk Table as a service, or upgrades it. Games and settings are kept.
 
-  --display      switch on I2C and the OLED display
-  --hotspot      start a Wi-Fi of its own when the Pi finds no known network
-  --no-hotspot   stop doing so
-  --uninstall    remove the program, and keep $DATA and $SETTINGS
+  --display        switch on I2C and the OLED display
+  --hotspot        start a Wi-Fi of its own when the Pi finds no known network
+  --no-hotspot     stop doing so
+  --country CODE   set the Wi-Fi country, such as NO or GB; Wi-Fi is off without one
+  --uninstall      remove the program, and keep $DATA and $SETTINGS
 END
 }
 
@@ -49,7 +50,7 @@ check_system() {
 install_packages() {
     say "Installing system packages"
     local packages=(python3-picamera2 python3-lgpio python3-gpiozero python3-numpy python3-venv polkitd sudo)
-    [[ $hotspot != yes ]] || packages+=(network-manager dnsmasq-base)
+    [[ $hotspot != yes ]] || packages+=(network-manager dnsmasq-base iw)
     # A new Pi runs apt by itself in its first minutes.
     local apt=(apt-get -qq -o DPkg::Lock::Timeout=300)
     "${apt[@]}" update || echo "The package lists could not be refreshed; trying with the old ones." >&2
@@ -68,7 +69,8 @@ build_program() {
     chmod 755 "$release"
     python3 -m venv --system-site-packages "$release"
     printf '%s\n' "$OPENCV" "numpy==$(python3 -I -c 'import numpy; print(numpy.__version__)')" >"$release/constraints.txt"
-    "$release/bin/pip" install --quiet --no-cache-dir --constraint "$release/constraints.txt" "$HERE/..[display]" ||
+    "$release/bin/pip" install --quiet --no-cache-dir --prefer-binary \
+        --constraint "$release/constraints.txt" "$HERE/..[display]" ||
         fail "pip could not install Zonk Table; check the network and run this again. Nothing was replaced."
     # Importing lgpio leaves a pipe in the working directory.
     (cd "$release" && bin/python -I -c 'import cv2, lgpio, picamera2, firmware.commands.run') ||
@@ -111,6 +113,16 @@ enable_display() {
     fi
 }
 
+set_country() {
+    raspi-config nonint do_wifi_country "$country" || fail "The Wi-Fi country could not be set to $country."
+}
+
+# Raspberry Pi Imager puts the country on the kernel's command line, where it shows even before the first boot.
+has_country() {
+    [[ $(raspi-config nonint get_wifi_country 2>/dev/null) =~ ^[A-Z]{2}$ ]] ||
+        grep -qs 'cfg80211.ieee80211_regdom=[A-Z][A-Z]' /boot/firmware/cmdline.txt
+}
+
 enable_hotspot() {
     if [[ ! -e $HOTSPOT ]]; then
         local password
@@ -143,9 +155,14 @@ address1=10.42.0.1/24
 method=disabled
 END
     fi
+    install -m 755 "$HERE/zonk-hotspot.sh" "$PROGRAM/"
     install -m 644 "$HERE/zonk-hotspot.service" "$UNITS/"
     systemctl --quiet enable zonk-hotspot.service
-    ! is_booted || nmcli connection reload
+    if is_booted; then
+        nmcli connection reload
+        systemctl daemon-reload
+        systemctl restart zonk-hotspot.service
+    fi
 }
 
 remove_unit() {
@@ -158,7 +175,7 @@ remove_unit() {
 # A hotspot that is up stays up until the next boot: this may be running over it.
 remove_hotspot() {
     remove_unit zonk-hotspot.service
-    rm -f "$HOTSPOT"
+    rm -f "$HOTSPOT" "$PROGRAM/zonk-hotspot.sh"
 }
 
 start() {
@@ -167,14 +184,17 @@ start() {
         systemctl daemon-reload
         systemctl restart "$NAME.service" || {
             journalctl --no-pager --output cat --lines 8 --unit "$NAME" >&2
-            fail "The table did not start, for the reason above; mend it and run this again."
+            fail "The table did not start, for the reason above; fix it and run this again."
         }
     fi
     find "$PROGRAM" -mindepth 1 -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
 }
 
 report() {
-    if [[ -e $HOTSPOT ]]; then
+    if [[ -e $HOTSPOT ]] && ! has_country; then
+        say "The hotspot CANNOT START, because no Wi-Fi country is set. With your own country's code, run:" >&2
+        echo "  sudo $0 --country GB" >&2
+    elif [[ -e $HOTSPOT ]]; then
         local password
         password=$(sed -n 's/^psk=//p' "$HOTSPOT")
         say "Away from known networks, join the Wi-Fi 'Zonk Table', password $password, and open http://10.42.0.1"
@@ -183,7 +203,7 @@ report() {
     if is_booted; then
         say "Zonk Table is running. Scan this with a phone, put six dice in the tray, and calibrate."
         "$COMMAND" pair
-        echo "If anything is amiss, run: zonk doctor"
+        echo "If anything is wrong, open Table in the phone's menu, and run the self-test."
     else
         say "Zonk Table is installed, and starts at the next boot. Then 'zonk pair' prints its address."
     fi
@@ -198,9 +218,18 @@ uninstall() {
     echo "  sudo rm -r $DATA /etc/$NAME && sudo userdel $NAME"
 }
 
-display=no hotspot=unchanged action=install
-for option in "$@"; do
+display=no hotspot=unchanged country='' action=install given=$*
+# An upgrade brings the hotspot's script up to date too.
+[[ ! -e $HOTSPOT ]] || hotspot=yes
+while (($#)); do
+    option=$1
+    shift
     case $option in
+        --country)
+            [[ ${1-} =~ ^[A-Za-z]{2}$ ]] || fail "--country needs a country's two letters, such as NO or GB." 2
+            country=${1^^}
+            shift
+            ;;
         --display) display=yes ;;
         --hotspot) hotspot=yes ;;
         --no-hotspot) hotspot=no ;;
@@ -209,13 +238,14 @@ for option in "$@"; do
         *) fail "There is no option $option; see --help." 2 ;;
     esac
 done
-[[ $EUID == 0 ]] || fail "This needs root: sudo $0 $*" 2
+[[ $EUID == 0 ]] || fail "This needs root: sudo $0 $given" 2
 
 if [[ $action == uninstall ]]; then
     uninstall
     exit
 fi
 check_system
+[[ -z $country ]] || set_country
 install_packages
 build_program
 make_user

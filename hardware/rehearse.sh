@@ -21,11 +21,13 @@ for module in picamera2 lgpio; do
 done
 
 cat >"$root/rehearsal.sh" <<'END'
-set -eux
+set -eux -o pipefail
 mount -t proc proc /proc
 dpkg -i /stand-ins/*.deb >/dev/null
 install=/zonk/hardware/install.sh
-$install --hotspot
+$install --hotspot 2>&1 | tee /said
+grep 'no Wi-Fi country is set' /said
+test "$(grep -c password /said)" = 0
 numpy='import numpy; print(numpy.__file__)'
 test "$(python3 -c "$numpy")" = "$(/opt/zonk-table/current/bin/python -c "$numpy")"
 systemd-analyze verify --recursive-errors=no zonk-table.service zonk-hotspot.service
@@ -36,10 +38,20 @@ setpriv --reuid zonk-table --regid zonk-table --init-groups env HOME=/var/lib/zo
     /opt/zonk-table/current/bin/zonk run --config /etc/zonk-table/settings.toml >/dev/null &
 for _ in $(seq 60); do zonk pair >/dev/null 2>&1 && break || sleep 0.5; done
 zonk doctor | grep '^OK service: Running'
+
+# From a home folder that the table's user cannot enter, as every login starts.
+useradd --create-home maker && chmod 700 /home/maker
+echo 'maker ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/maker
+as_maker() { runuser --login maker --command "$*"; }
+as_maker zonk backup games.zip
+test "$(stat -c %U /home/maker/games.zip)" = maker
 kill $! && wait
+as_maker zonk restore games.zip
 
 kept() { cat /etc/zonk-table/settings.toml /var/lib/zonk-table/{games.db,pairing.json} | cksum; }
 before=$(kept)
+install -D /dev/stdin /boot/firmware/cmdline.txt <<<'cfg80211.ieee80211_regdom=NO'
+$install | grep "join the Wi-Fi 'Zonk Table'"
 $install --no-hotspot
 test "$(kept)" = "$before"
 test "$(echo /opt/zonk-table/release-* | wc -w)" = 1

@@ -66,7 +66,7 @@ class CameraSource:
     def frames(self, stop: threading.Event, on_fault: Callable[[str | None], None]) -> Iterator[Frame]:
         """Frames until `stop` is set or a video ends.
 
-        `on_fault` hears each new cause of failure, and None just before the first frame that follows.
+        `on_fault` hears the cause of every failed try, and None just before the first frame that follows.
         """
         fault = None
         failures = 0
@@ -88,8 +88,7 @@ class CameraSource:
             finally:
                 self._is_open, self.frame_rate = False, None
                 self._answer_refocus_requests()
-            if cause != fault:
-                on_fault(fault := cause)
+            on_fault(fault := cause)
             stop.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
 

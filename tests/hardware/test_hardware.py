@@ -63,6 +63,6 @@ def test_systemd_accepts_the_unit_and_would_refuse_a_misspelt_key(unit, tmp_path
         (path := Path(tmp_path, unit)).write_text(text)
         return run("systemd-analyze", "verify", "--recursive-errors=no", path)
 
-    text = (HERE / unit).read_text().replace("/opt/zonk-table/current/bin/zonk", "/bin/true")
+    text = re.sub(r"/opt/zonk-table/\S+", "/bin/true", (HERE / unit).read_text())
     assert (verified := verify(text)).returncode == 0, verified.stderr
     assert verify(text.replace("ProtectHome", "ProtectHom")).returncode

@@ -45,13 +45,13 @@ def plug(monkeypatch):
     return scripted
 
 
-def test_reopening_backs_off_tells_each_cause_once_and_survives_any_error(plug):
+def test_reopening_backs_off_tells_each_failure_and_survives_any_error(plug):
     frame, busy = frame_at(0), CameraError("Busy.")
     camera = plug([busy, busy, KeyError("driver"), frame, CameraError("Gone."), frame, None])
     stop, waits, faults = threading.Event(), [], []
     stop.wait = waits.append
     assert len(list(CameraSource("picamera").frames(stop, faults.append))) == 2
-    assert faults == ["Busy.", "The camera failed (KeyError: 'driver').", None, "Gone.", None]
+    assert faults == ["Busy.", "Busy.", "The camera failed (KeyError: 'driver').", None, "Gone.", None]
     assert (waits, camera.closed) == ([0.5, 1, 2, 4], 5)
 
 

@@ -1,0 +1,97 @@
+"""The Pi's shell scripts, run for real, with small scripts standing in for the commands that they call."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HARDWARE = Path(__file__).parents[2] / "hardware"
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts are for Linux")
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a script in a home folder. Gives the result, with `calls`: what the stand-ins were called with."""
+    tools, home, log = tmp_path / "bin", tmp_path / "home", tmp_path / "calls"
+    tools.mkdir()
+    home.mkdir()
+
+    def run(script, *arguments, **stand_ins):
+        log.write_text("")
+        for name, body in stand_ins.items():
+            (tool := tools / name.replace("_", "-")).write_text(f'#!/bin/bash\necho "{tool.name} $*" >>{log}\n{body}\n')
+            tool.chmod(0o755)
+        text = (HARDWARE / script).read_text().replace("/opt/zonk-table/current/bin", str(tools))
+        environment = os.environ | {"PATH": f"{tools}:{os.environ['PATH']}"}
+        command = ["bash", "-c", text.replace("/var/tmp", str(tmp_path)), script, *arguments]
+        result = subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True, timeout=60)
+        result.calls = log.read_text().splitlines()
+        return result
+
+    run.home = home
+    return run
+
+
+@pytest.fixture
+def zonk(shell):
+    """`program` stands in for the real one. The table's user starts in a folder where nothing of ours can be found."""
+    sudo = '[[ $1 != -H ]] || { shift 3; cd /proc; }; exec "$@"'
+    return lambda program, *arguments: shell("zonk.sh", *arguments, zonk=program, sudo=sudo, systemctl="")
+
+
+def test_a_recording_is_added_to_a_folder_in_the_users_home(shell, zonk, tmp_path):
+    (folder := shell.home / "my dice").mkdir(0o750)
+    (folder / "labels.json").write_text("old\n")
+    program = 'echo new >>"$4/labels.json"; touch "$4/a.jpg"; echo "Saved in $4"'
+    result = zonk(program, "record", "--games", "3", "my dice")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "Saved in my dice\n", "")
+    assert ((folder / "labels.json").read_text(), (folder / "a.jpg").exists()) == ("old\nnew\n", True)
+    assert (folder.stat().st_mode & 0o777, list(tmp_path.glob("zonk-*"))) == (0o750, [])
+
+
+@pytest.mark.parametrize("command", ["backup", "report"])
+def test_a_zip_reaches_the_users_home_and_a_failure_leaves_the_old_one(shell, zonk, command):
+    assert zonk('echo games >"$2"', command, "a.zip").returncode == 0
+    failed = zonk('echo half >"$2"; echo "Cannot write $2." >&2; exit 1', command, "a.zip")
+    assert (failed.returncode, failed.stderr) == (1, "Cannot write a.zip.\n")
+    assert [(file.name, file.read_text()) for file in shell.home.iterdir()] == [("a.zip", "games\n")]
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_the_table_is_stopped_for_a_restore_and_started_again_however_it_went(shell, zonk, status):
+    (shell.home / "a.zip").write_text("games")
+    result = zonk(f'cat "$2"; exit {status}', "restore", "a.zip")
+    assert (result.returncode, result.stdout + result.stderr) == (status, "games\n")
+    steps = [call.split()[1] for call in result.calls if call.startswith(("systemctl s", "zonk"))]
+    assert steps == ["stop", "restore", "start"]
+
+
+@pytest.mark.parametrize("line", ["read a.jpg", "backup --help", "record out --data mine"])
+def test_what_does_not_touch_the_tables_data_runs_as_the_user(zonk, line):
+    assert zonk("", *line.split()).calls == [f"zonk {line}"]
+
+
+@pytest.mark.parametrize(
+    ("on_hotspot", "phones", "home_answers", "switches"),
+    [
+        (False, 0, True, []),
+        (False, 0, False, ["up zonk-hotspot"]),
+        (True, 1, True, []),
+        (True, 0, True, ["down zonk-hotspot", "up uuid home"]),
+        (True, 0, False, ["down zonk-hotspot", "up uuid home", "up zonk-hotspot"]),
+    ],
+)
+def test_the_hotspot_gives_way_to_the_home_network_but_never_drops_a_phone(
+    shell, on_hotspot, phones, home_answers, switches
+):
+    nmcli = f"""case $* in
+        *GENERAL.DEVICES*) echo {"wlan0" if on_hotspot else ""} ;;
+        *TYPE,AUTOCONNECT,UUID*) printf '%s\\n' 802-3-ethernet:yes:cable 802-11-wireless:{{no:own,yes:home}} ;;
+        *"up uuid"*) exit {int(not home_answers)} ;;
+    esac"""
+    stand_ins = {"iw": "echo Station" * phones, "nm_online": f"exit {int(not home_answers)}", "sleep": "exit 1"}
+    calls = shell("zonk-hotspot.sh", nmcli=nmcli, **stand_ins).calls
+    assert [call.partition("connection ")[2] for call in calls if " up " in call or " down " in call] == switches
