@@ -110,7 +110,7 @@ class Pairing:
         return secret
 
     def ask(self, label: str) -> str:
-        """Give a secret that works once `approve` is called. One phone asks at a time, so the buttons admit no other."""
+        """Give a secret that works once `approve` is called. One phone asks at a time, so no other gets in."""
         with self._lock:
             if self.waiting:
                 raise BusyError("Another phone is asking to pair; try again in a minute.", "pairing_busy")

@@ -1,30 +1,42 @@
 // Draws the page from the table's state, each time it changes.
 
+import { keepAwake } from "./core/awake.js";
+import { $, button, h, iconButton, patch } from "./core/dom.js";
+import { follow, onChange, post, redraw, refreshMe, state } from "./core/link.js";
+import { has, lang, loadWords, t } from "./core/words.js";
 import { openCalibration } from "./screens/calibrate.js";
 import { controls } from "./screens/controls.js";
-import { $, button, h, iconButton, patch } from "./core/dom.js";
-import { follow, onChange, post, refreshMe, state } from "./core/link.js";
+import { rememberThrow } from "./screens/corrections.js";
 import { openMenu } from "./screens/menu.js";
 import { announce } from "./screens/moments.js";
 import { pair } from "./screens/phones.js";
 import { scores } from "./screens/scores.js";
+import { speechAwaitsTap } from "./screens/speech.js";
 import { stage } from "./screens/stage.js";
-import { has, lang, loadWords, t, translated } from "./core/words.js";
+import { summary } from "./screens/summary.js";
+import { followDraft } from "./screens/typing.js";
 
 const TICK_MS = 500;
 
-function banners() {
+/** Something that soon passes. It lies over the heading, so that it moves no control. */
+function passingBanner() {
   const { table, me, online } = state;
-  if (!online) return h("p.banner.bad", t("offline"));
+  if (!online) return h("p.banner.passing.bad", t("offline"));
+  if (table?.asking && !me.asking) return h("p.banner.passing", t("someoneAsks"));
+  return speechAwaitsTap() && h("p.banner.passing", t("tapToHear"));
+}
+
+function faultBanners() {
+  const { table, me } = state;
   const calibrate = () => me.paired && button(t("calibrate"), openCalibration, { class: "small" });
-  const fault = ({ name, text }) =>
-    h("div.banner.bad", h("p", translated("fault", name, text), name === "camera" && ` ${t("typeMeanwhile")}`, has(`fault.${name}`) && h("small", { lang: "en" }, text)), name === "calibration" && calibrate());
+  const banner = ({ name, text }) => {
+    // The table's own sentence stays under a translation, since it has the details that a repair needs.
+    const known = has(`fault.${name}`);
+    const words = h("p", known ? t(`fault.${name}`) : text, name === "camera" && ` ${t("typeMeanwhile")}`, known && h("small", { lang: "en" }, text));
+    return h("div.banner.bad", words, name === "calibration" && calibrate());
+  };
   const uncalibrated = needsCalibration() && !table.faults.some(({ name }) => name === "calibration" || name === "camera");
-  return [
-    table.faults.map(fault),
-    table.asking && !me.asking && h("p.banner", t("someoneAsks")),
-    uncalibrated && h("div.banner", h("p", t("uncalibrated")), calibrate()),
-  ];
+  return [table.faults.map(banner), uncalibrated && h("div.banner", h("p", t("uncalibrated")), calibrate())];
 }
 
 const needsCalibration = () => state.me.paired && state.table.camera && !state.table.calibrated;
@@ -44,11 +56,14 @@ async function mountDemo() {
 function draw() {
   const { table, game } = state;
   document.body.classList.toggle("offline", !state.online);
-  patch($("banners"), (table || !state.online) && banners());
+  patch($("banners"), passingBanner(), table && faultBanners());
   if (!table) return;
+  followDraft();
+  rememberThrow();
   patch($("status"), game && h("span.hint", t("target", game.target)), iconButton("menu", t("menu"), openMenu));
   patch($("stage"), stage());
   patch($("controls"), controls());
+  patch($("summary"), summary());
   patch($("scores"), scores());
   announce();
   if (table.demo && !demoMounted) mountDemo();
@@ -71,7 +86,8 @@ async function begin() {
   addEventListener("hashchange", acceptInvitation);
   onChange(draw);
   follow();
-  setInterval(() => state.game?.timer && state.table && patch($("stage"), stage()), TICK_MS);
+  setInterval(() => state.game?.timer && redraw(), TICK_MS);
+  keepAwake();
 }
 
 begin();

@@ -41,7 +41,7 @@ export function patch(parent, ...children) {
 }
 
 function update(node, next) {
-  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
+  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name) && name !== "data-guarded") node.removeAttribute(name);
   for (const { name, value } of next.attributes) {
     if (name === "style") node.style.cssText = value;
     else if (node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -66,6 +66,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   undo: "M9 4L4 9l5 5M4 9h10.5a5.5 5.5 0 010 11H10",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zm10-2.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5z",
+  pencil: "M4 20l1-5L16 4l4 4L9 19z",
   up: "M12 19V5M6 11l6-6 6 6",
   phone: "M8 2.5h8a2 2 0 012 2v15a2 2 0 01-2 2H8a2 2 0 01-2-2v-15a2 2 0 012-2zM11 18h2",
   crown: "M4 18L3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
@@ -75,6 +76,13 @@ export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden
 
 export const iconButton = (name, label, onclick, props = {}) =>
   h("button.round", { onclick, "aria-label": label, title: label, ...props }, icon(name));
+
+/** The picture once it can be drawn at once, or null if there is none. */
+export async function loadImage(path) {
+  const image = new Image();
+  image.src = path;
+  return image.decode().then(() => image, () => null);
+}
 
 /** A small choice that this browser keeps. Storage may be switched off, and then it lasts for the visit. */
 export function remembered(name, fallback) {

@@ -1,12 +1,12 @@
-// The line to the table: its state as it changes, and requests to it. Recovers from any break by itself.
+// The connection to the table: its state as it changes, and requests to it. Recovers from any break by itself.
 
 import { $, h, patch } from "./dom.js";
-import { t, translated } from "./words.js";
+import { guarding } from "./taps.js";
+import { refusalText, t } from "./words.js";
 
 const SILENCE_MS = 12000; // The table sends its clock every five seconds.
 const RETRY_MS = 2000;
 const REQUEST_MS = 8000;
-const DOUBLE_TAP_MS = 400;
 const TOAST_MS = 5000;
 
 /** `table` is what /ui/events sent last, and `me` what /ui/me says of this phone. */
@@ -14,9 +14,9 @@ export const state = { table: null, game: null, me: { paired: false }, online: t
 
 const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
-export const redraw = () => listeners.forEach((listener) => listener());
+export const redraw = () => guarding(() => listeners.forEach((listener) => listener()));
 
-export const nameOf = (player) => state.game.players[player]?.name ?? "";
+export const nameOf = (player) => state.game?.players[player]?.name ?? "";
 
 export function mySeat() {
   const seat = state.game?.players.findIndex((player) => player.name === state.me.seat) ?? -1;
@@ -51,13 +51,21 @@ async function send(method, path, body, patience = REQUEST_MS) {
   }
 }
 
-/** The answer, or null after showing why not. */
-export async function request(method, path, body, patience) {
-  const { ok, status, answer } = await send(method, path, body, patience);
-  if (ok) return answer;
-  if (status === 401) refreshMe();
-  toast(translated("error", answer.code, answer.error));
-  return null;
+const onTheirWay = new Map();
+
+/** The answer, or null after showing why not. The same request made again before its answer is not sent twice. */
+export function request(method, path, body, patience) {
+  const key = JSON.stringify([method, path, body]);
+  const ask = async () => {
+    const { ok, status, answer } = await send(method, path, body, patience);
+    onTheirWay.delete(key);
+    if (ok) return answer;
+    if (status === 401) refreshMe();
+    toast(refusalText(answer));
+    return null;
+  };
+  if (!onTheirWay.has(key)) onTheirWay.set(key, ask());
+  return onTheirWay.get(key);
 }
 
 export const post = (path, body = {}) => request("POST", path, body);
@@ -68,30 +76,55 @@ export async function peek(path) {
   return ok ? answer : null;
 }
 
-let lastTap = { text: "", at: 0 };
-
-export async function act(action) {
-  // On a quick network the second of a double tap already carries the new version.
-  const tap = { text: JSON.stringify(action), at: performance.now() };
-  if (["undo", "bank"].includes(action.type) && tap.text === lastTap.text && tap.at - lastTap.at < DOUBLE_TAP_MS) return null;
-  lastTap = tap;
-  return accept(await post("/api/game/actions", { ...action, version: state.game.version }));
+/** Calls `look` and redraws, again and again while the page is in view. Gives the function that stops it. */
+export function poll(look, pauseMs) {
+  let stopped = false;
+  const again = async () => {
+    if (stopped) return;
+    if (!document.hidden) await look();
+    redraw();
+    setTimeout(again, pauseMs);
+  };
+  queueMicrotask(again);
+  return () => (stopped = true);
 }
 
 /** Show a game that came as an answer, unless the stream has already brought a newer one. */
 export function accept(game) {
   if (game && game.version > (state.game?.version ?? -1)) {
-    state.game = game;
+    showGame(game);
     redraw();
   }
   return game;
 }
 
+let askedMe = 0;
+
 export async function refreshMe() {
+  const asked = ++askedMe;
   const me = await peek("/ui/me");
+  if (asked !== askedMe) return; // An older answer must not replace a newer one.
   if (me) state.me = me;
   else state.table &&= { ...state.table, phones: null }; // The next message asks again.
   redraw();
+}
+
+/** Only this phone is told the pad of its own turn, so no stream brings it. */
+const mayHavePad = () => mySeat() !== null && mySeat() === state.game.current && state.game.turn.points > 0;
+
+/** Notes a pad that the table has just confirmed. */
+export function notePad(pad) {
+  askedMe += 1;
+  state.me = { ...state.me, pad };
+}
+
+function showGame(game) {
+  const before = state.game;
+  state.game = game;
+  if (before?.last_event.id === game?.last_event.id) return;
+  // A throw makes the pad public, and a new turn has none. After any other move only the table knows.
+  if (before?.throw?.id !== game?.throw?.id || before?.current !== game?.current) state.me.pad = 0;
+  if (mayHavePad()) refreshMe();
 }
 
 let stream, watchdog;
@@ -100,9 +133,9 @@ function receive(table, first) {
   const before = state.table;
   if (before && before.edition !== table.edition) return location.reload();
   const phones = (seen) => JSON.stringify([seen?.phones, seen?.seats, seen?.asking]);
-  if (phones(before) !== phones(table)) refreshMe();
+  if (first || phones(before) !== phones(table)) refreshMe();
   // A table restored from a backup may count from lower down, so a new connection is always believed.
-  if (first || !(table.game?.version < state.game?.version)) state.game = table.game;
+  if (first || !(table.game?.version < state.game?.version)) showGame(table.game);
   Object.assign(state, { table, online: true });
   redraw();
 }
@@ -122,6 +155,7 @@ function connect() {
   };
   source.addEventListener("clock", ({ data }) => {
     setClock(Number(data));
+    if (mayHavePad()) refreshMe();
     expect();
   });
   source.onerror = recover;

@@ -17,6 +17,8 @@ const percents = new Intl.NumberFormat(lang, { style: "percent" });
 
 export const num = (value) => numbers.format(value);
 export const percent = (value) => percents.format(value);
+export const list = (items) => new Intl.ListFormat(lang === "en" ? "en-GB" : lang).format(items);
+export const dateTime = (time) => new Date(time).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
 export const has = (key) => key in words;
 
 /** The words for `key`, with {0}, {1} filled in. A pair of texts is for one and for many of {0}. */
@@ -29,4 +31,12 @@ export function t(key, ...values) {
 }
 
 /** The table speaks English; its sentences come with a code by which other languages find theirs. */
-export const translated = (kind, code, english) => (has(`${kind}.${code}`) ? t(`${kind}.${code}`) : english);
+export const translated = (kind, code, english, ...values) => (has(`${kind}.${code}`) ? t(`${kind}.${code}`, ...values) : english);
+
+/** A refusal in the page's language. One about a house rule names it as the form does. */
+export function refusalText({ code, error, field, least, most, step }) {
+  const option = field?.replace(/^rules\./, "");
+  if (!has(`rule.${option}`)) return translated("error", code, error);
+  const problem = has(`ruleError.${code}`) ? code : most == null ? "other" : step > 1 ? "steps" : "range";
+  return t(`ruleError.${problem}`, t(`rule.${option}`), least, most, step);
+}

@@ -1,8 +1,8 @@
 // Calibration: the table proposes the tray's outline, and a finger corrects it over the live picture.
 
 import { closeDialog, openDialog } from "../core/dialog.js";
-import { button, h } from "../core/dom.js";
-import { peek, redraw, request, state } from "../core/link.js";
+import { button, h, loadImage } from "../core/dom.js";
+import { peek, poll, redraw, request, state } from "../core/link.js";
 import { t, translated } from "../core/words.js";
 
 const FRAME_MS = 400;
@@ -19,24 +19,9 @@ function bounds(corners) {
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
 }
 
-async function loaded(path) {
-  const image = new Image();
-  image.src = path;
-  return image.decode().then(() => image, () => null);
-}
-
 export async function openCalibration() {
-  // `shape` names the outline in hand, and `corner` the corner of it that was touched last.
+  // `shape` names the outline being edited, and `corner` the corner of it that was touched last.
   const edit = { calibration: null, warnings: [], shape: "tray", corner: 0, saved: false, busy: false, frame: null };
-  let open = true;
-
-  async function watch() {
-    const frame = await loaded(`/ui/camera.jpg?at=${Date.now()}`);
-    if (!open) return;
-    edit.frame = frame;
-    redraw();
-    setTimeout(watch, FRAME_MS);
-  }
 
   async function ask(method, path, body) {
     edit.busy = true;
@@ -55,6 +40,7 @@ export async function openCalibration() {
     redraw();
   }
 
+  const watch = async () => (edit.frame = await loadImage(`/ui/camera.jpg?at=${Date.now()}`));
   const save = () => ask("PUT", "/ui/calibration", edit.calibration).then(redraw);
 
   const draw = () => [
@@ -70,13 +56,12 @@ export async function openCalibration() {
   ];
 
   if (state.table.calibrated) edit.calibration = await peek("/ui/calibration");
-  openDialog(t("calibrate"), () => state.me.paired && draw(), { wide: true, onclose: () => (open = false) });
-  watch();
+  openDialog(t("calibrate"), () => state.me.paired && draw(), { wide: true, onclose: poll(watch, FRAME_MS) });
 }
 
 /** Something to drag when the table finds nothing. */
 async function byHand() {
-  const photo = await loaded("/ui/photo.jpg");
+  const photo = await loadImage("/ui/photo.jpg");
   if (!photo) return null;
   const [width, height] = [photo.naturalWidth, photo.naturalHeight];
   return { image_size: [width, height], die_px: Math.round(width / DICE_ACROSS), tray: box(0.2 * width, 0.2 * height, 0.8 * width, 0.8 * height) };
@@ -109,6 +94,7 @@ function editor(edit) {
       style: `left: ${(100 * corner[0]) / width}%; top: ${(100 * corner[1]) / height}%`,
       "aria-label": t("cornerLabel", index + 1),
       "aria-current": index === edit.corner,
+      "data-repeats": true,
       onkeydown(event) {
         if (!ARROWS[event.key]) return;
         event.preventDefault();

@@ -1,75 +1,44 @@
-// Events in words, for the eye, for a screen reader and aloud; and the moments that take over the felt.
+// Announcing each move: to a screen reader, aloud, and with a moment that takes over the felt.
 
 import { die, smallDice } from "../core/dice.js";
-import { $, h, patch, range, remembered } from "../core/dom.js";
-import { questionText, verdictText } from "./judging.js";
+import { $, h, patch, range } from "../core/dom.js";
 import { nameOf, state, toast } from "../core/link.js";
+import { news, sentences } from "../core/news.js";
+import { guarding } from "../core/taps.js";
+import { num, t, translated } from "../core/words.js";
+import { questionText } from "./questions.js";
+import { say } from "./speech.js";
 import { prompt } from "./stage.js";
 import { draft } from "./typing.js";
-import { has, lang, t } from "../core/words.js";
 
 const MOMENT_MS = 2200;
 const RAIN_MS = 3200;
 
-export const spoken = remembered("spoken", false);
-
-const typedByHand = ({ id, source }) => id === state.game.throw?.id && source === "phone" && state.table.camera;
-
-export const isOpenAct = (event) => ["correct", "amend", "undo"].includes(event.type) || typedByHand(event);
-
-export const describe = (event) => [typedByHand(event) && t("event.typed"), happening(event)].filter(Boolean).join(" ");
-
-function happening(event) {
-  const { game } = state;
-  const name = event.name ?? nameOf(event.player);
-  switch (event.type) {
-    case "zonk":
-    case "foul":
-      return t(`event.${event.type}`, name, t(`reason.${event.reason}`).toLowerCase());
-    case "bank":
-      return t("event.bank", name, event.points);
-    case "amend":
-      return t("event.amend", name, event.points);
-    case "away":
-      return t(event.away ? "event.away" : "event.back", name);
-    case "undo":
-      return has(`undone.${event.undone}`) ? t("event.undid", t(`undone.${event.undone}`)) : t("event.undo");
-    case "verdict":
-      return game.verdict?.guilty == null ? "" : verdictText(game.verdict);
-    default:
-      return has(`event.${event.type}`) ? t(`event.${event.type}`, name, event.dice?.join(" ")) : "";
-  }
-}
-
-export function say(text) {
-  if (!spoken.get() || !window.speechSynthesis) return;
-  const words = new SpeechSynthesisUtterance(text);
-  words.lang = lang === "nb" ? "nb-NO" : "en-GB";
-  speechSynthesis.cancel();
-  speechSynthesis.speak(words);
-}
-
 function call(game, before) {
   const event = game.last_event;
   if (game.question) return questionText(game);
-  if (game.winner != null) return game.winner === before.winner ? describe(event) : t("wins", nameOf(game.winner));
-  if (game.phase === "over" || game.paused) return describe(event);
-  if (game.phase === "roll_off") return `${nameOf(game.current)}. ${t("rollOne")}`;
+  if (game.winner != null) return game.winner === before.winner ? news(game) : sentences([news(game), t("wins", nameOf(game.winner))]);
+  if (game.phase === "over" || game.paused) return news(game);
+  if (game.phase === "roll_off") return sentences([news(game), `${nameOf(game.current)}.`, t("rollOne")]);
   const moved = game.current !== before.current || game.phase !== before.phase || game.id !== before.id;
-  const points = game.turn.points > 0 && ["throw", "hold", "correct"].includes(event.type);
+  const points = game.turn.points > 0 && ["throw", "correct"].includes(event.type);
   const next = points ? `${t("points", game.turn.points)}. ${prompt(game)}` : moved && t("turnOf", nameOf(game.current));
-  return [describe(event), next].filter(Boolean).join(" ");
+  return sentences([news(game), next]);
 }
 
 let momentTimer;
 
 function endMoment() {
   clearTimeout(momentTimer);
-  patch($("moment"));
+  guarding(() => {
+    patch($("moment"));
+    $("stage").classList.remove("covered");
+  });
 }
 
 function show(kind, content, ms = MOMENT_MS) {
   patch($("moment"), h("div.moment", { class: kind, onclick: endMoment }, content));
+  $("stage").classList.toggle("covered", kind !== "win");
   momentTimer = setTimeout(endMoment, ms);
 }
 
@@ -78,6 +47,8 @@ function moment(game, before) {
   const decided = game.verdict?.guilty != null && (game.verdict.id !== before.verdict?.id || before.verdict.guilty == null);
   const raindrop = (index) => die((index % 6) + 1, { style: `--x: ${(index * 37) % 94}%; --delay: ${((index * 7) % 16) / 10}s` });
   const cause = game.throw?.id === event.id && smallDice(game.throw.dice);
+  const happened = (...types) => (game.announcements ?? [event]).find(({ type }) => types.includes(type));
+  const [zonk, bank, target] = [happened("zonk", "foul"), happened("bank"), happened("target")];
   endMoment();
   if (event.type === "undo") return;
   if (decided) {
@@ -85,27 +56,44 @@ function moment(game, before) {
     show(outcome, [h("b", t(`option.${outcome}`)), nameOf(game.verdict.player)]);
   } else if (game.winner != null && before.winner == null) {
     show("win", range(18).map(raindrop), RAIN_MS);
-  } else if (event.type === "zonk" || event.type === "foul") {
-    show("zonk", [h("b", "Zonk"), cause, h("p", nameOf(event.player), h("br"), t(`reason.${event.reason}`))]);
+  } else if (target) {
+    show("hot", [h("b", num(target.target)), news(game)]);
+  } else if (zonk) {
+    const banked = bank && h("p", t("event.bank", nameOf(bank.player), bank.points));
+    show("zonk", [banked, h("b", "Zonk"), cause, h("p", nameOf(zonk.player), h("br"), t(`reason.${zonk.reason}`))]);
   } else if (game.turn?.hot_dice && (!before.turn?.hot_dice || game.throw?.id !== before.throw?.id)) {
     show("hot", [h("b", t("hotDice")), cause, t("allScored")]);
   }
 }
 
-let seen = { game: undefined, seats: undefined };
+let seen = null;
 
-/** Mark whatever is new since the last drawing. What was already so when the page opened is no news. */
+/** Announces whatever is new since the last drawing. What was already so when the page opened is no news. */
 export function announce() {
   const { game, table } = state;
   const before = seen;
-  seen = { game, seats: table.seats };
-  if (before.game === undefined || !game) return;
+  seen = { game, table };
+  if (!before) return;
+  const { refusal } = table;
+  if (refusal && refusal.id !== before.table.refusal?.id) toast(`${buttonName(refusal.button)}: ${translated("error", refusal.code, refusal.text)}`);
+  if (!game) return;
   if (draft().length) endMoment();
-  const taken = table.seats.find((name) => !before.seats.includes(name));
+  const taken = table.seats.length > before.table.seats.length && table.seats.find((name) => !before.table.seats.includes(name));
   if (taken) toast(t("seatClaimed", taken));
-  if (game.id === before.game?.id && game.last_event.id === before.game.last_event.id) return;
-  const text = call(game, before.game ?? {});
-  patch($("call"), h("p", { key: game.version }, text));
+  // Setting dice aside is never announced, since a call or a stamp could point at a turned die.
+  const moved = game.id !== before.game?.id || game.last_event.id !== before.game.last_event.id;
+  if (moved && game.last_event.type !== "hold") {
+    callOut(call(game, before.game ?? {}));
+    moment(game, before.game ?? {});
+  } else if (game.offer && String(game.offer.dice) !== String(before.game?.offer?.dice)) {
+    callOut(t("offerCall", game.offer.dice.join(" ")));
+    endMoment();
+  }
+}
+
+const buttonName = (button) => (button.startsWith("seat") ? t("seatsTaken", button.slice("seat".length)) : button.toUpperCase());
+
+function callOut(text) {
+  patch($("call"), h("p", { key: performance.now() }, text));
   say(text);
-  moment(game, before.game ?? {});
 }

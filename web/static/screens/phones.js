@@ -1,6 +1,6 @@
 // Pairing this phone, inviting and unpairing others, and claiming a seat.
 
-import { closeAfter, openDialog } from "../core/dialog.js";
+import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
 import { mySeat, post, redraw, refreshMe, request, state } from "../core/link.js";
 import { t } from "../core/words.js";
@@ -13,17 +13,15 @@ export async function pair(code) {
 }
 
 export function openPairing() {
-  openDialog(
-    t("pair"),
-    () =>
-      !state.me.paired && [
-        state.me.asking
-          ? [h("p.prompt", { role: "status" }, t("holdBoth")), h("div.row.fill", { "aria-hidden": true }, h("b.cap.bank", "BANK"), h("b.cap.zonk", "ZONK"))]
-          : button(t("askTable"), () => pair(), { class: "bank big" }),
-        h("p.hint", t("orScan")),
-      ],
-  );
-  if (!state.table.asking) pair();
+  const askTable = () =>
+    state.me.asking
+      ? [h("p.prompt", { role: "status" }, t("holdBoth")), h("div.row.fill", { "aria-hidden": true }, h("b.cap.bank", "BANK"), h("b.cap.zonk", "ZONK"))]
+      : button(t("askTable"), () => pair(), { class: "bank big" });
+  const scanCode = () => [h("p.prompt", t("scanCode")), h("p", t("findCode"))];
+  // With no buttons to hold, the table could not answer.
+  const hasButtons = () => state.table.buttons !== false;
+  openDialog(t("pair"), () => !state.me.paired && (hasButtons() ? [askTable(), h("p.hint", t("orScan"))] : scanCode()));
+  if (hasButtons() && !state.table.asking) pair();
 }
 
 export function openSeats() {
@@ -37,7 +35,7 @@ export function openSeats() {
   };
   openDialog(t("takeSeat"), () => [
     h("p.hint", t("seatHint")),
-    state.game.players.map(seat),
+    state.game?.players.map(seat),
     mySeat() !== null && button(t("giveUpSeat"), claim(null)),
   ]);
 }
@@ -53,24 +51,27 @@ export async function openPhones() {
     redraw();
   };
   const revoke = (id) => async () => {
-    await request("DELETE", `/ui/phones/${id}`, {});
+    const answer = await request("DELETE", `/ui/phones/${id}`, {});
     if (id !== state.me.id) renew();
+    return answer;
   };
   const row = ({ id, label, seat }) =>
     h(
       "li.entry",
+      { key: id },
       h("span.grow", [label, seat, id === state.me.id && t("thisPhone")].filter(Boolean).join(" · ")),
-      button(t("unpair"), revoke(id), { class: "small" }),
+      button(t("unpair"), id === state.me.id ? () => confirm(t("unpairSelf"), t("unpairSelfHint"), t("unpair"), revoke(id)) : revoke(id), { class: "small" }),
     );
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   openDialog(t("phones"), () => {
     if (!state.me.paired) return null;
-    if (listed !== state.me) {
-      listed = state.me;
+    const now = JSON.stringify([state.table.phones, state.table.seats]);
+    if (listed !== now) {
+      listed = now;
       list();
     }
     return [
-      invite && h("a.evidence", { href: invite.url }, h("img.qr", { src: invite.qr, alt: t("qrLabel") })),
+      invite && h("a", { href: invite.url }, h("img.qr", { src: invite.qr, alt: t("qrLabel") })),
       h("p.hint", t(local ? "inviteLocal" : "inviteHint")),
       h("ul.lines", phones.map(row)),
     ];

@@ -2,8 +2,8 @@
 
 import { openDialog } from "../core/dialog.js";
 import { smallDice } from "../core/dice.js";
-import { h } from "../core/dom.js";
-import { redraw, state } from "../core/link.js";
+import { button, h } from "../core/dom.js";
+import { redraw } from "../core/link.js";
 import { num, t } from "../core/words.js";
 
 const sixDice = (rules) => rules.dice === 6;
@@ -46,18 +46,36 @@ function valueText(value) {
   return typeof value === "number" ? num(value) : t(`choice.${value}`);
 }
 
-export function openRules() {
-  const line = (label, value) => h("div", h("dt", label), h("dd", value));
-  openDialog(`${t("rules")}: ${presetName(state.game.preset)}`, () => {
-    const { rules } = state.game;
-    const inPlay = applicable(rules).filter((name) => (rules[name] || name === "wrong_challenges") && name !== "odds");
-    const example = (dice, points) => h("div", smallDice(dice), h("b", num(points)));
-    return [
-      h("div.examples", example([1], 100), example([5], 50), example([1, 1, 1], 1000), example([4, 4, 4], 400)),
-      h("p.hint", t("basics")),
-      h("dl.rules.lines", inPlay.map((name) => line(t(`rule.${name}`), valueText(rules[name])))),
-    ];
-  });
+export function openRules({ rules, preset }) {
+  const example = (dice, points) => h("div", smallDice(dice), h("b", num(points)));
+  openDialog(`${t("rules")}: ${presetName(preset)}`, () => [
+    h("div.examples", example([1], 100), example([5], 50), example([1, 1, 1], 1000), example([4, 4, 4], 400)),
+    h("p.hint", t("basics")),
+    rulesList(rules),
+  ]);
+}
+
+export function rulesList(rules) {
+  const inPlay = applicable(rules).filter((name) => (rules[name] || name === "wrong_challenges") && name !== "odds");
+  return h("dl.rules.lines", inPlay.map((name) => h("div", h("dt", t(`rule.${name}`)), h("dd", valueText(rules[name])))));
+}
+
+/** A button for each preset, and the form for house rules. `chosen` gives a preset's name, or the options. */
+export function rulesPicker(presets, initial) {
+  let rules = structuredClone(initial);
+  let preset = Object.keys(presets).find((name) => JSON.stringify(presets[name]) === JSON.stringify(rules));
+  const tab = (name) => {
+    const choose = () => {
+      preset = name;
+      if (name) rules = structuredClone(presets[name]);
+      redraw();
+    };
+    return button(presetName(name), choose, { class: "small", "aria-pressed": name === preset });
+  };
+  return {
+    draw: () => [h("div.row.fill", [...Object.keys(presets), undefined].map(tab)), preset ? h("p.hint", t(`preset.${preset}`)) : rulesForm(rules)],
+    chosen: () => preset ?? chosenRules(rules),
+  };
 }
 
 /** Fields that edit `rules` in place. */

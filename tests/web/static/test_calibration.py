@@ -1,0 +1,29 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.static.taps import tap
+
+
+@pytest.fixture
+def tray(still_tray, jpeg):
+    still_tray.picture = jpeg
+    return still_tray
+
+
+def test_the_first_phone_calibrates_and_a_tap_outside_discards_nothing(server, phone, still_tray):
+    page = phone(server)
+    tap(page, "Find the tray")
+    expect(page.locator("dialog")).to_contain_text("There is glare in the tray.")
+    area = page.locator(".editor").bounding_box()
+    page.get_by_label("Point 1;").hover()
+    page.mouse.down()
+    page.mouse.move(area["x"] + area["width"] / 4, area["y"] + area["height"] / 4)
+    page.mouse.up()
+    tap(page, "Add a hold corner")
+    page.get_by_label("Point 1;").press("ArrowRight")
+    page.mouse.click(5, 5)
+    tap(page, "Save")
+    expect(page.locator("dialog")).to_contain_text("Saved.")
+    assert still_tray.saved["tray"][0] == pytest.approx([160, 120], abs=3)
+    assert still_tray.saved["hold"][0] == pytest.approx([103, 80], abs=1)
+    tap(page, "Done")

@@ -1,0 +1,37 @@
+"""Pairing, and losing and finding the table."""
+
+from playwright.sync_api import expect
+
+from tests.web.static.taps import sheet, tap
+from web.access.pairing import Pairing
+from web.app import create_app
+from web.routes import streams
+
+
+def test_the_page_says_when_it_is_offline_and_catches_up(serve, server, phone, game, table, tmp_path, monkeypatch):
+    game.start()
+    page = phone(server)
+    expect(page.locator("#points")).to_have_text("0")
+    server.stop()
+    expect(page.locator("#banners")).to_contain_text("No contact with the table")
+    game.roll()
+    monkeypatch.setattr(streams, "MAX_STREAMS", 0)  # It must manage without a stream, too.
+    serve(create_app(table, Pairing(tmp_path), hosts=["table.test"]), server.port)
+    expect(page.locator("#banners")).to_be_empty()
+    tap(page, "Bank 150")
+    sheet(page).to_have_text(["150", ""])
+
+    monkeypatch.undo()
+    page.context.set_offline(True)
+    expect(page.locator("#banners")).to_contain_text("No contact with the table")
+    table.fault("camera", "The camera is unplugged.")
+    page.context.set_offline(False)
+    expect(page.locator("#banners")).to_contain_text("The camera is unplugged.")
+
+
+def test_the_page_is_small_and_loads_nothing_from_elsewhere(server, phone):
+    loads = phone(server).evaluate(
+        "performance.getEntries().filter((load) => 'transferSize' in load).map((load) => load.toJSON())"
+    )
+    assert all(load["name"].startswith("http://table.test:") for load in loads)
+    assert 20_000 < sum(load["transferSize"] for load in loads) < 150_000

@@ -1,0 +1,41 @@
+// The table's questions, and its offer to count dice that it did not see thrown.
+
+import { act } from "../core/actions.js";
+import { button, h } from "../core/dom.js";
+import { nameOf, state } from "../core/link.js";
+import { has, t } from "../core/words.js";
+import { exhibits } from "./challenges.js";
+import { correctableDice } from "./corrections.js";
+import { marksKey, picture } from "./pictures.js";
+
+export function questionText({ question: { kind, text, dice, options }, verdict }) {
+  const unread = ["unreadable", "placed"].includes(kind);
+  const key = `question.${options.includes("bank_and_pass") ? "all" : unread && options.includes("count") ? "read" : kind}`;
+  return has(key) ? t(key, dice.join(" "), verdict && nameOf(verdict.player)) : text;
+}
+
+export function questionScene(game) {
+  const { question, verdict } = game;
+  const option = (name) => {
+    const side = ["bank", "zonk"].find((each) => question[each] === name);
+    const label = h("span", t(`option.${name}`), name === question.likely && h("small", ` (${t("likely")})`));
+    const answer = () => act({ type: "answer", question: question.id, option: name });
+    return button([side && h("span.tag", side.toUpperCase()), label], answer, { class: side, key: question.id, disabled: !state.me.paired });
+  };
+  const judging = question.kind === "verdict" && verdict;
+  return [
+    h("p.eyebrow", judging ? t("tableAsks") : t("asksAbout", nameOf(question.player ?? game.current))),
+    h("p.prompt", questionText(game)),
+    judging ? exhibits(verdict) : doubtfulThrow(question),
+    h("div.row.fill", question.options.map(option)),
+    judging && game.phase === "playing" && h("p.hint", t("turnOf", nameOf(game.current)), game.turn.points > 0 && ` ${t("points", game.turn.points)}.`),
+  ];
+}
+
+function doubtfulThrow({ id, dice, picture: pictureId }) {
+  const marks = state.table.marks ?? [];
+  const seen = picture(pictureId, t("trayPicture"), marks);
+  return [seen, seen && marksKey(marks), dice.length > 0 && h("div.dice.small", { key: id }, correctableDice(dice))];
+}
+
+export const countDice = () => act({ type: "count" });
