@@ -24,11 +24,11 @@ _Sequence = types.ListType | types.VarTupleType | types.SetType | types.FrozenSe
 
 
 class FieldError(MalformedError):
-    """`details` has the `field` at fault, and its limits, so that the page can word the error itself."""
+    """`field` is the path of the field at fault, without list indexes, such as "lamps.pin"."""
 
-    def __init__(self, message: str, code: str, **details: object) -> None:
+    def __init__(self, message: str, code: str, field: str) -> None:
         super().__init__(message, code)
-        self.details = details
+        self.field = re.sub(r"\[\d+]", "", field)
 
 
 def parse(
@@ -61,7 +61,7 @@ def unknown_key(key: object, known: Iterable[str], key_word: str) -> FieldError:
     known = list(known)
     guess = get_close_matches(str(key).lower(), known, 1)
     hint = f"did you mean {guess[0]}?" if guess else f"choose from {', '.join(known)}."
-    return FieldError(f"There is no {key_word} {brief(key)}; {hint}", "unknown_field")
+    return FieldError(f"There is no {key_word} {brief(key)}; {hint}", "unknown_field", str(key))
 
 
 @cache
@@ -113,9 +113,9 @@ def _explained(message: str, value: Any, shape: types.Type, subject: str) -> Fie
     path = path.removeprefix(".")
     if missing := re.match(r"Object missing required field `(\w+)`", message):
         field, wanted = f"{path}.{missing[1]}".removeprefix("."), _part(shape, missing[1]) or types.AnyType()
-        return FieldError(f"{field} is missing; it must be {_described(wanted)}.", "missing_field", field=field)
+        return FieldError(f"{field} is missing; it must be {_described(wanted)}.", "missing_field", field)
     sentence = f"{path or subject} must be {_described(shape)}, not {brief(value)}."
-    return FieldError(sentence, "bad_field", field=re.sub(r"\[\d+]", "", path), **_limits(shape))
+    return FieldError(sentence, "bad_field", path)
 
 
 def _faulty_key(value: dict[str, object], shape: types.Type) -> str | None:
@@ -128,14 +128,6 @@ def _faulty_key(value: dict[str, object], shape: types.Type) -> str | None:
                 continue
             return key
     return None
-
-
-def _limits(shape: types.Type) -> dict[str, object]:
-    for option in _alternatives(shape):
-        if isinstance(option, types.IntType | types.FloatType):
-            limits = {"least": option.ge, "most": option.le, "step": option.multiple_of}
-            return {name: limit for name, limit in limits.items() if limit is not None}
-    return {}
 
 
 def _described(shape: types.Type) -> str:

@@ -2,6 +2,7 @@
 
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
 from zonk_table.referee.observation import Observation
+from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
@@ -16,7 +17,7 @@ class ToldReferee:
 
     def judge(self, sighting, expected):
         self.expected = expected
-        return self.findings
+        return Ruling(self.findings)
 
     def reset(self):
         pass

@@ -62,10 +62,10 @@ def test_an_error_names_the_field_and_what_it_takes(data, sentence):
     assert str(caught.value) == sentence
 
 
-def test_an_error_gives_the_page_the_field_and_its_limits():
+def test_an_error_says_which_field_is_at_fault():
     with pytest.raises(MalformedError) as caught:
         panel({"lamps": [{"pin": 40}]})
-    assert (caught.value.code, caught.value.details) == ("bad_field", {"field": "lamps.pin", "least": 2, "most": 27})
+    assert (caught.value.code, caught.value.field) == ("bad_field", "lamps.pin")
 
 
 def test_unknown_keys_can_be_ignored():

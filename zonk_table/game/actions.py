@@ -1,21 +1,24 @@
 """What players, the camera and the clock may ask of a game, and how a request becomes one of these."""
 
-import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from reprlib import repr as brief
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from zonk_table.errors import MalformedError
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Finding
-from zonk_table.game.rules import MOST_POINTS, MOST_TARGET, PRESETS, STEP_POINTS, Rules, parse_rules
-from zonk_table.game.scoring import Dice, checked_dice
+from zonk_table.game.names import checked_name
+from zonk_table.game.names import name_is_taken as name_is_taken
+from zonk_table.game.names import name_key as name_key
+from zonk_table.game.rules import MOST_POINTS, PRESETS, STEP_POINTS, Rules, Score, parse_rules
 from zonk_table.game.state import SEATS
+from zonk_table.parsing import FieldError, parse
 
-NAME_LENGTH = 24
 _CALLED_FOULS = (Reason.OUT_OF_TRAY, Reason.OUT_OF_TURN, Reason.ABSENT)
-_UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
+_CALLED_FOULS_TEXT = f"one of {', '.join(_CALLED_FOULS)}"
+_Dice = Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1, max_length=6)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +31,28 @@ class Start:
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    dice: Dice
+    """A throw typed in."""
+
+    dice: _Dice
 
 
 @dataclass(frozen=True, slots=True)
 class Hold:
-    dice: Dice
+    """The dice set aside from the last throw, typed in."""
+
+    dice: _Dice
 
 
 @dataclass(frozen=True, slots=True)
 class Seen:
+    """What the referee made of the tray."""
+
     finding: Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """Counts the dice as they lie. The Table asks the referee for them, and plays what it finds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,37 +67,46 @@ class Undo:
 
 @dataclass(frozen=True, slots=True)
 class Foul:
+    """`throw` is a stray throw to take back. `turn` is the turn that the caller saw: a late call is refused."""
+
     player: int
-    reason: Reason
+    reason: Annotated[Reason, Meta(description=_CALLED_FOULS_TEXT)]
     throw: int | None = None
+    turn: Annotated[int, Meta(ge=0)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.reason not in _CALLED_FOULS:
+            raise MalformedError(f"reason must be {_CALLED_FOULS_TEXT}, not '{self.reason}'.", "bad_field")
 
 
 @dataclass(frozen=True, slots=True)
 class Pad:
-    """`player` is who asks, when that is known."""
+    """Sets the false amount that the next throw or bank adds to the tally. `player` is who asks, if known."""
 
-    points: int
+    points: Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS, multiple_of=STEP_POINTS)]
     player: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
+    """`player` is the challenger; None is the CHEAT button without a seat."""
+
     player: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Correct:
     throw: int
-    dice: Dice
+    dice: _Dice
 
 
 @dataclass(frozen=True, slots=True)
 class Amend:
-    """`points` of None writes a Z."""
+    """`round` counts the player's own entries, from 0."""
 
     player: int
     round: int
-    points: int | None
+    points: Score | Literal["Z"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,13 +123,13 @@ class Pause:
 @dataclass(frozen=True, slots=True)
 class Away:
     player: int
-    away: bool
+    away: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Join:
     name: str
-    seat: int | None = None
+    seat: Annotated[int, Meta(ge=0, le=SEATS - 1)] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,109 +142,71 @@ class Close:
     unfinished: bool = False
 
 
-Action = (
-    Roll | Hold | Seen | Bank | Undo | Foul | Pad | Challenge | Correct | Amend | Answer | Pause | Away | Join | Leave
-) | Close
+Action = (Roll | Hold | Seen | Count | Bank | Undo | Foul | Pad | Challenge | Correct | Amend | Answer) | (
+    Pause | Away | Join | Leave | Close
+)
+
+_WITH_FIELDS: dict[str, type[Action]] = {
+    kind.__name__.lower(): kind
+    for kind in (Roll, Hold, Foul, Pad, Challenge, Correct, Amend, Answer, Away, Join, Leave)
+}
+_WITHOUT_FIELDS: dict[str, Action] = {
+    "count": Count(),
+    "bank": Bank(),
+    "undo": Undo(),
+    "pause": Pause(paused=True),
+    "resume": Pause(paused=False),
+    "close": Close(),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _NewGame:
+    players: Any = None
+    first: int | None = None
+    rules: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    type: str
+    version: int | None = None
 
 
 def parse_start(body: object) -> Start:
-    fields = _object(body)
-    names = fields.get("players")
-    if not isinstance(names, list) or not 2 <= len(names) <= SEATS:
+    asked = parse(body, _NewGame, ignore_unknown=True)
+    if not isinstance(asked.players, list) or not 2 <= len(asked.players) <= SEATS:
         raise MalformedError(f"A game needs a list of 2 to {SEATS} players.", "player_count")
-    checked: list[str] = []
-    for name in map(_name, names):
-        if name_is_taken(name, checked):
+    names = tuple(map(checked_name, asked.players))
+    for number, name in enumerate(names):
+        if name_is_taken(name, names[:number]):
             raise MalformedError(f"Two players are called {name}; each needs a name of their own.", "name_taken")
-        checked.append(name)
-    first = optional_number(fields, "first")
-    if first is not None and first not in range(len(names)):
+    if asked.first not in (None, *range(len(names))):
         raise MalformedError(f"first must be a player's number, from 0 to {len(names) - 1}.")
-    rules = fields.get("rules")
-    return Start(tuple(checked), tuple(range(len(names))), parse_rules("zonk" if rules is None else rules), first)
+    return Start(
+        names, tuple(range(len(names))), parse_rules("zonk" if asked.rules is None else asked.rules), asked.first
+    )
 
 
 def parse_action(body: object) -> Action:
-    fields = _object(body)
-    match fields.get("type"):
-        case "roll":
-            return Roll(checked_dice(fields.get("dice")))
-        case "hold":
-            return Hold(checked_dice(fields.get("dice")))
-        case "bank":
-            return Bank()
-        case "undo":
-            return Undo()
-        case "foul":
-            if (reason := fields.get("reason")) not in _CALLED_FOULS:
-                raise MalformedError(f"reason must be one of {', '.join(_CALLED_FOULS)}, not {brief(reason)}.")
-            return Foul(_number(fields, "player"), Reason(reason), optional_number(fields, "throw"))
-        case "pad":
-            return Pad(_points(fields, -MOST_POINTS, MOST_POINTS), optional_number(fields, "player"))
-        case "challenge":
-            return Challenge(optional_number(fields, "player"))
-        case "correct":
-            return Correct(_number(fields, "throw"), checked_dice(fields.get("dice")))
-        case "amend":
-            points = None if fields.get("points") == "Z" else _points(fields, STEP_POINTS, MOST_TARGET)
-            return Amend(_number(fields, "player"), _number(fields, "round"), points)
-        case "answer":
-            if not isinstance(option := fields.get("option"), str):
-                raise MalformedError("option must be one of the question's options.")
-            return Answer(_number(fields, "question"), option)
-        case "pause" | "resume" as kind:
-            return Pause(kind == "pause")
-        case "away":
-            if not isinstance(away := fields.get("away", True), bool):
-                raise MalformedError(f"away must be true or false, not {brief(away)}.")
-            return Away(_number(fields, "player"), away)
-        case "join":
-            return Join(_name(fields.get("name")))
-        case "leave":
-            return Leave(_number(fields, "player"))
-        case "close":
-            return Close()
-        case unknown:
-            raise MalformedError(f"There is no action of type {brief(unknown)}.")
+    kind = parse(body, _Request, ignore_unknown=True).type
+    if kind in _WITHOUT_FIELDS:
+        return _WITHOUT_FIELDS[kind]
+    if kind not in _WITH_FIELDS:
+        raise MalformedError(f"There is no action of type {brief(kind)}.")
+    try:
+        action = parse(body, _WITH_FIELDS[kind], ignore_unknown=True)
+    except FieldError as error:
+        raise MalformedError(
+            str(error), {"points": "bad_points", "name": "bad_name"}.get(error.field, error.code)
+        ) from None
+    return Join(checked_name(action.name), action.seat) if isinstance(action, Join) else action
+
+
+def parse_version(body: object) -> int | None:
+    """The version that the sender of an action saw, if it says."""
+    return parse(body, _Request, ignore_unknown=True).version
 
 
 def optional_number(body: object, key: str) -> int | None:
-    fields = _object(body)
-    return None if fields.get(key) is None else _number(fields, key)
-
-
-def name_key(name: str) -> str:
-    """The same for all spellings that people would take for one name."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def name_is_taken(name: str, others: Iterable[str]) -> bool:
-    return name_key(name) in map(name_key, others)
-
-
-def _object(body: object) -> dict[str, Any]:
-    if not isinstance(body, dict):
-        raise MalformedError("The request must be a JSON object.")
-    return body
-
-
-def _number(fields: dict[str, Any], key: str) -> int:
-    value = fields.get(key)
-    if type(value) is not int:
-        raise MalformedError(f"{key} must be a whole number, not {brief(value)}.")
-    return value
-
-
-def _points(fields: dict[str, Any], least: int, most: int) -> int:
-    points = _number(fields, "points")
-    if points not in range(least, most + 1, STEP_POINTS):
-        raise MalformedError(f"points must be a multiple of {STEP_POINTS} from {least} to {most}.", "bad_points")
-    return points
-
-
-def _name(name: object) -> str:
-    if not isinstance(name, str) or not 1 <= len(name.strip()) <= NAME_LENGTH:
-        raise MalformedError(f"A name is text of 1 to {NAME_LENGTH} characters, not {brief(name)}.", "bad_name")
-    if any(unicodedata.category(letter) in _UNPRINTABLE for letter in name.strip()):
-        raise MalformedError(f"The name {brief(name)} has a character that cannot be shown.", "bad_name")
-    return name.strip()
+    return parse_version(body)

@@ -7,17 +7,17 @@ from zonk_table.game import events as e
 from zonk_table.game.state import Entry, Player, State, ThrowRecord, Turn, Verdict
 
 # No throw causes these, so they outlive a throw that is taken back.
-_INDEPENDENT = (e.FoulOwed, e.Amended, e.Paused, e.WentAway, e.Joined, e.Left)
+_INDEPENDENT = (e.FoulOwed, e.Amended, e.PenaltyChanged, e.Paused, e.WentAway, e.Joined, e.Returned, e.Left)
+_NO_DOUBT: dict[str, Any] = {"doubt": None, "asking": False, "queued": None}
 
 
 def opening(started: e.Started) -> State:
-    players = tuple(map(Player, started.names, started.seats))
-    return State(started.rules, players, e.StandingChanged(started.rules.target))
+    return State(started.rules, tuple(map(Player, started.names, started.seats)), started.rules.target)
 
 
 def apply(state: State, event: e.Event) -> State:
-    if state.before_throw and isinstance(event, _INDEPENDENT):
-        state = replace(state, before_throw=apply(state.before_throw, event))
+    if (before := state.before_throw) and (isinstance(event, _INDEPENDENT) or _decides_older_challenge(state, event)):
+        state = replace(state, before_throw=apply(before, event))
     turn = state.turn
     match event:
         case e.RollOffCalled(players):
@@ -25,92 +25,125 @@ def apply(state: State, event: e.Event) -> State:
         case e.RollOffMoved(player):
             return replace(state, turn=Turn(player))
         case e.TurnBegan(player):
-            return replace(state, roll_off=(), turn=Turn(player), doubt=None, asking=False)
+            return replace(state, roll_off=(), turn=Turn(player), **_NO_DOUBT)
         case e.Thrown():
             return _thrown(state, event)
         case e.Held():
             last = turn.throws[-1]
-            throw = ThrowRecord(last.thrown, event, judged=last.judged and last.kept == event.dice)
-            turn = replace(turn, throws=(*turn.throws[:-1], throw), judged=False)
-            return replace(state, turn=turn, throw=throw, verdict=None)
+            throw = ThrowRecord(last.thrown, event, event.shown or last.shown, last.judged and last.kept == event.dice)
+            return replace(_with_last_throw(state, throw), verdict=_open_verdict(state))
+        case e.HoldConfirmed() if held := turn.throws[-1].held:
+            return _with_last_throw(state, replace(turn.throws[-1], held=replace(held, sure=True)))
         case e.Padded(points):
             return replace(state, turn=replace(turn, pad=points))
         case e.Banked(player, points):
             turn = replace(_told(turn, points), entry=len(state.sheet))
-            return replace(_written(state, Entry(player, points, trick=turn.trick)), banked=turn, verdict=None)
+            entry = Entry(player, points, cheat=turn.cheat, throws=turn.throws)
+            return replace(_written(state, entry), banked=turn, verdict=_open_verdict(state))
         case e.Zonked(player, reason, penalty):
-            trick = turn.trick if reason is e.Reason.CHEATING else None
-            return _written(_player(state, player, owes=None), Entry(player, 0, reason, penalty, trick=trick))
+            entry = Entry(player, 0, reason, penalty, cheat=turn.cheat, throws=turn.throws)
+            return _written(_with_player(state, player, owes=None), entry)
         case e.FoulOwed(player, reason):
-            return _player(state, player, owes=state.players[player].owes or reason)
-        case e.StandingChanged():
-            return replace(state, standing=event)
+            return _with_player(state, player, owes=state.players[player].owes or reason)
+        case e.StandingChanged(target, winner, last_round):
+            return replace(state, target=target, winner=winner, last_round=last_round)
         case e.Asked():
-            return replace(state, doubt=event, asking=True, verdict=None)
+            return replace(state, doubt=event, asking=True, queued=None, verdict=_open_verdict(state))
+        case e.DoubtCorrected(_, dice, guessed) if state.doubt:
+            return replace(state, doubt=replace(state.doubt, dice=dice, guessed=guessed))
+        case e.ThrowQueued():
+            return replace(state, queued=event)
         case e.Answered(_, waits):
-            return replace(state, doubt=state.doubt if waits else None, asking=False)
+            return replace(state, doubt=state.doubt if waits else None, asking=False, queued=None)
         case e.Judged():
             return _judged(state, event)
-        case e.Amended():
+        case e.Amended() if event.entry < len(state.sheet):
             return _amended(state, event)
+        case e.PenaltyChanged(place, penalty) if place < len(state.sheet):
+            return _with_entry(state, place, replace(state.sheet[place], penalty=penalty))
         case e.ThrowTakenBack() if state.before_throw:
-            return replace(state.before_throw, wrong=state.wrong, doubt=None, asking=False, verdict=None)
+            return replace(state.before_throw, wrong_challengers=state.wrong_challengers, verdict=None, **_NO_DOUBT)
         case e.Paused(paused):
-            return replace(state, on_hold=paused)
+            return replace(state, paused_by_players=paused)
         case e.WentAway(player, away):
-            return _player(state, player, away=away)
+            return _with_player(state, player, away=away)
         case e.Joined(name, seat):
             return replace(state, players=(*state.players, Player(name, seat)))
+        case e.Returned(player, seat):
+            return _with_player(state, player, seat=seat, left=False, away=False)
         case e.Left(player):
-            return _player(state, player, left=True)
+            return _with_player(state, player, left=True)
         case e.Closed():
-            return replace(state, closed=True, doubt=None, asking=False, verdict=None)
+            return replace(state, closed=True, verdict=None, **_NO_DOUBT)
     return state
 
 
-def _player(state: State, number: int, **changes: Any) -> State:
+def _decides_older_challenge(state: State, event: e.Event) -> bool:
+    """Whether this is the verdict on a challenge that was made before the last throw."""
+    older = state.before_throw and state.before_throw.undecided
+    return isinstance(event, e.Judged) and older is not None and older == state.undecided
+
+
+def _open_verdict(state: State) -> Verdict | None:
+    """When play goes on, a verdict is cleared away, unless the players have yet to give it."""
+    return state.verdict if state.verdict and state.verdict.judged.stays_open else None
+
+
+def _with_player(state: State, number: int, **changes: Any) -> State:
     players = state.players
     return replace(state, players=(*players[:number], replace(players[number], **changes), *players[number + 1 :]))
 
 
+def _with_entry(state: State, place: int, entry: Entry) -> State:
+    return replace(state, sheet=(*state.sheet[:place], entry, *state.sheet[place + 1 :]))
+
+
+def _with_last_throw(state: State, throw: ThrowRecord) -> State:
+    turn = replace(state.turn, throws=(*state.turn.throws[:-1], throw), judged=state.turn.judged and throw.judged)
+    return replace(state, turn=turn, throw=throw)
+
+
 def _written(state: State, entry: Entry) -> State:
-    return replace(state, sheet=(*state.sheet, entry), turn=Turn(entry.player), doubt=None, asking=False)
+    return replace(state, sheet=(*state.sheet, entry), turn=Turn(entry.player), **_NO_DOUBT)
 
 
 def _told(turn: Turn, points: int) -> Turn:
+    """The turn once its tally has been made public as `points`."""
     return replace(turn, padded=turn.padded + points - turn.points, pad=0, judged=False)
 
 
 def _thrown(state: State, thrown: e.Thrown) -> State:
     throw = ThrowRecord(thrown)
     before = replace(state, before_throw=None)
-    state = replace(state, throw=throw, before_throw=before, banked=None, doubt=None, asking=False, verdict=None)
+    state = replace(state, throw=throw, before_throw=before, banked=None, verdict=_open_verdict(state), **_NO_DOUBT)
     if state.roll_off:
-        return _player(state, thrown.player, roll=thrown.dice[0])
+        return _with_player(state, thrown.player, roll=thrown.dice[0])
     turn = _told(state.turn, state.turn.points_with_pad)
-    return replace(state, turn=replace(turn, throws=(*turn.throws, throw)))
+    return replace(state, turn=replace(turn, throws=(*turn.throws, throw)), has_throw=True)
 
 
 def _judged(state: State, judged: e.Judged) -> State:
     turn = state.banked or state.turn
-    state = replace(state, verdict=Verdict(judged, turn))
+    place = len(state.sheet) if turn.entry is None else turn.entry
+    verdict = replace(state.undecided, judged=judged) if state.undecided else Verdict(judged, turn, place)
+    state = replace(state, verdict=verdict)
     if judged.guilty is False:
-        state = replace(state, wrong=(*state.wrong, judged.challenger))
-    if judged.guilty is None:
+        state = replace(state, wrong_challengers=(*state.wrong_challengers, judged.challenger))
+    if judged.guilty is None or verdict.place != place:
         return state
-    turn = replace(turn, judged=True, throws=tuple(replace(throw, judged=True) for throw in turn.throws))
+    # Throws made while the players were deciding have not been judged.
+    count = len(verdict.turn.throws)
+    throws = tuple(replace(throw, judged=True) for throw in turn.throws[:count]) + turn.throws[count:]
+    turn = replace(turn, judged=len(throws) == count, throws=throws)
     return replace(state, banked=turn) if state.banked else replace(state, turn=turn)
 
 
 def _amended(state: State, amended: e.Amended) -> State:
-    at, sheet = amended.entry, state.sheet
-    if at >= len(sheet):
-        return state
-    caught = amended.reason is e.Reason.CHEATING
-    trick = sheet[at].trick if caught else None
-    entry = Entry(amended.player, amended.points, amended.reason, amended.penalty, not caught, trick)
-    state = replace(state, sheet=(*sheet[:at], entry, *sheet[at + 1 :]))
-    if state.banked and state.banked.entry == at and not caught:
+    old, caught = state.sheet[amended.entry], amended.reason is e.Reason.CHEATING
+    cheat = old.cheat if caught else None
+    entry = Entry(amended.player, amended.points, amended.reason, amended.penalty, not caught, cheat, old.throws)
+    state = _with_entry(state, amended.entry, entry)
+    if state.banked and state.banked.entry == amended.entry and not caught:
         # The players have settled this turn in the open, so there is nothing left to challenge.
         return replace(state, banked=replace(state.banked, judged=True), verdict=None)
     return state

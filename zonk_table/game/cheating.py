@@ -18,20 +18,39 @@ def hold(draft: Draft, dice: Dice) -> None:
         raise RefusedError(f"Only {turns.dice_text(last.thrown.count)} can be held from that throw.", "too_many_held")
     if not (points := worth(dice, draft.state.rules)):
         raise RefusedError("Only scoring dice can be held.", "held_must_score")
-    _show(draft, last, Keep(tuple(sorted(dice)), points), sure=True)
+    _count_as_shown(draft, last, Keep(tuple(sorted(dice)), points))
 
 
 def see_set_aside(draft: Draft, dice: Dice, *, sure: bool) -> None:
-    """Dice that the camera saw set aside. Those that do not score are passed over."""
-    last = _last_throw(draft.state)
-    if len(dice) <= last.thrown.count and (dice or last.turned):
-        _show(draft, last, best_keep(dice, draft.state.rules), sure=sure, only_news=True)
+    """Dice that the camera saw set aside. Those that do not score are passed over.
+
+    Whether this makes a public step must depend only on what the camera reported, never on what was thrown.
+    Otherwise the scoreboard would stir only for a cheat.
+    """
+    state, shown = draft.state, tuple(sorted(dice))
+    turns.require_play(state, roll_off=True)
+    # With none to be seen, the dice have been picked up, and they count as they were last shown.
+    if not (shown and state.turn.throws) or len(shown) > state.turn.throws[-1].thrown.count:
+        return
+    last = state.turn.throws[-1]
+    if state.undecided and state.undecided.turn.throws[-1].thrown == last.thrown:
+        return  # It is too late to turn a die back once the throw has been challenged.
+    if shown != last.shown:
+        _count_as_shown(draft, last, best_keep(shown, state.rules), sure=sure, seen=shown)
+    elif sure and last.held and not last.held.sure:
+        draft.add(e.HoldConfirmed())
 
 
 def pad(draft: Draft, points: int, player: int | None) -> None:
     state = draft.state
+    own_turn = player in (None, state.turn.player)
+    # A pad can be dropped at any time, as when its phone gives up the seat during a pause.
+    if not points:
+        if own_turn and state.turn.pad:
+            draft.add(e.Padded(0))
+        return
     _require_witness(state)
-    if player not in (None, state.turn.player):
+    if not own_turn:
         raise RefusedError("Only the player whose turn it is can move the tally.", "not_your_turn")
     _last_throw(state)
     if state.turn.points + points < STEP_POINTS:
@@ -41,16 +60,20 @@ def pad(draft: Draft, points: int, player: int | None) -> None:
 
 def challengeable(state: State) -> Turn | None:
     turn = state.banked or state.turn
-    undecided = state.verdict and state.verdict.judged.guilty is None
-    open_to_challenge = turn.throws and not (turn.judged or undecided or state.closed)
-    return turn if open_to_challenge and state.rules.cheating is Cheating.WITNESS else None
+    unjudged = turn.throws and not (turn.judged or state.undecided or state.closed)
+    return turn if unjudged and state.rules.cheating is Cheating.WITNESS else None
+
+
+def open_to_challenge(state: State) -> bool:
+    """Whether a challenge can still be made, or has yet to be decided."""
+    return bool(challengeable(state) or state.undecided)
 
 
 def challenges_left(state: State, challenger: int | None) -> int | None:
     allowed = state.rules.wrong_challenges
     if allowed == "zonk" and challenger is None:
         allowed = PRESETS["zonk"].wrong_challenges  # the CHEAT button has no turn to lose
-    return allowed - state.wrong.count(challenger) if isinstance(allowed, int) else None
+    return allowed - state.wrong_challengers.count(challenger) if isinstance(allowed, int) else None
 
 
 def challenge(draft: Draft, challenger: int | None) -> None:
@@ -58,6 +81,7 @@ def challenge(draft: Draft, challenger: int | None) -> None:
     if challenger is not None:
         turns.require_player(state, challenger)
     _require_witness(state)
+    turns.require_decided(state)
     if not (turn := challengeable(state)):
         raise RefusedError("There is no turn to challenge.", "nothing_to_challenge")
     if turn.player == challenger:
@@ -72,10 +96,13 @@ def challenge(draft: Draft, challenger: int | None) -> None:
 
 
 def judge(draft: Draft, challenger: int | None, *, guilty: bool | None) -> None:
-    turn = draft.state.banked or draft.state.turn
-    draft.add(e.Judged(draft.id, turn.player, challenger, guilty))
-    if guilty and turn.entry is not None:
-        turns.rewrite(draft, turn.entry, 0, e.Reason.CHEATING)
+    """Judges the challenge that is undecided, or else a new one."""
+    state = draft.state
+    turn = state.undecided.turn if state.undecided else state.banked or state.turn
+    draft.add(e.Judged(draft.id, turn.player, challenger, guilty, stays_open=guilty is None))
+    verdict = draft.state.verdict
+    if guilty and verdict and verdict.place < len(state.sheet):
+        turns.rewrite(draft, verdict.place, 0, e.Reason.CHEATING)
     elif guilty:
         turns.zonk(draft, e.Reason.CHEATING)
     elif guilty is False and challenger in draft.state.active:
@@ -96,7 +123,8 @@ def _last_throw(state: State) -> ThrowRecord:
     return state.turn.throws[-1]
 
 
-def _show(draft: Draft, last: ThrowRecord, shown: Keep, *, sure: bool, only_news: bool = False) -> None:
+def _count_as_shown(draft: Draft, last: ThrowRecord, shown: Keep, *, sure: bool = True, seen: Dice = ()) -> None:
+    """Dice count as shown if they are worth more than the throw allows. A fumble changes nothing."""
     rules, player = draft.state.rules, last.thrown.player
     lawful = keeps(last.thrown.dice, rules)
     honest = shown if shown in lawful else lawful[0]
@@ -108,7 +136,6 @@ def _show(draft: Draft, last: ThrowRecord, shown: Keep, *, sure: bool, only_news
         counted = shown
     else:
         counted = honest = honest if honest.points else lawful[0]
-    if not (only_news and last.held and last.held.dice == counted.dice and last.held.sure >= sure):
-        draft.add(e.Held(player, counted.dice, counted.points, honest.points, sure, draft.picture))
+    draft.add(e.Held(player, counted.dice, counted.points, honest.points, sure, draft.picture, seen))
     if turned and sure and counted != shown and Counter(shown.dice) - Counter(last.thrown.dice):
         draft.add(e.TurnedDieCalled(player))

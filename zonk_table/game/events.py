@@ -1,6 +1,8 @@
 """What the log remembers. Each event carries its outcome, so replaying it never scores again.
 
-These class and field names are the stored format: add to them, with defaults, and rename nothing.
+These class and field names are the stored format. The release before cannot read a new event or field, so adding one
+raises FORMAT in zonk_table/storage/rows.py, once a release. A new field needs a default that makes old games replay
+as they did. Renaming or removing anything needs a migration. tests/promises opens the games of each release.
 """
 
 from dataclasses import dataclass
@@ -60,7 +62,10 @@ class Thrown:
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """The last throw now counts as `dice` for `points`; untouched, it would have given `true_points`."""
+    """The last throw now counts as `dice` for `points`; untouched, it would have given `true_points`.
+
+    `shown` is what the camera saw set aside, scoring or not. It is empty for a hold that the camera did not see.
+    """
 
     player: int
     dice: Dice
@@ -68,6 +73,12 @@ class Held:
     true_points: int
     sure: bool = True
     picture: int | None = None
+    shown: Dice = ()
+
+
+@dataclass(frozen=True, slots=True)
+class HoldConfirmed:
+    """The camera is now sure of the dice that it saw set aside. Like a pad, this is not public."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +111,16 @@ class FoulOwed:
 
 
 @dataclass(frozen=True, slots=True)
+class TargetMoved:
+    """Only to be announced: the `StandingChanged` beside it holds the new target."""
+
+    target: int
+
+
+@dataclass(frozen=True, slots=True)
 class StandingChanged:
+    """The game's outcome so far, which follows from the sheet."""
+
     target: int
     winner: int | None = None
     last_round: bool = False
@@ -120,6 +140,25 @@ class Asked:
 
 
 @dataclass(frozen=True, slots=True)
+class DoubtCorrected:
+    """The players say what the dice of the throw in doubt show."""
+
+    player: int
+    dice: Dice
+    guessed: Dice = ()
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ThrowQueued:
+    """All the dice were thrown while a question was open. They are played once it has been answered."""
+
+    dice: Dice
+    sure: bool = True
+    picture: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Answered:
     """With `waits`, the throw in doubt stays open for the dice it lacks."""
 
@@ -129,23 +168,36 @@ class Answered:
 
 @dataclass(frozen=True, slots=True)
 class Judged:
-    """`guilty` is None while the players decide. A challenger of None is the table's CHEAT button."""
+    """`guilty` is None while the players decide. A challenger of None is the table's CHEAT button.
+
+    With `stays_open`, play goes on beside an undecided challenge. In the first release, the next throw ended it.
+    """
 
     id: int
     player: int
     challenger: int | None
     guilty: bool | None
+    stays_open: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Amended:
-    """The sheet's entry number `entry` is rewritten: to a Z if there is a `reason`."""
+    """The sheet's entry number `entry` is rewritten: to a Z if there is a `reason`. It stands in row `round`."""
 
     entry: int
     player: int
     points: int
     reason: Reason | None = None
     penalty: int = 0
+    round: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PenaltyChanged:
+    """An earlier entry was rewritten, so this Z has become the third in a row, or is no longer that."""
+
+    entry: int
+    penalty: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +227,12 @@ class Joined:
 
 
 @dataclass(frozen=True, slots=True)
+class Returned:
+    player: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Left:
     player: int
 
@@ -199,20 +257,26 @@ Event = (
     | TurnBegan
     | Thrown
     | Held
+    | HoldConfirmed
     | TurnedDieCalled
     | Padded
     | Banked
     | Zonked
     | FoulOwed
+    | TargetMoved
     | StandingChanged
     | Asked
+    | DoubtCorrected
+    | ThrowQueued
     | Answered
     | Judged
     | Amended
+    | PenaltyChanged
     | ThrowTakenBack
     | Paused
     | WentAway
     | Joined
+    | Returned
     | Left
     | Closed
     | Undone

@@ -1,16 +1,15 @@
 """A game as its log: steps of events, their stored form, and undo."""
 
-import json
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import reduce
 from typing import Any, get_args
 
+import msgspec
+
 from zonk_table.game import events as e
 from zonk_table.game.apply import apply, opening
-from zonk_table.game.findings import Doubt
-from zonk_table.game.rules import parse_rules
 from zonk_table.game.state import State
 
 
@@ -31,18 +30,27 @@ class Step:
 
     @property
     def hidden(self) -> bool:
-        return all(isinstance(event, e.Padded) for event in self.events)
+        return all(isinstance(event, e.Padded | e.HoldConfirmed) for event in self.events)
+
+    @property
+    def sets_dice_aside(self) -> bool:
+        """Whether the camera saw dice set aside, and nothing else happened."""
+        return all(isinstance(event, e.Held) and event.shown for event in self.events)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Game:
-    """`last` is the newest public step, an undo included; `undoable` is the one that an undo would take back."""
+    """`last` is the newest public step, an undo included; `undoable` is the one that an undo would take back.
+
+    When `last` is an undo, `undone` is the step that it took back.
+    """
 
     id: int
     state: State
     last: Step
     undoable: Step | None = None
     previous: "Game | None" = field(default=None, repr=False)
+    undone: Step | None = None
 
 
 def begin(game_id: int, step: Step) -> Game:
@@ -55,11 +63,16 @@ def begin(game_id: int, step: Step) -> Game:
 def advance(game: Game, step: Step) -> Game:
     if isinstance(step.events[0], e.Undone) and (previous := game.previous):
         # Wrong challenges stay spent, or undo would give a free look at any verdict.
-        return replace(previous, state=replace(previous.state, wrong=game.state.wrong), last=step)
+        state = replace(previous.state, wrong_challengers=game.state.wrong_challengers)
+        return replace(previous, state=state, last=step, undone=game.undoable)
     state = reduce(apply, step.events, game.state)
     if step.hidden:
         return replace(game, state=state)
-    return Game(game.id, state, step) if state.closed else Game(game.id, state, step, step, game)
+    if state.closed:
+        return Game(game.id, state, step)
+    # Dice that are set aside one at a time are one move to the players, so one undo takes them all back.
+    same_move = step.sets_dice_aside and game.undoable and game.undoable.sets_dice_aside
+    return Game(game.id, state, step, step, game.previous if same_move else game)
 
 
 def replay(game_id: int, steps: Iterable[Step]) -> Game:
@@ -68,21 +81,26 @@ def replay(game_id: int, steps: Iterable[Step]) -> Game:
 
 
 _EVENTS = {kind.__name__: kind for kind in get_args(e.Event)}
-_FIELDS: dict[str, Callable[[Any], object]] = {"reason": e.Reason, "doubt": Doubt, "rules": parse_rules}
+_FIELDS = {name: {field.name for field in fields(kind)} for name, kind in _EVENTS.items()}
+_STORED = msgspec.json.Decoder(list[tuple[str, dict[str, Any]]])
 
 
 def encode(events: Iterable[e.Event]) -> str:
-    return json.dumps([[type(event).__name__, asdict(event)] for event in events], separators=(",", ":"))
+    """A JSON list with a pair for each event: its class's name, and its fields."""
+    return msgspec.json.encode([(type(event).__name__, event) for event in events]).decode()
 
 
 def decode(text: str) -> tuple[e.Event, ...]:
-    return tuple(
-        _EVENTS[kind](**{name: _decoded(name, value) for name, value in fields.items()})
-        for kind, fields in json.loads(text)
-    )
+    """Raises ValueError if the text is not what `encode` writes."""
+    try:
+        return tuple(_event(name, stored) for name, stored in _STORED.decode(text))
+    except msgspec.MsgspecError as error:
+        raise ValueError(f"a step cannot be read: {error}") from error
 
 
-def _decoded(name: str, value: object) -> object:
-    if name in _FIELDS and value is not None:
-        return _FIELDS[name](value)
-    return tuple(value) if isinstance(value, list) else value
+def _event(name: str, stored: dict[str, Any]) -> e.Event:
+    # msgspec would pass over a damaged field's name, and use that field's default.
+    if name not in _EVENTS or not stored.keys() <= _FIELDS[name]:
+        raise ValueError(f"a step holds an unknown event or field: {name}")
+    event: e.Event = msgspec.convert(stored, _EVENTS[name])
+    return event

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import accumulate, pairwise
 
-from zonk_table.game.events import Asked, Held, Judged, Reason, StandingChanged, Thrown
+from zonk_table.game.events import Asked, Held, Judged, Reason, StandingChanged, Thrown, ThrowQueued
 from zonk_table.game.findings import Doubt
 from zonk_table.game.rules import STEP_POINTS, HotDice, Rules
-from zonk_table.game.scoring import Dice
+from zonk_table.game.scoring import Dice, Keep, keeps
 
 SEATS = 6
 
@@ -19,6 +20,8 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """`owes` is a foul that will take their next turn, and `roll` their last die in the roll for who starts."""
+
     name: str
     seat: int
     away: bool = False
@@ -28,7 +31,7 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
-class Trick:
+class Cheat:
     """How a turn was cheated."""
 
     true_points: int
@@ -38,20 +41,24 @@ class Trick:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One place on the sheet: points, or a Z with its reason."""
+    """One place on the sheet: points, or a Z with its reason. `throws` are those of its turn."""
 
     player: int
     points: int = 0
     reason: Reason | None = None
     penalty: int = 0
     corrected: bool = False
-    trick: Trick | None = None
+    cheat: Cheat | None = None
+    throws: "tuple[ThrowRecord, ...]" = ()
 
 
 @dataclass(frozen=True, slots=True)
 class ThrowRecord:
+    """A throw and what was set aside from it. `shown` is what the camera last saw set aside."""
+
     thrown: Thrown
     held: Held | None = None
+    shown: Dice = ()
     judged: bool = False
 
     @property
@@ -81,7 +88,10 @@ class ThrowRecord:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`padded` is the falsehood that others have been told; `pad` the one they have not yet."""
+    """`padded` is the false amount that is already in the public tally, and `pad` the one that is not yet.
+
+    `entry` is the turn's place on the sheet, once it has been banked.
+    """
 
     player: int = 0
     throws: tuple[ThrowRecord, ...] = ()
@@ -107,26 +117,33 @@ class Turn:
         return bool(self.throws) and not self.throws[-1].left
 
     @property
-    def trick(self) -> Trick | None:
+    def cheat(self) -> Cheat | None:
         turned = any(throw.turned for throw in self.throws)
-        return Trick(self.true_points, self.points, turned) if turned or self.padded else None
+        return Cheat(self.true_points, self.points, turned) if turned or self.padded else None
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """`turn` is as it was when challenged, and `place` is where it stands on the sheet, or will."""
+
     judged: Judged
     turn: Turn
+    place: int
 
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """`banked` is the turn just banked, until the next throw. `doubt` is a throw that cannot be scored yet,
-    and `asking` whether its question is still open. `wrong` lists the challenger of each wrong challenge.
+    """`banked` is the turn just banked, until the next throw. `before_throw` is what a correction goes back to.
+
+    `doubt` is a throw that cannot be scored yet, `asking` whether its question is still open, and `queued` a throw
+    that came meanwhile. `has_throw` says whether any turn has had a throw.
     """
 
     rules: Rules
     players: tuple[Player, ...]
-    standing: StandingChanged
+    target: int
+    winner: int | None = None
+    last_round: bool = False
     roll_off: tuple[int, ...] = ()
     turn: Turn = field(default_factory=Turn)
     banked: Turn | None = None
@@ -135,14 +152,16 @@ class State:
     before_throw: "State | None" = None
     doubt: Asked | None = None
     asking: bool = False
+    queued: ThrowQueued | None = None
     verdict: Verdict | None = None
-    wrong: tuple[int | None, ...] = ()
-    on_hold: bool = False
+    wrong_challengers: tuple[int | None, ...] = ()
+    has_throw: bool = False
+    paused_by_players: bool = False
     closed: bool = False
 
     @property
     def phase(self) -> Phase:
-        if self.closed or self.standing.winner is not None:
+        if self.closed or self.winner is not None:
             return Phase.OVER
         return Phase.ROLL_OFF if self.roll_off else Phase.PLAYING
 
@@ -156,7 +175,7 @@ class State:
 
     @property
     def paused(self) -> bool:
-        return self.phase is not Phase.OVER and (self.on_hold or self.everyone_away)
+        return self.phase is not Phase.OVER and (self.paused_by_players or self.everyone_away)
 
     @property
     def next_player(self) -> int:
@@ -169,7 +188,25 @@ class State:
         return (self.turn.throws[-1].left if self.turn.throws else 0) or self.rules.dice
 
     @property
+    def standing(self) -> StandingChanged:
+        return StandingChanged(self.target, self.winner, self.last_round)
+
+    @property
     def standing_dice(self) -> Dice:
+        return self.waiting_dice
+
+    @property
+    def undecided(self) -> Verdict | None:
+        """A challenge that the players have yet to decide."""
+        return self.verdict if self.verdict and self.verdict.judged.guilty is None else None
+
+    @property
+    def dice_lacking(self) -> int:
+        """How many dice would complete the waiting ones; 0 when none wait."""
+        return self.doubt.count - len(self.waiting_dice) if self.doubt and self.waiting_dice else 0
+
+    @property
+    def waiting_dice(self) -> Dice:
         """The dice of a throw in doubt that stay as they lie while the rest are thrown again."""
         match self.doubt:
             case Asked(doubt=Doubt.MISSING):
@@ -190,9 +227,26 @@ class State:
         return self.turn.hot_dice and self.rules.hot_dice is HotDice.MUST_THROW
 
     @property
+    def better_keep(self) -> Keep | None:
+        """A bank takes the last throw's best score. This is that keep, if the player has held less."""
+        last = self.turn.throws[-1]
+        most_dice = last.thrown.count - (self.rules.hot_dice is HotDice.MUST_THROW)
+        best = next((keep for keep in keeps(last.thrown.dice, self.rules) if len(keep.dice) <= most_dice), None)
+        return best if best and best.points > last.points else None
+
+    @property
     def bankable(self) -> bool:
-        """Whether the dice and the tally, as everyone sees them, allow a bank."""
-        return bool(self.turn.throws) and not self.must_throw and self.turn.points >= self.least_bank
+        """Whether the dice and the public tally allow a bank."""
+        if not self.turn.throws or self.must_throw:
+            return False
+        gain = better.points - self.turn.throws[-1].points if (better := self.better_keep) else 0
+        return self.turn.points + gain >= self.least_bank
+
+    @property
+    def round_numbers(self) -> list[int]:
+        """The row of the sheet for each entry. A new row begins whenever play comes round to the first player."""
+        order = [(entry.player < self.sheet[0].player, entry.player) for entry in self.sheet]
+        return list(accumulate((now <= before for before, now in pairwise(order)), initial=0))[: len(order)]
 
     def entries(self, player: int) -> list[Entry]:
         return [entry for entry in self.sheet if entry.player == player]

@@ -1,12 +1,13 @@
 """Throwing, banking, zonks, and who plays next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from zonk_table.errors import MalformedError, RefusedError
 from zonk_table.game import events as e
 from zonk_table.game.apply import apply
-from zonk_table.game.rules import End, HotDice
+from zonk_table.game.findings import Throw
+from zonk_table.game.rules import End
 from zonk_table.game.scoring import Dice, Keep, best_keep, keeps
 from zonk_table.game.state import Entry, Phase, State
 
@@ -40,10 +41,15 @@ def require_unfinished(state: State) -> None:
         raise RefusedError("The game is over.", "over")
 
 
-def require_player(state: State, player: int) -> None:
+def require_decided(state: State) -> None:
+    if state.undecided:
+        raise RefusedError("The challenge must be decided first.", "undecided")
+
+
+def require_player(state: State, player: int, *, or_left: bool = False) -> None:
     if player not in range(len(state.players)):
         raise MalformedError(f"player must be a number from 0 to {len(state.players) - 1}.")
-    if state.players[player].left:
+    if state.players[player].left and not or_left:
         raise RefusedError(f"{state.players[player].name} has left the game.", "left")
 
 
@@ -61,11 +67,28 @@ def lawful_counts(state: State) -> dict[int, Keep | None]:
     return counts
 
 
+def play_throw(draft: Draft, found: Throw, counts: Collection[int]) -> bool:
+    """Plays a whole throw of one of these `counts`, or the dice that complete the waiting ones. False if neither."""
+    state, dice = draft.state, found.dice
+    require_play(state, roll_off=True)
+    lacking = state.dice_lacking
+    if state.doubt and lacking and (len(dice) < lacking if found.out else len(dice) == lacking):
+        dice, count = state.waiting_dice + dice, state.doubt.count
+        draft.picture = draft.picture or state.doubt.picture
+    elif found.out:
+        count = min((count for count in counts if count > len(dice)), default=state.dice_due)
+    elif (count := len(dice)) not in counts:
+        return False
+    throw(draft, dice[:count], count, out=found.out, sure=found.sure)
+    return True
+
+
 def throw(draft: Draft, dice: Dice, count: int, *, out: bool = False, sure: bool = True) -> None:
-    player = draft.state.turn.player
+    player, rolling_off = draft.state.turn.player, draft.state.roll_off
+    if rolling_off and out:
+        return  # There is no turn to lose, so the die is simply rolled again.
     if keep := lawful_counts(draft.state).get(count):
         draft.add(e.Held(player, keep.dice, keep.points, keep.points))
-    rolling_off = draft.state.roll_off
     keep = Keep() if out or rolling_off else best_keep(dice, draft.state.rules)
     draft.add(e.Thrown(draft.id, player, dice, count, keep.dice, keep.points, out, sure, draft.picture))
     if rolling_off:
@@ -95,13 +118,8 @@ def bank(draft: Draft) -> None:
         raise RefusedError("There is nothing to bank before a scoring throw.", "nothing_to_bank")
     if state.must_throw:
         raise RefusedError("Hot dice must be thrown again before banking.", "hot_dice")
-    last = state.turn.throws[-1]
-    may_take_all = state.rules.hot_dice is HotDice.MAY_BANK
-    lawful = [
-        keep for keep in keeps(last.thrown.dice, state.rules) if may_take_all or len(keep.dice) < last.thrown.count
-    ]
-    if lawful and lawful[0].points > last.points:
-        draft.add(e.Held(state.turn.player, lawful[0].dice, lawful[0].points, lawful[0].points))
+    if better := state.better_keep:
+        draft.add(e.Held(state.turn.player, better.dice, better.points, better.points))
     turn, least = draft.state.turn, state.least_bank
     # A pad that would forbid the bank is dropped, since the refusal would give it away.
     points = turn.points_with_pad if turn.points_with_pad >= least else turn.points
@@ -132,48 +150,77 @@ def penalty_after(state: State, entries: Sequence[Entry]) -> int:
 
 
 def pass_turn(draft: Draft) -> None:
-    settle(draft)
+    update_outcome(draft)
     if draft.state.phase is not Phase.OVER:
         begin_turn(draft, draft.state.next_player)
 
 
 def begin_turn(draft: Draft, player: int) -> None:
     draft.add(e.TurnBegan(player))
-    seated = draft.state.players[player]
-    if seated.owes:
-        zonk(draft, seated.owes)
-    elif seated.away and not draft.state.everyone_away:
+    if owed := draft.state.players[player].owes:
+        zonk(draft, owed)
+    else:
+        zonk_if_away(draft)
+
+
+def zonk_if_away(draft: Draft) -> None:
+    """Gives a Z to a player who is away and has not begun their turn, unless the game is paused."""
+    state = draft.state
+    begun = state.turn.throws or state.doubt
+    if state.phase is Phase.PLAYING and state.players[state.turn.player].away and not (begun or state.paused):
         zonk(draft, e.Reason.ABSENT)
 
 
-def rewrite(draft: Draft, at: int, points: int, reason: e.Reason | None) -> None:
-    """Changes an entry on the sheet, with any win or change of target that hung on it."""
+def skip_leavers(draft: Draft) -> None:
+    """Moves play on if it stands with someone who has left."""
+    update_outcome(draft)
     state = draft.state
-    player = state.sheet[at].player
-    earlier = [entry for entry in state.sheet[:at] if entry.player == player]
-    draft.add(e.Amended(at, player, points, reason, penalty_after(state, earlier) if reason else 0))
-    settle(draft)
+    if state.phase is not Phase.OVER and state.turn.player not in state.active:
+        if state.roll_off:
+            continue_roll_off(draft)
+        else:
+            pass_turn(draft)
+
+
+def rewrite(draft: Draft, place: int, points: int, reason: e.Reason | None) -> None:
+    """Changes an entry on the sheet, with any penalty, win or change of target that depended on it."""
+    state = draft.state
+    player = state.sheet[place].player
+
+    def penalty_at(place: int) -> int:
+        return penalty_after(state, [entry for entry in draft.state.sheet[:place] if entry.player == player])
+
+    draft.add(e.Amended(place, player, points, reason, penalty_at(place) if reason else 0, state.round_numbers[place]))
+    for later, entry in enumerate(state.sheet[place + 1 :], place + 1):
+        if entry.player == player and entry.reason and entry.penalty != penalty_at(later):
+            draft.add(e.PenaltyChanged(later, penalty_at(later)))
+    update_outcome(draft)
     now = draft.state
-    ended_by_this_player = state.phase is Phase.OVER and not now.turn.throws and now.sheet[-1].player == now.turn.player
-    if now.phase is Phase.PLAYING and (ended_by_this_player or now.turn.player not in now.active):
+    # The turn does not pass after a winning bank, so it must pass when the win is taken back.
+    turn_was_last = state.phase is Phase.OVER and not now.turn.throws and now.sheet[-1].player == now.turn.player
+    if now.phase is Phase.PLAYING and (turn_was_last or now.turn.player not in now.active):
         begin_turn(draft, now.next_player)
 
 
-def settle(draft: Draft) -> None:
-    if (standing := _standing(draft.state)) != draft.state.standing:
-        draft.add(standing)
+def update_outcome(draft: Draft) -> None:
+    state = draft.state
+    outcome = _outcome(state)
+    if outcome.target != state.target:
+        draft.add(e.TargetMoved(outcome.target))
+    if outcome != e.StandingChanged(state.target, state.winner, state.last_round):
+        draft.add(outcome)
 
 
-def _standing(state: State) -> e.StandingChanged:
-    """The target and the winner follow from the sheet alone."""
+def _outcome(state: State) -> e.StandingChanged:
+    """The target and the winner follow from the sheet alone, read from the top."""
     rules, active = state.rules, state.active
     target, scores = rules.target, [0] * len(state.players)
     yet_to_play: set[int] | None = None
     reached_at = {}
-    for at, entry in enumerate(state.sheet):
+    for place, entry in enumerate(state.sheet):
         player = entry.player
         scores[player] += entry.points - entry.penalty
-        reached_at[player] = at
+        reached_at[player] = place
         if yet_to_play is not None:
             yet_to_play.discard(player)
         elif entry.points and scores[player] >= target:
@@ -181,7 +228,7 @@ def _standing(state: State) -> e.StandingChanged:
                 target = rules.second_target
             if rules.end is End.LAST_ROUND:
                 yet_to_play = set(active) - {player}
-            elif scores[player] >= target:
+            elif scores[player] >= target and player in active:
                 return e.StandingChanged(target, player)
         if yet_to_play == set():
             return e.StandingChanged(target, max(active, key=lambda p: (scores[p], -reached_at[p])))

@@ -1,20 +1,258 @@
-"""All that is public about the table. Lamps, display and phones are functions of this and nothing else."""
+"""All that is public about one game. This is the only place that decides what stays secret."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from zonk_table.game import odds
 from zonk_table.game.cheating import challengeable, challenges_left
+from zonk_table.game.corrections import stray_throw
+from zonk_table.game.decide import bank_points
 from zonk_table.game.events import Reason
 from zonk_table.game.log import Game
-from zonk_table.game.questions import open_question
-from zonk_table.game.rules import Cheating, End
-from zonk_table.game.state import Entry, Phase, State, Verdict
+from zonk_table.game.questions import next_thrower, open_question
+from zonk_table.game.rules import Cheating, End, Rules
+from zonk_table.game.scoring import keeps
+from zonk_table.game.state import Entry, Phase, State, ThrowRecord, Verdict
 from zonk_table.game.turns import lawful_counts, penalty_after
-from zonk_table.view.notices import Json, headline
+from zonk_table.view import parts
+from zonk_table.view.encoding import Json, to_json
+from zonk_table.view.notices import Correct, Notice, Undo, headline_of, notices_of
 
 # This near the target, winning matters more than expected points, and the advice would mislead.
 WITHIN_REACH_POINTS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class GameView:
+    """`announcements` are all the notices of the last step. `reveal` and `turns` are None until the game is closed."""
+
+    id: int
+    phase: Phase
+    target: int
+    current: int
+    winner: int | None
+    players: tuple[parts.PlayerView, ...]
+    turn: parts.TurnView
+    throw: parts.ThrowView | None
+    stray: parts.StrayView | None
+    question: parts.QuestionView | None
+    verdict: parts.VerdictView | None
+    odds: parts.OddsView | None
+    last_event: parts.LastEvent
+    announcements: tuple[Notice, ...]
+    rules: Rules
+    preset: str | None
+    paused: bool
+    closed: bool
+    last_round: bool
+    challengeable: int | None
+    table_challenges: int | None
+    can_undo: bool
+    reveal: tuple[parts.RevealedCheat, ...] | None
+    turns: tuple[parts.PlayedTurn, ...] | None
+
+    @property
+    def pictures(self) -> set[int]:
+        """The pictures that this view refers to. No others may be served."""
+        shown = [part.picture for part in (self.throw, self.question) if part]
+        if isinstance(self.last_event.notice, Correct | Undo):
+            shown.append(self.last_event.notice.picture)
+        for throw in self.verdict.throws if self.verdict else ():
+            shown += [throw.before, throw.after]
+        return {picture for picture in shown if picture is not None}
+
+    def to_json(self) -> Json:
+        game = to_json(self)
+        game["last_event"] |= game["last_event"].pop("notice")
+        return game
+
+
+def game_view(game: Game) -> GameView:
+    state = game.state
+    suspect, stray, turn = challengeable(state), stray_throw(state), _turn(state)
+    return GameView(
+        id=game.id,
+        phase=state.phase,
+        target=state.target,
+        current=state.turn.player,
+        winner=state.winner,
+        players=tuple(_players(state)),
+        turn=turn,
+        throw=_throw(state, state.throw) if state.throw else None,
+        stray=parts.StrayView(stray.id, stray.player) if stray and not state.paused else None,
+        question=_question(state),
+        verdict=_verdict(state.verdict) if state.verdict else None,
+        odds=_odds(state, turn.bank_points) if state.rules.odds and state.phase is Phase.PLAYING else None,
+        last_event=parts.LastEvent(game.last.id, game.last.source, headline_of(game.last, game.undone)),
+        announcements=notices_of(game.last, game.undone),
+        rules=state.rules,
+        preset=state.rules.preset,
+        paused=state.paused,
+        closed=state.closed,
+        last_round=state.last_round,
+        challengeable=suspect.player if suspect else None,
+        table_challenges=challenges_left(state, None),
+        can_undo=game.previous is not None,
+        reveal=tuple(_reveal(state)) if state.closed else None,
+        turns=tuple(_played_turns(state)) if state.closed else None,
+    )
+
+
+def _players(state: State) -> Iterator[parts.PlayerView]:
+    rows = state.round_numbers
+    for number, player in enumerate(state.players):
+        places = [place for place, entry in enumerate(state.sheet) if entry.player == number]
+        entries = [state.sheet[place] for place in places]
+        yield parts.PlayerView(
+            name=player.name,
+            seat=player.seat,
+            away=player.away,
+            left=player.left,
+            owes=player.owes,
+            roll=player.roll,
+            score=sum(entry.points - entry.penalty for entry in entries),
+            rounds=tuple(entry.points or "Z" for entry in entries),
+            reasons=tuple(entry.reason for entry in entries),
+            penalties=tuple(entry.penalty for entry in entries),
+            round_numbers=tuple(rows[place] for place in places),
+            corrected=tuple(index for index, entry in enumerate(entries) if entry.corrected),
+            challenges=challenges_left(state, number),
+        )
+
+
+def _is_secret(state: State, throw: ThrowRecord) -> bool:
+    """Where cheating is allowed, a throw shown beside held dice or a banked tally would point at the cheat."""
+    return state.rules.cheating is Cheating.WITNESS and bool(throw.held or state.banked)
+
+
+def _turn(state: State) -> parts.TurnView:
+    last = state.turn.throws[-1] if state.turn.throws else None
+    waiting, due, banks = state.waiting_dice, state.dice_lacking or state.dice_due, bank_points(state)
+    choices: tuple[parts.KeepView, ...] = ()
+    if last and state.rules.choose and not (state.doubt or _is_secret(state, last)):
+        choices = tuple(
+            parts.KeepView(keep.dice, keep.points, last.thrown.count - len(keep.dice) or state.rules.dice)
+            for keep in keeps(last.thrown.dice, state.rules)
+        )
+    return parts.TurnView(
+        number=len(state.sheet),
+        points=state.turn.points,
+        dice_to_roll=due,
+        can_bank=banks is not None,
+        bank_points=banks,
+        least_bank=state.least_bank,
+        hot_dice=state.turn.hot_dice,
+        waiting=tuple(sorted(waiting)) or None,
+        waiting_id=state.doubt.id if state.doubt and waiting else None,
+        # Which other counts are lawful depends on the throw itself, which is not shown once dice are held.
+        counts=(due,) if waiting or (last and last.held) else tuple(lawful_counts(state)),
+        keeps=choices,
+    )
+
+
+def _throw(state: State, throw: ThrowRecord) -> parts.ThrowView:
+    secret, thrown = _is_secret(state, throw), tuple(sorted(throw.thrown.dice))
+    held = secret or throw.held is not None
+    dice = () if secret and state.banked else throw.kept if held else thrown
+    kept = Counter(throw.kept)
+    return parts.ThrowView(
+        id=throw.thrown.id,
+        player=throw.thrown.player,
+        dice=dice,
+        scoring=tuple(dice[:index].count(die) < kept[die] for index, die in enumerate(dice)),
+        thrown=None if secret else thrown,
+        count=throw.thrown.count,
+        held=held,
+        picture=None if held else throw.thrown.picture,
+    )
+
+
+def _question(state: State) -> parts.QuestionView | None:
+    if not (question := open_question(state)):
+        return None
+    asked = None if state.undecided else state.doubt
+    return parts.QuestionView(
+        id=question.id,
+        kind=question.kind,
+        text=question.text,
+        options=tuple(question.options),
+        likely=question.likely,
+        bank=question.bank,
+        zonk=question.zonk,
+        player=question.player,
+        next_player=next_thrower(state),
+        dice=tuple(sorted(asked.dice + asked.guessed)) if asked else (),
+        picture=asked.picture if asked else None,
+    )
+
+
+def _verdict(verdict: Verdict) -> parts.VerdictView:
+    judged, turn = verdict.judged, verdict.turn
+    throws = tuple(
+        parts.JudgedThrow(
+            thrown=tuple(sorted(throw.thrown.dice)),
+            held=throw.kept,
+            turned=throw.turned,
+            sure=throw.sure,
+            before=throw.thrown.picture,
+            after=throw.held.picture if throw.held else None,
+        )
+        for throw in turn.throws
+    )
+    return parts.VerdictView(
+        judged.id, judged.player, judged.challenger, judged.guilty, turn.true_points, turn.points, throws
+    )
+
+
+def _odds(state: State, banks: int | None) -> parts.OddsView:
+    rules, player, points = state.rules, state.turn.player, state.turn.points
+    to_target = state.target - state.score(player) - points
+    past_target = (banks or points) > points + to_target
+    worth = None
+    in_solved_range = points <= max(rules.target, rules.second_target)
+    if to_target > WITHIN_REACH_POINTS and in_solved_range and not state.last_round:
+        penalty = penalty_after(state, state.entries(player))
+        worth = odds.throw_worth(rules, points, state.dice_due, least_bank=state.least_bank, penalty=penalty)
+    return parts.OddsView(
+        zonk=odds.zonk_chance(rules, state.dice_due),
+        advice=None if worth is None or not state.bankable else "throw" if worth > (banks or points) else "bank",
+        throw_worth=None if worth is None else round(worth, 5),
+        to_target=to_target,
+        passes_target=rules.end is End.EXACT and state.target == rules.target and past_target,
+    )
+
+
+def _numbered_entries(state: State) -> Iterator[tuple[int, Entry]]:
+    """The sheet in the order of play, each entry with its index in its player's `rounds`."""
+    played: Counter[int] = Counter()
+    for entry in state.sheet:
+        yield played[entry.player], entry
+        played[entry.player] += 1
+
+
+def _reveal(state: State) -> Iterator[parts.RevealedCheat]:
+    for index, entry in sorted(_numbered_entries(state), key=lambda numbered: numbered[1].player):
+        if cheat := entry.cheat:
+            caught = entry.reason is Reason.CHEATING
+            zonked = entry.reason is not None and not caught
+            yield parts.RevealedCheat(
+                entry.player, index, caught, zonked, cheat.true_points, cheat.told_points, cheat.turned
+            )
+
+
+def _played_turns(state: State) -> Iterator[parts.PlayedTurn]:
+    for index, entry in _numbered_entries(state):
+        throws = tuple(
+            parts.PlayedThrow(tuple(sorted(throw.thrown.dice)), throw.kept, throw.points, throw.thrown.out)
+            for throw in entry.throws
+        )
+        yield parts.PlayedTurn(entry.player, index, entry.points or "Z", entry.reason, throws)
+
+
+# Until the Table has moved to the typed view.
+def game_json(game: Game) -> Json:
+    return game_view(game).to_json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,37 +270,6 @@ class View:
         return {name: getattr(self, name) for name in ("version", "game", "lobby", "faults", "naming")}
 
 
-def game_json(game: Game) -> Json:
-    state = game.state
-    sheets: list[list[Entry]] = [[] for _ in state.players]
-    for entry in state.sheet:
-        sheets[entry.player].append(entry)
-    players = [_player(state, number, entries) for number, entries in enumerate(sheets)]
-    current, suspect = state.turn.player, challengeable(state)
-    return {
-        "id": game.id,
-        "phase": state.phase,
-        "target": state.standing.target,
-        "current": current,
-        "winner": state.standing.winner,
-        "players": players,
-        "turn": _turn(state),
-        "throw": _throw(state),
-        "question": _question(state),
-        "verdict": state.verdict and _verdict(state.verdict),
-        "odds": _odds(state, players[current]["score"], sheets[current]),
-        "last_event": headline(game.last),
-        "rules": state.rules.to_json(),
-        "preset": state.rules.preset,
-        "paused": state.paused,
-        "closed": state.closed,
-        "last_round": state.standing.last_round,
-        "challengeable": suspect.player if suspect else None,
-        "can_undo": game.previous is not None,
-        "reveal": _reveal(sheets) if state.closed else None,
-    }
-
-
 def public_pictures(game: Json) -> set[int]:
     shown = [part.get("picture") for part in (game["throw"], game["question"], game["last_event"]) if part]
     for throw in game["verdict"]["throws"] if game["verdict"] else ():
@@ -70,118 +277,19 @@ def public_pictures(game: Json) -> set[int]:
     return {picture for picture in shown if picture is not None}
 
 
-def _player(state: State, number: int, entries: list[Entry]) -> Json:
-    return asdict(state.players[number]) | {
-        "score": sum([entry.points - entry.penalty for entry in entries]),
-        "rounds": [entry.points or "Z" for entry in entries],
-        "reasons": [entry.reason for entry in entries],
-        "penalties": [entry.penalty for entry in entries],
-        "corrected": [at for at, entry in enumerate(entries) if entry.corrected],
-        "challenges": challenges_left(state, number),
-    }
-
-
-def _turn(state: State) -> Json:
-    waiting = state.standing_dice
-    due = state.doubt.count - len(waiting) if state.doubt and waiting else state.dice_due
-    # Which other counts are lawful depends on the throw itself, which is secret once dice are held.
-    held = state.turn.throws and state.turn.throws[-1].held
-    return {
-        "points": state.turn.points,
-        "dice_to_roll": due,
-        "can_bank": state.phase is Phase.PLAYING and state.bankable and not (state.paused or open_question(state)),
-        "hot_dice": state.turn.hot_dice,
-        "waiting": sorted(waiting) or None,
-        "counts": [due] if held or waiting else list(lawful_counts(state)),
-        "least_bank": state.least_bank,
-    }
-
-
-def _throw(state: State) -> Json | None:
-    if not (throw := state.throw):
-        return None
-    # Dice shown beside a banked tally would point at a pad.
-    cleared = state.banked and state.rules.cheating is Cheating.WITNESS
-    held = bool(throw.held or cleared)
-    dice = [] if cleared else sorted(throw.kept if held else throw.thrown.dice)
-    kept = Counter(throw.kept)
-    return {
-        "id": throw.thrown.id,
-        "player": throw.thrown.player,
-        "dice": dice,
-        "scoring": [dice[:at].count(die) < kept[die] for at, die in enumerate(dice)],
-        "count": throw.thrown.count,
-        "held": held,
-        "picture": None if held else throw.thrown.picture,
-    }
-
-
-def _question(state: State) -> Json | None:
-    if not (question := open_question(state)):
-        return None
-    asked = state.doubt if question.kind != "verdict" else None
-    return {name: getattr(question, name) for name in ("id", "kind", "text", "options", "likely", "bank", "zonk")} | {
-        "dice": sorted(asked.dice + asked.guessed) if asked else [],
-        "picture": asked.picture if asked else None,
-    }
-
-
-def _verdict(verdict: Verdict) -> Json:
-    throws = [
-        {
-            "thrown": sorted(throw.thrown.dice),
-            "held": list(throw.kept),
-            "turned": throw.turned,
-            "sure": throw.sure,
-            "before": throw.thrown.picture,
-            "after": throw.held.picture if throw.held else None,
-        }
-        for throw in verdict.turn.throws
-    ]
-    tally = {"true_points": verdict.turn.true_points, "told_points": verdict.turn.points}
-    return asdict(verdict.judged) | tally | {"throws": throws}
-
-
-def _odds(state: State, score: int, entries: list[Entry]) -> Json | None:
-    rules, points = state.rules, state.turn.points
-    if not rules.odds or state.phase is not Phase.PLAYING:
-        return None
-    to_target = state.standing.target - score - points
-    worth = advice = None
-    in_solved_range = points <= max(rules.target, rules.second_target)
-    if to_target > WITHIN_REACH_POINTS and in_solved_range and not state.standing.last_round:
-        penalty = penalty_after(state, entries)
-        worth = odds.throw_worth(rules, points, state.dice_due, least_bank=state.least_bank, penalty=penalty)
-        advice = ("throw" if worth > points else "bank") if state.bankable else None
-    return {
-        "zonk": odds.zonk_chance(rules, state.dice_due),
-        "advice": advice,
-        "throw_worth": None if worth is None else round(worth, 5),
-        "to_target": to_target,
-        "passes_target": rules.end is End.EXACT and state.standing.target == rules.target and to_target < 0,
-    }
-
-
-def _reveal(sheets: list[list[Entry]]) -> list[Json]:
-    return [
-        {"player": entry.player, "round": at, "caught": entry.reason is Reason.CHEATING} | asdict(entry.trick)
-        for entries in sheets
-        for at, entry in enumerate(entries)
-        if entry.trick
-    ]
-
-
 def cue_of(game: Json) -> str | None:
     """The sound of the step that led to this game. Holding dice is silent, unless it makes hot dice."""
     kind = game["last_event"]["type"]
+    if kind == "hold":
+        return None
     if game["question"]:
         return "question"
-    if game["phase"] is Phase.OVER:
+    if game["phase"] == Phase.OVER:
         return None if game["closed"] else "win"
     if kind in ("zonk", "foul") or (kind == "verdict" and game["last_event"]["guilty"]):
         return "zonk"
     if kind in ("throw", "hold", "correct") and game["turn"]["hot_dice"]:
         return "hot_dice"
-    if kind == "throw" and not game["turn"]["points"] and game["phase"] is Phase.PLAYING:
+    if kind == "throw" and not game["turn"]["points"] and game["phase"] == Phase.PLAYING:
         return "turn"
     return {"hold": None, "throw": "throw", "correct": "throw", "bank": "bank", "turned": "refused"}.get(kind, "turn")

@@ -1,67 +1,225 @@
-"""What the table says aloud about a step. Nothing secret gets in."""
+"""What the table announces about a step. Nothing secret gets in."""
 
-from typing import Any
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
 
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
+from zonk_table.game.scoring import Dice
+from zonk_table.view.encoding import Json as Json
+from zonk_table.view.encoding import to_json
 
-Json = dict[str, Any]
 
-# When one step has several notices, the first of these is its headline.
-_WEIGHT = ("undo", "correct", "verdict", "amend", "zonk", "foul", "question", "throw", "bank", "turned")
+class NoticeType(StrEnum):
+    """When a step has several notices, its headline is the one whose type comes first here."""
+
+    UNDO = "undo"
+    CORRECT = "correct"
+    VERDICT = "verdict"
+    AMEND = "amend"
+    ZONK = "zonk"
+    FOUL = "foul"
+    QUESTION = "question"
+    THROW = "throw"
+    BANK = "bank"
+    TURNED = "turned"
+    START = "start"
+    ANSWER = "answer"
+    TAKEN_BACK = "taken_back"
+    HOLD = "hold"
+    PAUSE = "pause"
+    RESUME = "resume"
+    AWAY = "away"
+    JOIN = "join"
+    LEAVE = "leave"
+    CLOSE = "close"
+    TARGET = "target"
+    TIE = "tie"
+
+
+class Notice(Struct, frozen=True, tag_field="type"):
+    @property
+    def type(self) -> NoticeType:
+        return NoticeType(str(self.__struct_config__.tag))
+
+
+class Start(Notice, frozen=True, tag="start"):
+    pass
+
+
+class Tie(Notice, frozen=True, tag="tie"):
+    """These players roll again for who starts."""
+
+    players: tuple[int, ...]
+
+
+class Throw(Notice, frozen=True, tag="throw"):
+    player: int
+    dice: Dice
+
+
+class Hold(Notice, frozen=True, tag="hold"):
+    player: int
+
+
+class Turned(Notice, frozen=True, tag="turned"):
+    """The table, as referee, saw a die turned."""
+
+    player: int
+
+
+class Bank(Notice, frozen=True, tag="bank"):
+    player: int
+    points: int
+
+
+class Target(Notice, frozen=True, tag="target"):
+    target: int
+
+
+class Zonk(Notice, frozen=True, tag="zonk"):
+    player: int
+    reason: e.Reason
+
+
+class Foul(Notice, frozen=True, tag="foul"):
+    """A Z that will take the player's next turn."""
+
+    player: int
+    reason: e.Reason
+
+
+class Question(Notice, frozen=True, tag="question"):
+    pass
+
+
+class Answer(Notice, frozen=True, tag="answer"):
+    option: str
+
+
+class Verdict(Notice, frozen=True, tag="verdict"):
+    player: int
+    guilty: bool | None
+
+
+class Amend(Notice, frozen=True, tag="amend"):
+    player: int
+    points: int | Literal["Z"]
+    round: int | None
+
+
+class Correct(Notice, frozen=True, tag="correct"):
+    player: int
+    dice: Dice
+    picture: int | None
+
+
+class TakenBack(Notice, frozen=True, tag="taken_back"):
+    player: int
+
+
+class Pause(Notice, frozen=True, tag="pause"):
+    pass
+
+
+class Resume(Notice, frozen=True, tag="resume"):
+    pass
+
+
+class Away(Notice, frozen=True, tag="away"):
+    player: int
+    away: bool
+
+
+class Join(Notice, frozen=True, tag="join"):
+    """A new player has a `name`; one who has `returned` has a number already."""
+
+    name: str | None = None
+    player: int | None = None
+    returned: bool = False
+
+
+class Leave(Notice, frozen=True, tag="leave"):
+    player: int
+
+
+class Close(Notice, frozen=True, tag="close"):
+    pass
+
+
+class Undo(Notice, frozen=True, tag="undo"):
+    """`undone` is the type of the headline that was taken back, and `undid` all the notices of that step."""
+
+    undone: str
+    picture: int | None
+    undid: tuple[Notice, ...] = ()
+
+
+def notices_of(step: Step, undone: Step | None = None) -> tuple[Notice, ...]:
+    """In the order in which they happened. If the step is an undo, `undone` is the step that it took back."""
+    if isinstance(step.events[0], e.Started):
+        return (Start(),)
+    if isinstance(undo := step.events[0], e.Undone):
+        return (Undo(undo.what, undo.picture, notices_of(undone) if undone else ()),)
+    return tuple(notice for event in step.events if (notice := _notice(event)))
+
+
+def headline_of(step: Step, undone: Step | None = None) -> Notice:
+    return min(notices_of(step, undone), key=lambda notice: list(NoticeType).index(notice.type))
 
 
 def notices(step: Step) -> list[Json]:
-    return [notice for event in step.events if (notice := _notice(event))]
+    return [to_json(notice) for notice in notices_of(step)]
 
 
 def headline(step: Step) -> Json:
-    def weight(notice: Json) -> int:
-        return _WEIGHT.index(notice["type"]) if notice["type"] in _WEIGHT else len(_WEIGHT)
-
-    return {"id": step.id, "source": step.source} | min(notices(step), key=weight)
+    return to_json(headline_of(step))
 
 
-def _notice(event: e.Event) -> Json | None:
+def _notice(event: e.Event) -> Notice | None:
     match event:
-        case e.Started():
-            return {"type": "start"}
+        case e.RollOffCalled(players):
+            return Tie(players)
         case e.Thrown(out=False):
-            return {"type": "throw", "player": event.player, "dice": sorted(event.dice)}
+            return Throw(event.player, tuple(sorted(event.dice)))
         case e.Held(player):
-            return {"type": "hold", "player": player}
+            return Hold(player)
         case e.TurnedDieCalled(player):
-            return {"type": "turned", "player": player}
+            return Turned(player)
         case e.Banked(player, points):
-            return {"type": "bank", "player": player, "points": points}
+            return Bank(player, points)
+        case e.TargetMoved(target):
+            return Target(target)
         case e.Zonked(player, reason):
-            return {"type": "zonk", "player": player, "reason": reason}
+            return Zonk(player, reason)
         case e.FoulOwed(player, reason):
-            return {"type": "foul", "player": player, "reason": reason}
-        case e.Asked():
-            return {"type": "question"}
+            return Foul(player, reason)
+        case e.Asked() | e.ThrowQueued():
+            return Question()
         case e.Answered(option):
-            return {"type": "answer", "option": option}
+            return Answer(option)
         case e.Judged():
-            return {"type": "verdict", "player": event.player, "guilty": event.guilty}
-        case e.Amended(_, player, points, reason) if reason is not e.Reason.CHEATING:
-            return {"type": "amend", "player": player, "points": "Z" if reason else points}
-        case e.Amended(_, player):
-            return {"type": "zonk", "player": player, "reason": e.Reason.CHEATING}
-        case e.ThrowTakenBack(player, dice, picture) if dice:
-            return {"type": "correct", "player": player, "dice": sorted(dice), "picture": picture}
-        case e.ThrowTakenBack(player):
-            return {"type": "taken_back", "player": player}
+            return Verdict(event.player, event.guilty)
+        case e.Amended(reason=e.Reason.CHEATING):
+            return Zonk(event.player, e.Reason.CHEATING)
+        case e.Amended():
+            return Amend(event.player, "Z" if event.reason else event.points, event.round)
+        case e.ThrowTakenBack(player, ()):
+            return TakenBack(player)
+        case e.ThrowTakenBack() | e.DoubtCorrected():
+            return Correct(event.player, tuple(sorted(event.dice)), event.picture)
         case e.Paused(paused):
-            return {"type": "pause" if paused else "resume"}
+            return Pause() if paused else Resume()
         case e.WentAway(player, away):
-            return {"type": "away", "player": player, "away": away}
+            return Away(player, away)
         case e.Joined(name):
-            return {"type": "join", "name": name}
+            return Join(name)
+        case e.Returned(player):
+            return Join(player=player, returned=True)
         case e.Left(player):
-            return {"type": "leave", "player": player}
+            return Leave(player)
         case e.Closed():
-            return {"type": "close"}
-        case e.Undone(what, picture):
-            return {"type": "undo", "undone": what, "picture": picture}
+            return Close()
     return None

@@ -48,11 +48,11 @@ def test_the_next_throw_ends_the_time_for_a_challenge(turned):
     assert turned.game["reveal"] is None
     turned.start()
     got_away = {"player": 0, "round": 0, "caught": False, "true_points": 50, "told_points": 150, "turned": True}
-    assert turned.table.export(1)["reveal"] == [got_away]
+    assert turned.table.export(1)["reveal"] == [got_away | {"zonked": False}]
 
 
 def test_a_correction_is_not_a_cheat(turned):
-    turned.act("correct", throw=turned.game["throw"]["id"], dice=[5, 1])
+    turned.act("correct", throw=turned.game["throw"]["id"], dice=[5, 1, 3, 4, 6, 6])
     assert (turned.points, turned.due) == (150, 4)
     assert turned.act("challenge", player=1)["verdict"]["guilty"] is False
 

@@ -82,7 +82,7 @@ def wild_move(rng, state):
             a.Challenge(rng.choice([player, None])),
             a.Foul(player, e.Reason.OUT_OF_TURN, rng.choice([None, throw.id])),
             a.Correct(throw.id, roll(rng, throw.count)),
-            a.Amend(player, len(state.entries(player)) - 1, rng.choice([None, 350, 2000])),
+            a.Amend(player, len(state.entries(player)) - 1, rng.choice(["Z", 350, 2000])),
             a.Away(player, rng.random() < 0.5),
             a.Pause(rng.random() < 0.3),
             a.Join(f"late {rng.random()}") if rng.random() < 0.6 else a.Leave(player),
