@@ -1,4 +1,4 @@
-"""The far side of the mock pins: fingers on the buttons, and eyes on the lamps."""
+"""Mock pins, on which buttons can be pressed and lamps read."""
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
@@ -9,10 +9,15 @@ class Board:
     def __init__(self) -> None:
         self.factory = MockFactory(pin_class=MockPWMPin)
 
+    def down(self, button: str) -> None:
+        self.factory.pin(DEFAULT_PINS[f"{button}_button"]).drive_low()
+
+    def up(self, button: str) -> None:
+        self.factory.pin(DEFAULT_PINS[f"{button}_button"]).drive_high()
+
     def press(self, button: str) -> None:
-        pin = self.factory.pin(DEFAULT_PINS[f"{button}_button"])
-        pin.drive_low()
-        pin.drive_high()
+        self.down(button)
+        self.up(button)
 
     def lit(self) -> list[str]:
         pins = {lamp: self.factory.pin(DEFAULT_PINS[f"{lamp}_lamp"]) for lamp in LAMPS}

@@ -2,7 +2,8 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
@@ -10,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from vision.frame import Frame
-from vision.sim.stage import Hand, Moment, Sprite, Stage
+from vision.sim.stage import CUP_BEHIND_FINGERS, HALF_TRAY, Hand, Moment, Sprite, Stage
 from vision.sim.style import random_colour
 
 Frames = Iterator[Frame]
@@ -19,6 +20,7 @@ EXPOSURE_S = 1 / 80
 PHYSICS_S = 1 / 120
 # In die widths and seconds.
 HAND_SPEED = 42.0
+SLOW_HAND_SPEED = 10.0
 FRICTION = 26.0
 APART = 1.3
 OFF_PICTURE = 4.0
@@ -45,7 +47,7 @@ class Scene:
 
     Unless it is `plain`, the seed also chooses the tray, the colours, the clutter, the flicker and the wobble.
     `thrown` is what the last throw shows in the tray, and `rested_at` when its last die stopped. It `tipped` a
-    kept die if it knocked one onto another face.
+    kept die if it knocked one onto another face. A `small` tray fills the picture.
     """
 
     def __init__(
@@ -57,20 +59,30 @@ class Scene:
         dice: int = 6,
         plain: bool = True,
         hold: bool = True,
+        small: bool = False,
     ) -> None:
         self._rng = rng = np.random.default_rng(seed)
-        self._stage = Stage(rng, size, plain=plain, hold=hold)
+        self._stage = Stage(rng, size, plain=plain, hold=hold, small=small)
+        self._scale = self._stage.half_tray.real / HALF_TRAY.real
         self.calibration = self._stage.calibration
         self.t = self.rested_at = 0.0
         self.thrown: tuple[int, ...] = ()
         self.tipped = False
         self._fps, self._dice, self._plain = fps, dice, plain
+        # In a small tray a player throws away from the hold corner.
+        self._headings = (-1.2, -0.5) if small else (-2.2, -0.9) if plain else (0, math.tau)
         self._pieces: list[Piece] = []
         self._hand: Hand | None = None
+        self._hand_speed = HAND_SPEED
         self._shadow: complex | None = None
         self._gain, self._slope, self._shake = 1.0, 0.0, 0j
         self._flicker, self._wobble = (0.0, 0.0) if plain else (rng.uniform(0, 0.04), rng.uniform(0, 0.05))
         self._spare = [] if plain or rng.random() < 0.5 else [(self._face(6, 15 + 9.5j), 15 + 9.5j, 0j)]
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        """What the dice that are set aside show."""
+        return tuple(piece.value for piece in self._pieces if piece.kept)
 
     def wait(self, seconds: float) -> Frames:
         for _ in range(round(seconds * self._fps)):
@@ -87,20 +99,21 @@ class Scene:
         aim: Literal["hold"] | None = None,
         linger: Literal["over", "rim"] | None = None,
         again: bool = False,
+        gentle: bool = False,
     ) -> Frames:
         """Picks up the leftover dice, or all if those are too few, and throws these values or so many random ones.
 
         The last die goes `out`, onto the table or away out of view, or lands `cocked`, or spins for `spin_s`. With
         `dribble_s` they leave the hand that far apart. A `linger`ing hand stays for two seconds. To throw a die
-        `again` leaves the others lying, and picks up only one that is cocked or out.
+        `again` leaves the others lying, and picks up only one that is cocked or out. A `gentle` throw rolls a die
+        width or two under the hand, which then draws back slowly.
         """
-        rng, stage, self.tipped = self._rng, self._stage, False
-        values = rng.integers(1, 7, dice).tolist() if isinstance(dice, int) else list(dice)
-        loose = [p for p in self._pieces if not p.kept and (not again or p.cocked or p.flying)]
-        enough = self._dice - len(self._pieces) + len(loose) >= len(values)
-        yield from self._pick_up(loose if enough else list(self._pieces))
+        rng, stage = self._rng, self._stage
+        values = yield from self._take_for_throw(dice, again=again)
         facing = self._enter().facing
-        release = -facing * rng.uniform(3.5, 5) + self._scatter(0.8)
+        release = -facing * rng.uniform(3.5, 5) * self._scale + self._scatter(0.8)
+        if gentle:
+            release = self._clear_spot() + 2 * facing
         yield from self._reach(release - 2 * facing, open=0.2)
         for _ in range(0 if self._plain else rng.integers(3)):
             yield from self._reach(release - 2 * facing + self._scatter(1.5), open=0.2)
@@ -108,10 +121,11 @@ class Scene:
         pieces = []
         for number, value in enumerate(values):
             heading = facing * cmath.rect(1, rng.uniform(-0.55, 0.55))
-            at = self._free(release - facing * rng.uniform(0, 1) + self._scatter(0.5), apart=1.0)
+            at = self._free(release - facing * (rng.uniform(0, 1) + 3 * gentle) + self._scatter(0.5), apart=1.0)
             if aim and not number:
                 heading = (stage.hold_at - at) / abs(stage.hold_at - at)
-            piece = Piece(value, at, stage.tumbling[0], speed=heading * rng.uniform(15, 32), lands_on=value)
+            pace = rng.uniform(5, 10) if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
+            piece = Piece(value, at, stage.tumbling[0], speed=heading * pace, lands_on=value)
             if number == len(values) - 1:
                 piece.spin_s, piece.cocked = spin_s, cocked
                 if out:
@@ -124,10 +138,28 @@ class Scene:
             yield from self.wait(0.3)
             yield from self._reach(pieces[0].at + 4 * facing if linger == "over" else -facing * 7.5)
             yield from self.wait(2)
+        if gentle:
+            yield from self.wait(0.2)
+            self._hand_speed = SLOW_HAND_SPEED
         yield from self._leave()
+        self._hand_speed = HAND_SPEED
         while any(piece.lands_on or piece.speed for piece in self._pieces):
             yield self._tick()
         self.thrown = tuple(sorted(piece.value for piece in pieces if not piece.flying))
+
+    def cup(self, dice: int | Sequence[int], *, again: bool = False) -> Frames:
+        """Takes up dice as `throw` does, slams a cup down over them and lifts it off. No die is seen to roll."""
+        values = yield from self._take_for_throw(dice, again=again)
+        yield from self._leave()
+        self._hand = hand = replace(self._enter(), cup=True)
+        spot = self._clear_spot()
+        yield from self._reach(spot + CUP_BEHIND_FINGERS * hand.facing, open=0.1)
+        for value in values:
+            at = self._free(spot + self._scatter(0.6))
+            self._pieces.append(Piece(value, at, self._face(value, at)))
+        self.thrown, self.rested_at = tuple(sorted(values)), self.t
+        yield from self.wait(0.6)
+        yield from self._leave(open=0.1)
 
     def hold(
         self,
@@ -145,18 +177,29 @@ class Scene:
         for value in dice:
             chosen.append(next(p for p in self._pieces if p.value == value and not p.kept and p not in chosen))
             chosen[-1].kept = True
-        if to == "stay":
-            return
-        yield from self._pick_up(chosen)
-        spot = self._stage.hold_at if to == "corner" else complex(-13.5, self._rng.uniform(-4, 4))
-        for piece in chosen:
-            piece.at = self._free(spot, inside=to == "corner")
-            if turn and piece.value == turn[0]:
-                piece.value, turn = turn[1], None
-            piece.sprite = self._face(piece.value, piece.at)
-            yield from self._reach(piece.at + self._enter().facing * 1.5, open=0.6)
-            self._pieces.append(piece)
-        yield from self.wait(0.1)
+        faces = [piece.value for piece in chosen]
+        if turn and turn[0] in faces:
+            faces[faces.index(turn[0])] = turn[1]
+        if to != "stay":
+            yield from self._set_aside(chosen, faces, in_corner=to == "corner")
+            if not sweep:
+                yield from self._leave()
+
+    def keep(self, faces: Sequence[int], *, sweep: bool = False) -> Frames:
+        """Makes the kept dice show just these faces, wherever the dice lie now. It turns a die if it must."""
+        lacking = Counter(faces)
+        for piece in self._pieces:
+            piece.kept = piece.kept and lacking[piece.value] > 0
+            lacking[piece.value] -= piece.kept
+        chosen, shown = [], []
+        # Dice that already show a wanted face go first, so that none of them is turned.
+        for face in sorted(lacking.elements(), key=lambda face: all(p.kept or p.value != face for p in self._pieces)):
+            if loose := [piece for piece in self._pieces if not piece.kept]:
+                chosen.append(min(loose, key=lambda piece: (piece.value != face, lacking[piece.value])))
+                chosen[-1].kept, chosen[-1].flying, chosen[-1].cocked = True, False, False
+                shown.append(face)
+        if chosen:
+            yield from self._set_aside(chosen, shown, in_corner=True)
         if not sweep:
             yield from self._leave()
 
@@ -212,6 +255,28 @@ class Scene:
         yield from self.wait(seconds)
         yield from self._leave()
 
+    def _take_for_throw(self, dice: int | Sequence[int], *, again: bool) -> Generator[Frame, None, list[int]]:
+        self.tipped = False
+        values: list[int] = self._rng.integers(1, 7, dice).tolist() if isinstance(dice, int) else list(dice)
+        loose = [p for p in self._pieces if not p.kept and (not again or p.cocked or p.flying)]
+        enough = self._dice - len(self._pieces) + len(loose) >= len(values)
+        yield from self._pick_up(loose if enough else list(self._pieces))
+        return values
+
+    def _set_aside(self, pieces: list[Piece], faces: list[int], *, in_corner: bool) -> Frames:
+        yield from self._pick_up(pieces)
+        spot = self._stage.hold_at if in_corner else complex(-13.5 * self._scale, self._rng.uniform(-4, 4))
+        for piece, face in zip(pieces, faces, strict=True):
+            piece.at, piece.value = self._free(spot, inside=in_corner), face
+            piece.sprite = self._face(piece.value, piece.at)
+            yield from self._reach(piece.at + self._enter().facing * 1.5, open=0.6)
+            self._pieces.append(piece)
+        yield from self.wait(0.1)
+
+    def _clear_spot(self) -> complex:
+        """A place across the tray from the hold corner, with room for a cup."""
+        return 2.2 + 0.6j + self._scatter(0.5)
+
     def _pick_up(self, pieces: list[Piece]) -> Frames:
         while pieces:
             hand = self._enter()
@@ -225,18 +290,18 @@ class Scene:
     def _enter(self) -> Hand:
         if not self._hand:
             rng = self._rng
-            facing = cmath.rect(1, rng.uniform(-2.2, -0.9) if self._plain else rng.uniform(0, math.tau))
+            facing = cmath.rect(1, rng.uniform(*self._headings))
             red = 215 if self._plain else rng.uniform(70, 240)
             skin = (0.6 * red, 0.74 * red, red) if self._plain or rng.random() < 0.8 else random_colour(rng)
-            self._hand = Hand(self._wings(0, facing), facing, skin, random_colour(rng))
+            self._hand = Hand(self._out_of_view(0, facing), facing, skin, random_colour(rng))
         return self._hand
 
-    def _leave(self) -> Frames:
+    def _leave(self, open: float = 1.0) -> Frames:
         if self._hand:
-            yield from self._reach(self._wings(self._hand.at, self._hand.facing))
+            yield from self._reach(self._out_of_view(self._hand.at, self._hand.facing), open)
             self._hand = None
 
-    def _wings(self, at: complex, facing: complex) -> complex:
+    def _out_of_view(self, at: complex, facing: complex) -> complex:
         half = self._stage.half_view
         while abs(at.real) < half.real + OFF_PICTURE and abs(at.imag) < half.imag + OFF_PICTURE:
             at -= facing
@@ -244,7 +309,7 @@ class Scene:
 
     def _reach(self, goal: complex, open: float = 1.0) -> Frames:
         hand = self._enter()
-        start, steps = hand.at, max(2, round((0.08 + abs(goal - hand.at) / HAND_SPEED) * self._fps))
+        start, steps = hand.at, max(2, round((0.08 + abs(goal - hand.at) / self._hand_speed) * self._fps))
         for step in range(1, steps + 1):
             at = start + (goal - start) * (1 - math.cos(math.pi * step / steps)) / 2
             smear = (at - hand.at) * self._fps * EXPOSURE_S
@@ -303,7 +368,8 @@ class Scene:
     def _outside(self, start: complex, *, away: bool) -> complex:
         if away:
             return complex(start.real, math.copysign(self._stage.half_view.imag + OFF_PICTURE, -start.imag))
-        goal = complex(math.copysign(self._rng.uniform(12, 14.5), -start.real), self._rng.uniform(-6, 6))
+        across = min(self._rng.uniform(12, 14.5), self._stage.half_view.real - 1)
+        goal = complex(math.copysign(across, -start.real), self._rng.uniform(-6, 6) * self._scale)
         return self._free(goal, inside=False)
 
     def _free(self, near: complex, *, inside: bool = True, apart: float = APART) -> complex:

@@ -20,7 +20,11 @@ from vision.sim.style import Colour, Style, random_colour
 HALF_TRAY, ROUND_TRAY = 9.4 + 6.9j, 7.8
 WALL, WALL_HEIGHT, CAMERA_HEIGHT = 0.55, 1.9, 32.5
 DICE_ACROSS = 41.0
+# A 190 x 140 mm tray that fills the picture, so that its dice are large on a screen.
+HALF_SMALL_TRAY, SMALL_DICE_ACROSS = 5.9 + 4.4j, 18.5
 HOLD = 2.4 + 2j  # from the middle of the hold corner to its inner corner
+CUP_WIDTH, CUP_BEHIND_FINGERS = 6.2, 1.2
+LEATHER: Colour = (40, 62, 105)
 SPRITE_DICE = 3.0
 TUMBLING_POSES = 16
 FELTS: list[Colour] = [(70, 115, 35), (45, 40, 135), (125, 70, 35), (50, 50, 50), (150, 175, 190)]
@@ -50,7 +54,10 @@ class Sprite:
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """`at` is between the fingertips, `facing` a unit vector from the elbow, `smear` its move during one exposure."""
+    """`at` is between the fingertips, `facing` a unit vector from the elbow, `smear` its move during one exposure.
+
+    A hand with a `cup` holds it mouth down.
+    """
 
     at: complex
     facing: complex
@@ -58,6 +65,7 @@ class Hand:
     sleeve: Colour
     open: float = 1.0
     smear: complex = 0
+    cup: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +83,20 @@ class Moment:
 
 
 class Stage:
-    """A `plain` stage has white dice on green felt in an oblong tray, seen from a little nearer, and no clutter."""
+    """A `plain` stage has white dice on green felt in an oblong tray, seen from a little nearer, and no clutter.
 
-    def __init__(self, rng: Generator, size: tuple[int, int], *, plain: bool, hold: bool) -> None:
+    A `small` one has a small oblong tray, seen from close by.
+    """
+
+    def __init__(self, rng: Generator, size: tuple[int, int], *, plain: bool, hold: bool, small: bool = False) -> None:
         self.size = size
-        self.die_px = min(size[0], size[1] * 16 / 9) / (DICE_ACROSS - 6 * plain)
+        self.half_tray = HALF_SMALL_TRAY if small else HALF_TRAY
+        self.die_px = min(size[0], size[1] * 16 / 9) / (SMALL_DICE_ACROSS if small else DICE_ACROSS - 6 * plain)
         self.half_view = complex(*size) / self.die_px / 2
-        self.round = not plain and rng.random() < 0.3
+        self.round = not (plain or small) and rng.random() < 0.3
         self.hold_at = complex(-6.0, -4.0) if not self.round else cmath.rect(4.9, -2.4)
+        if small:
+            self.hold_at = 1.6 + 1.3j - self.half_tray
         cloth, dice = (0, 0) if plain else (int(rng.integers(len(FELTS))), int(rng.integers(len(DICE))))
         if math.dist(FELTS[cloth], DICE[dice][0]) < 100:
             dice = 0 if cloth < 4 else 3
@@ -111,7 +125,7 @@ class Stage:
         """How far a place is outside the foot of the wall (negative inside), and the way out."""
         if self.round:
             return abs(at) - ROUND_TRAY, at / (abs(at) or 1)
-        across, down = abs(at.real) - HALF_TRAY.real, abs(at.imag) - HALF_TRAY.imag
+        across, down = abs(at.real) - self.half_tray.real, abs(at.imag) - self.half_tray.imag
         return (across, complex(math.copysign(1, at.real))) if across > down else (down, math.copysign(1, at.imag) * 1j)
 
     def sprite(self, value: int, at: complex, turn: float, lean: float = 0, towards: float = 0) -> Sprite:
@@ -195,7 +209,7 @@ class Stage:
         if self.round:
             corners = [cmath.rect(ROUND_TRAY + margin, step * math.tau / 48) for step in range(48)]
         else:
-            half = HALF_TRAY + margin * (1 + 1j)
+            half = self.half_tray + margin * (1 + 1j)
             corners = [-half, half.conjugate(), half, -half.conjugate()]
         return tuple(self._pixel(corner * scale) for corner in corners)
 
@@ -231,14 +245,17 @@ def _draw_hand(picture: Image, hand: Hand, middle: complex, die_px: float) -> No
     limbs: list[tuple[complex, complex, float, Colour]] = [(-4.5 + 1.5j, tip - 2.2 + 3.3j, 1.2, hand.skin)]
     limbs += [(-3.5 + 1.05j * k, tip - 0.3 * k * k + 1.25j * k, 1.1, hand.skin) for k in (-1.5, 1.5, -0.5, 0.5)]
     limbs += [(-5, -12, 3.4, hand.skin), (-4.2, -5.6, 4.8, hand.skin), (-11.5, -42, 5.0, hand.sleeve)]
+    if hand.cup:
+        limbs.insert(0, (-CUP_BEHIND_FINGERS, -CUP_BEHIND_FINGERS, CUP_WIDTH, LEATHER))
     origin = middle + hand.at * die_px
     strokes = [
         (origin + start * hand.facing * die_px, origin + stop * hand.facing * die_px, width * die_px, colour)
         for start, stop, width, colour in limbs
     ]
     ends = np.array([(end.real, end.imag) for stroke in strokes for end in stroke[:2]])
-    left, top = np.maximum(ends.min(0) - 3 * die_px, 0).astype(int).tolist()
-    right, bottom = np.maximum(ends.max(0) + 3 * die_px, 0).astype(int).tolist()
+    margin = (CUP_WIDTH / 2 + 1 if hand.cup else 3) * die_px
+    left, top = np.maximum(ends.min(0) - margin, 0).astype(int).tolist()
+    right, bottom = np.maximum(ends.max(0) + margin, 0).astype(int).tolist()
     patch = picture[top:bottom, left:right]
     if not patch.size:
         return
