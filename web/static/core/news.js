@@ -11,7 +11,7 @@ const typedBesideCamera = ({ last_event: event, throw: last }) => event.id === l
 export const overruledCamera = (game) => ["correct", "amend", "undo"].includes(game.last_event.type) || typedBesideCamera(game);
 
 /** All that the last move caused: a bank may bring an owed Z and a new target with it. */
-export const news = (game) => sentences([typedBesideCamera(game) && t("event.typed"), ...(game.announcements ?? [game.last_event]).map(sentence)]);
+export const news = (game) => sentences([typedBesideCamera(game) && t("event.typed"), ...game.announcements.map(sentence)]);
 
 export const sentences = (parts) => parts.filter(Boolean).join(" ");
 
@@ -34,7 +34,7 @@ function sentence(event) {
     case "join":
       return t(event.returned ? "event.back" : "event.join", name);
     case "undo":
-      return undoing(event.undid ?? []);
+      return undoing(event.undid);
     case "verdict":
       return event.guilty == null ? "" : verdictText(event);
     default:

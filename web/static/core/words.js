@@ -34,9 +34,7 @@ export function t(key, ...values) {
 export const translated = (kind, code, english, ...values) => (has(`${kind}.${code}`) ? t(`${kind}.${code}`, ...values) : english);
 
 /** A refusal in the page's language. One about a house rule names it as the form does. */
-export function refusalText({ code, error, field, least, most, step }) {
-  const option = field?.replace(/^rules\./, "");
-  if (!has(`rule.${option}`)) return translated("error", code, error);
-  const problem = has(`ruleError.${code}`) ? code : most == null ? "other" : step > 1 ? "steps" : "range";
-  return t(`ruleError.${problem}`, t(`rule.${option}`), least, most, step);
+export function refusalText({ code, error }) {
+  if (!code?.startsWith("rule.") || !has(code)) return translated("error", code, error);
+  return t(has(`limits.${code}`) ? `limits.${code}` : "limits.points", t(code));
 }

@@ -59,7 +59,7 @@ function mainMove(game) {
   if (draft().length) return draftAwaitsTap(game) ? [t("sendThrow", draft().length), sendDraft] : [t("bank")];
   if (throwOnItsWay() && game.phase === "playing") return [t("bank"), bank];
   if (!game.turn.can_bank) return [t("bank")];
-  return [t("bankPoints", (game.turn.bank_points ?? game.turn.points) + myPad(game)), bank];
+  return [t("bankPoints", game.turn.bank_points + myPad(game)), bank];
 }
 
 /** What happened last. Corrections, undos and typed throws come with the picture, for all to check. */

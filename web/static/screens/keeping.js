@@ -12,7 +12,7 @@ let choice = null;
 /** The throw to choose from, as `{dice, keeps}`, or null if there is no choice to make on this phone. */
 export function keepChoice({ id, throw: last, turn, current, question }) {
   const subject = `${id} ${last?.id}`;
-  if (last && turn.keeps?.length) choice = { subject, dice: last.thrown ?? last.dice, keeps: turn.keeps };
+  if (last && turn.keeps.length) choice = { subject, dice: last.thrown ?? last.dice, keeps: turn.keeps };
   const open = choice?.subject === subject && last.player === current && turn.points > 0 && !turn.waiting && !question;
   return open && choice.keeps.length > 1 && typing.shown() ? choice : null;
 }

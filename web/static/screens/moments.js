@@ -47,7 +47,7 @@ function moment(game, before) {
   const decided = game.verdict?.guilty != null && (game.verdict.id !== before.verdict?.id || before.verdict.guilty == null);
   const raindrop = (index) => die((index % 6) + 1, { style: `--x: ${(index * 37) % 94}%; --delay: ${((index * 7) % 16) / 10}s` });
   const cause = game.throw?.id === event.id && smallDice(game.throw.dice);
-  const happened = (...types) => (game.announcements ?? [event]).find(({ type }) => types.includes(type));
+  const happened = (...types) => game.announcements.find(({ type }) => types.includes(type));
   const [zonk, bank, target] = [happened("zonk", "foul"), happened("bank"), happened("target")];
   endMoment();
   if (event.type === "undo") return;

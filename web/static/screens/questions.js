@@ -3,16 +3,19 @@
 import { act } from "../core/actions.js";
 import { button, h } from "../core/dom.js";
 import { nameOf, state } from "../core/link.js";
-import { has, t } from "../core/words.js";
+import { t, translated } from "../core/words.js";
 import { exhibits } from "./challenges.js";
 import { correctableDice } from "./corrections.js";
 import { marksKey, picture } from "./pictures.js";
 
-export function questionText({ question: { kind, text, dice, options }, verdict }) {
-  const unread = ["unreadable", "placed"].includes(kind);
-  const key = `question.${options.includes("bank_and_pass") ? "all" : unread && options.includes("count") ? "read" : kind}`;
-  return has(key) ? t(key, dice.join(" "), verdict && nameOf(verdict.player)) : text;
+function questionKey({ kind, options }) {
+  if (options.includes("bank_and_pass")) return "all";
+  if (options.includes("out_of_turn")) return "early";
+  return ["unreadable", "placed"].includes(kind) && options.includes("count") ? "read" : kind;
 }
+
+export const questionText = ({ question }) =>
+  translated("question", questionKey(question), question.text, question.dice.join(" "), nameOf(question.player), nameOf(question.next_player));
 
 export function questionScene(game) {
   const { question, verdict } = game;
@@ -24,7 +27,7 @@ export function questionScene(game) {
   };
   const judging = question.kind === "verdict" && verdict;
   return [
-    h("p.eyebrow", judging ? t("tableAsks") : t("asksAbout", nameOf(question.player ?? game.current))),
+    h("p.eyebrow", judging ? t("tableAsks") : t("asksAbout", nameOf(question.player))),
     h("p.prompt", questionText(game)),
     judging ? exhibits(verdict) : doubtfulThrow(question),
     h("div.row.fill", question.options.map(option)),

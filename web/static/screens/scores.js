@@ -10,10 +10,7 @@ const COLOURS = 6;
 
 export const colour = (player) => `--seat: var(--seat-${player % COLOURS})`;
 
-/** The row of the sheet for each of a player's entries. Someone who joined late has none in the first rows. */
-export const rowsOf = (player) => player.round_numbers ?? range(player.rounds.length);
-
-export const roundCount = (game) => Math.max(0, ...game.players.map((player) => (rowsOf(player).at(-1) ?? -1) + 1));
+export const roundCount = (game) => Math.max(0, ...game.players.map((player) => (player.round_numbers.at(-1) ?? -1) + 1));
 
 export function scores() {
   const { game, table, me } = state;
@@ -55,7 +52,7 @@ export function sheet(game, { amendable = false } = {}) {
   const rounds = roundCount(game);
   if (!rounds) return null;
   const cell = (row) => (player, number) => {
-    const at = rowsOf(player).indexOf(row);
+    const at = player.round_numbers.indexOf(row);
     if (at < 0) return h("td");
     const amend = { onclick: () => openAmend(number, at, row), title: t("amendTitle", player.name, row + 1) };
     return h("td", amendable ? h("button", amend, entry(player, at)) : entry(player, at));

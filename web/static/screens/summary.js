@@ -3,7 +3,7 @@
 import { h, range } from "../core/dom.js";
 import { peek, redraw, state } from "../core/link.js";
 import { num, t } from "../core/words.js";
-import { colour, roundCount, rowsOf } from "./scores.js";
+import { colour, roundCount } from "./scores.js";
 
 const DASHES = [null, "7 5", "0.1 4.5", "12 4", "7 4 0.1 4", "3 5"];
 
@@ -32,7 +32,7 @@ export function reveal(game, title = t("revealTitle")) {
     h(
       "li",
       h("b", t(caught ? "wasCaught" : zonked ? "cheatedInVain" : "gotAway", game.players[player].name)),
-      h("p.hint", t(turned ? "cheatTurned" : "cheatTold", rowsOf(game.players[player])[round] + 1, truth, told)),
+      h("p.hint", t(turned ? "cheatTurned" : "cheatTold", game.players[player].round_numbers[round] + 1, truth, told)),
     );
   return h("section.card.reveal", h("h2", title), game.reveal.length ? h("ul.lines", game.reveal.map(cheat)) : h("p.hint", t("noCheats")));
 }
@@ -53,8 +53,8 @@ function apart(heights, gap, floor) {
 /** A player's score before the first round and after each, up to the last that they played. */
 function runningTotals(player) {
   const totals = [0];
-  for (const row of range((rowsOf(player).at(-1) ?? -1) + 1)) {
-    const entry = rowsOf(player).indexOf(row);
+  for (const row of range((player.round_numbers.at(-1) ?? -1) + 1)) {
+    const entry = player.round_numbers.indexOf(row);
     totals.push(totals.at(-1) + (entry < 0 ? 0 : (Number(player.rounds[entry]) || 0) - player.penalties[entry]));
   }
   return totals;

@@ -36,7 +36,7 @@ export function clearDraft() {
 const subjectOf = (game) => JSON.stringify(game && [game.id, game.current, game.throw?.id, game.phase, game.paused]);
 
 /** The numbers of dice that could be a whole throw. There are several until a player has chosen what to keep. */
-const lawfulCounts = ({ turn, throw: last }) => [turn.dice_to_roll, ...(last?.held || turn.waiting ? [] : (turn.keeps ?? []).map((keep) => keep.dice_to_roll))];
+const lawfulCounts = ({ turn, throw: last }) => [turn.dice_to_roll, ...(last?.held ? [] : turn.keeps.map((keep) => keep.dice_to_roll))];
 
 export const mostDice = (game) => Math.max(...lawfulCounts(game));
 
@@ -47,7 +47,7 @@ export async function sendDraft() {
   const { game } = state;
   const thrown = dice.splice(0, mostDice(game));
   // The number of dice thrown tells which were kept.
-  const keep = thrown.length !== game.turn.dice_to_roll && game.turn.keeps?.find((each) => each.dice_to_roll === thrown.length);
+  const keep = thrown.length !== game.turn.dice_to_roll && game.turn.keeps.find((each) => each.dice_to_roll === thrown.length);
   failed = false;
   sending = true;
   if (keep) act({ type: "hold", dice: keep.dice });
