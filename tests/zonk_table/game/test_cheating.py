@@ -212,3 +212,32 @@ def test_nothing_tells_a_padded_tally_from_an_honest_one(tmp_path, then):
             story.bank() if then == "bank" else story.throw(5, 2, 3, 3, 4)
             seen.append(everything_public(story))
     assert seen[0] == seen[1]
+
+
+def test_dice_set_aside_one_at_a_time_are_one_undo(turned):
+    turned.see_held(5, 1, 1)
+    turned.act("undo")
+    assert (turned.points, turned.game["throw"]["held"]) == (50, False)
+
+
+def test_the_camera_seeing_the_same_dice_again_does_not_overrule_a_typed_hold(turned):
+    turned.hold(5)
+    turned.see_held(5, 1)
+    assert turned.points == 50
+
+
+def test_an_honest_hold_does_not_reopen_what_was_judged(table):
+    table.start()
+    table.see_throw(1, 5, 3, 4, 6, 6)
+    table.act("challenge", player=1)
+    assert table.see_held(1, 5)["challengeable"] is None
+
+
+def test_a_pad_can_be_dropped_in_a_pause(table):
+    table.start()
+    table.throw(1, 2, 3, 3, 4, 6)
+    table.act("pad", points=500)
+    table.act("pause")
+    table.act("pad", points=0)
+    table.act("resume")
+    assert table.bank()["players"][0]["rounds"] == [100]

@@ -2,6 +2,7 @@ import json
 import random
 from contextlib import suppress
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -10,12 +11,12 @@ from zonk_table.errors import MalformedError, ZonkError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game import log
-from zonk_table.game.decide import decide, start
+from zonk_table.game.decide import bank_points, decide, start
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
-from zonk_table.game.questions import open_question
+from zonk_table.game.questions import Option, open_question
 from zonk_table.game.rules import Alike, Cheating, End, HotDice, Keeping, Rules, parse_rules
 from zonk_table.game.state import Phase
-from zonk_table.view.game import game_json
+from zonk_table.view.game import game_view
 
 points = st.sampled_from([0, 0, 300, 1500])
 rule_options = st.fixed_dictionaries(
@@ -70,6 +71,7 @@ def wild_move(rng, state):
     throw = state.throw.thrown if state.throw else e.Thrown(0, 0, (), 1)
     question = open_question(state)
     held = tuple(rng.choices((1, 5), k=count))
+    doubt = state.doubt.id if state.doubt else 0
     return rng.choice(
         [
             a.Hold(held),
@@ -82,10 +84,12 @@ def wild_move(rng, state):
             a.Challenge(rng.choice([player, None])),
             a.Foul(player, e.Reason.OUT_OF_TURN, rng.choice([None, throw.id])),
             a.Correct(throw.id, roll(rng, throw.count)),
-            a.Amend(player, len(state.entries(player)) - 1, rng.choice(["Z", 350, 2000])),
+            a.Correct(doubt, roll(rng, count)),
+            a.Amend(player, rng.randint(0, len(state.entries(player))), rng.choice(["Z", 350, 2000])),
             a.Away(player, rng.random() < 0.5),
             a.Pause(rng.random() < 0.3),
             a.Join(f"late {rng.random()}") if rng.random() < 0.6 else a.Leave(player),
+            a.Join(state.players[player].name),
             a.Undo(),
         ]
     )
@@ -96,8 +100,59 @@ def check(state):
     assert state.turn.points % 50 == 0 and (state.turn.points >= 50) == bool(state.turn.throws)
     assert 1 <= state.dice_due <= state.rules.dice
     assert not (state.banked and state.turn.throws)
+    assert len({state.players[player].seat for player in state.active}) == len(state.active)
     if state.phase is not Phase.OVER:
         assert state.turn.player in state.active
+
+
+def check_step(before, action, after):
+    if isinstance(action, a.Bank) and not before.turn.pad and len(after.sheet) > len(before.sheet):
+        assert after.sheet[len(before.sheet)].points == bank_points(before)
+    if before.undecided and not isinstance(action, a.Answer | a.Undo):
+        assert after.undecided == before.undecided
+    if isinstance(action, a.Foul):
+        kept = [entry for entry in before.sheet if entry.points or entry.reason is e.Reason.CHEATING]
+        assert all(entry.points in [now.points for now in after.entries(entry.player)] for entry in kept)
+
+
+def odd_moves(rng, state):
+    """Every kind of finding and action, with every number of dice, whether or not it makes sense now."""
+    question, player = open_question(state), rng.randint(-1, len(state.players))
+    ids = [state.throw.thrown.id if state.throw else 0, state.doubt.id if state.doubt else 0]
+    for count in range(8):
+        dice, sure = roll(rng, count), rng.random() < 0.5
+        yield from (a.Seen(Throw(dice, out, sure)) for out in (False, True))
+        yield from (a.Seen(DoubtfulThrow(doubt, dice, roll(rng, rng.randint(0, 2)))) for doubt in Doubt)
+        yield a.Seen(SetAside(dice, sure))
+        if 1 <= count <= 6:
+            yield from (a.Roll(dice), a.Hold(dice), a.Correct(rng.choice(ids), dice))
+    yield from (a.Answer(question.id if question else 0, option) for option in Option)
+    yield from (a.Foul(player, e.Reason.OUT_OF_TRAY, throw) for throw in (None, *ids))
+    yield from (a.Bank(), a.Count(), a.Close(), a.Close(unfinished=True), a.Pad(-500), a.Challenge(player))
+    yield from (a.Amend(player, 0, "Z"), a.Away(player), a.Leave(player), a.Join("A"), a.Pause(not state.paused))
+
+
+def played(game, action):
+    """The game after an action, or as it was if the rules refuse it."""
+    with suppress(ZonkError):
+        if events := decide(game.state, action, game.last.id + 1):
+            return log.advance(game, log.Step(game.last.id + 1, log.Source.CAMERA, tuple(events)))
+    return game
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_finding_or_action_in_any_state_raises_anything_but_a_refusal(seed):
+    rng = random.Random(seed)
+    rules = parse_rules({"keeping": list(Keeping)[seed % 2], "odds": False, "target": 1000})
+    opening = a.Start(("A", "B", "C"), (0, 1, 2), rules)
+    game = log.begin(1, log.Step(1, log.Source.PHONE, tuple(start(opening))))
+    for _ in range(25):
+        outcomes = [after for action in odd_moves(rng, game.state) if (after := played(game, action)) is not game]
+        for after in outcomes:
+            check(after.state)
+            game_view(after)
+        game = rng.choice([after for after in outcomes if not after.state.closed] or [game])
+        game = played(game, wild_move(rng, game.state))
 
 
 @given(rules=rule_sets(), players=st.integers(2, 6), seed=st.integers(0, 10**6))
@@ -110,6 +165,7 @@ def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rul
         wild = number < 120 and rng.random() < 0.6
         if game.state.phase is Phase.OVER and not wild:
             break
+        before = game.state
         action = (wild_move if wild else plain_move)(rng, game.state)
         try:
             undo = [e.Undone("any")] if game.previous else []
@@ -121,9 +177,10 @@ def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rul
             steps.append(log.Step(number, log.Source.PHONE, tuple(events)))
             game = log.advance(game, steps[-1])
             check(game.state)
+            check_step(before, action, game.state)
             if number % 8 == 0:
-                json.dumps(game_json(game))
-    winner = game.state.standing.winner
+                game_view(game).to_json()
+    winner = game.state.winner
     assert winner is not None
     stored = [log.Step(step.id, step.source, log.decode(log.encode(step.events))) for step in steps]
     assert log.replay(1, stored).state == game.state

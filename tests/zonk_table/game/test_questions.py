@@ -105,3 +105,33 @@ def test_there_is_no_foul_in_the_roll_for_who_starts(table):
     before = table.start(first=None)
     assert table.see_throw(out=True) == before
     assert table.see_doubt(Doubt.MISSING, ()) is None
+
+
+@pytest.mark.parametrize(("dice", "kind"), [((1, 2, 3), "missing"), ((1, 2, 3, 3, 4, 6), "too_many")])
+def test_a_throw_of_the_wrong_number_is_asked_about_and_not_dropped(table, dice, kind):
+    table.throw(1, 2, 3, 3, 4, 6)
+    question = table.see_throw(*dice)["question"]
+    assert (question["kind"], question["dice"], question["player"]) == (kind, list(dice), 0)
+
+
+@pytest.mark.parametrize(
+    ("option", "sheet", "points", "next_question"),
+    [("out_of_tray", ["Z"], 1000, None), ("count", [], 150, "too_many"), ("in_hand", [], 100, "too_many")],
+)
+def test_the_next_players_throw_waits_for_the_open_question(table, option, sheet, points, next_question):
+    table.throw(1, 2, 3, 3, 4, 6)
+    question = table.see_doubt(Doubt.MISSING, (5, 2, 3, 4))
+    assert table.see_doubt(Doubt.TOO_MANY, (1, 1, 1, 2, 3, 4)) == question
+    asked = table.answer(option)["question"]
+    assert (table.sheet("Ada"), table.points, asked and asked["kind"]) == (sheet, points, next_question)
+
+
+def test_all_six_are_not_taken_for_a_player_who_is_away(table):
+    table.start("Ada", "Bo", "Cy")
+    table.act("away", player=1)
+    table.throw(1, 2, 3, 3, 4, 6)
+    question = table.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
+    assert (question["next_player"], "Cy" in question["text"]) == (2, True)
+    assert question["options"] == ["bank_and_pass", "out_of_turn", "throw_again"]
+    table.answer("bank_and_pass")
+    assert (table.sheet("Bo"), table.current, table.points) == (["Z"], "Cy", 50)

@@ -35,6 +35,21 @@ def test_a_bad_option_is_refused_by_name(options, named):
         parse_rules(options)
 
 
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"straight": 1510}, "rule.straight"),
+        ({"alike": "fixed", "alike_points": [1000, 0, 3000]}, "rule.alike_points"),
+        ({"alike": "fixed", "alike_points": [1000]}, "rule.alike_points"),
+        ({"target": 20_000}, "rule.second_target"),
+    ],
+)
+def test_an_error_tells_the_page_which_option_is_at_fault(options, code):
+    with pytest.raises(MalformedError) as caught:
+        parse_rules(options)
+    assert caught.value.code == code
+
+
 def test_a_preset_gives_way_to_the_options_laid_over_it():
     rules = parse_rules({"preset": "farkle", "dice": 5, "alike": "double"})
     assert (rules.three_pairs, rules.four_and_pair, rules.alike_points, rules.on_board) == (0, False, (), 500)

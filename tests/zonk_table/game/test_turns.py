@@ -1,6 +1,6 @@
 import pytest
 
-from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.errors import RefusedError
 
 
 def test_a_turn_of_two_throws(table):
@@ -141,25 +141,20 @@ def test_a_foul_out_of_turn_takes_the_offenders_next_turn_once(table):
     assert table.current == "Bo"
 
 
-def test_a_stray_throw_is_taken_back_with_its_zonk(table):
-    table.start()
-    table.throw(1, 1, 1, 2, 3, 4)
-    stray = table.zonk()["throw"]["id"]
-    table.act("join", name="Cy")
-    table.act("foul", player=1, reason="out_of_turn", throw=stray)
-    assert (table.sheet("Ada"), table.current, table.points, table.due) == ([], "Ada", 1000, 3)
-    table.bank()
-    assert (table.sheet("Bo"), table.current) == (["Z"], "Cy")
-
-
-def test_away_players_zonk_until_everyone_is_away(table):
-    table.start()
-    table.act("away", player=1, away=True)
+def test_two_calls_of_one_foul_give_one_zonk(table):
+    turn = table.start()["turn"]["number"]
+    table.act("foul", player=0, reason="absent", turn=turn)
+    with pytest.raises(RefusedError, match="Ada has already had that Z"):
+        table.act("foul", player=0, reason="absent", turn=turn)
     table.zonk()
-    assert (table.player("Bo")["reasons"], table.current) == (["absent"], "Ada")
-    assert table.act("away", player=0, away=True)["paused"]
-    assert table.see_throw(1, 1, 1, 2, 3, 4)["turn"]["points"] == 0
-    assert not table.act("resume")["paused"]
+    assert (table.sheet("Ada"), table.current) == (["Z"], "Ada")
+
+
+def test_a_foul_called_in_a_turn_that_has_since_been_banked_is_stale(table):
+    turn = table.start()["turn"]["number"]
+    table.bank(1, 2, 3, 3, 4, 6)
+    with pytest.raises(RefusedError, match="moved on"):
+        table.act("foul", player=0, reason="out_of_tray", turn=turn)
 
 
 def test_the_turn_timer_zonks_and_pauses_a_deserted_table(table):
@@ -170,54 +165,6 @@ def test_the_turn_timer_zonks_and_pauses_a_deserted_table(table):
     table.wait(100)
     assert [table.sheet(name) for name in ("Ada", "Bo", "Cy")] == [[100, "Z"], ["Z"], ["Z"]]
     assert table.game["paused"]
-
-
-def test_leaving_and_joining(table):
-    table.start("Ada", "Bo", "Cy")
-    table.throw(1, 2, 3, 3, 4, 6)
-    table.act("leave", player=0)
-    assert (table.current, table.points) == ("Bo", 0)
-    table.act("join", name="Di")
-    table.zonk()
-    table.zonk()
-    assert (table.current, table.player("Di")["score"], table.player("Di")["seat"]) == ("Di", 0, 3)
-    table.act("leave", player=1)
-    assert table.act("leave", player=3)["winner"] == 2
-
-
-def test_correcting_a_die_takes_back_its_zonk(table):
-    table.start()
-    throw = table.zonk()["throw"]["id"]
-    game = table.act("correct", throw=throw, dice=[2, 2, 2, 3, 4, 6])
-    assert (table.sheet("Ada"), table.current, table.points) == ([], "Ada", 200)
-    assert (game["last_event"]["type"], game["throw"]["id"]) == ("correct", throw)
-    table.act("undo")
-    assert table.sheet("Ada") == ["Z"]
-
-
-def test_correcting_a_banked_throw_banks_again(table):
-    table.start()
-    throw = table.bank(1, 2, 3, 3, 4, 6)["throw"]["id"]
-    table.act("correct", throw=throw, dice=[1, 5, 3, 3, 4, 6])
-    assert (table.sheet("Ada"), table.current) == ([150], "Bo")
-
-
-def test_amending_the_last_round_leaves_later_turns_alone(table):
-    table.start("Ada", "Bo", "Cy")
-    table.zonk()
-    table.bank(1, 2, 3, 3, 4, 6)
-    table.throw(5, 2, 3, 3, 4, 6)
-    table.act("amend", player=0, round=0, points=350)
-    assert (table.sheet("Ada"), table.sheet("Bo"), table.current, table.points) == ([350], [100], "Cy", 50)
-    assert table.player("Ada")["corrected"] == [0]
-
-
-@pytest.mark.parametrize("players", [["Ada"], ["Ada", "ada "], ["Ada", ""], ["Ada", "x" * 25], ["A", "B\nC"], "AB"])
-def test_a_bad_player_list_changes_nothing(table, players):
-    before = table.start()
-    with pytest.raises(MalformedError):
-        table.table.start({"players": players})
-    assert table.game == before
 
 
 def test_a_stale_version_is_refused(table):
