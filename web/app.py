@@ -26,9 +26,10 @@ def create_app(
     tray: Tray | None = None,
     hosts: Iterable[str] = (),
     extras: Iterable[Blueprint] = (),
+    buttons: bool = False,
     demo: bool = False,
 ) -> Flask:
-    """Serve `table`. `hosts` are further names that it answers to.
+    """Serve `table`. `hosts` are further names that it answers to, and `buttons` says that it has working ones.
 
     With `demo`, a browser pairs itself and the page mounts /ui/demo/demo.js, which one of `extras` must serve.
     """
@@ -38,8 +39,8 @@ def create_app(
     guard(app, pairing, hosts)
     streams = Streams(table)
     for routes in (
-        api_routes(table, streams),
-        page_routes(table, pairing, streams, tray, demo=demo),
+        api_routes(table, streams, tray),
+        page_routes(table, pairing, streams, tray, buttons=buttons, demo=demo),
         phone_routes(table, pairing, demo=demo),
         tray_routes(tray),
         *extras,

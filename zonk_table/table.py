@@ -1,240 +1,281 @@
 """The one object that takes every input, from every thread, one at a time."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from dataclasses import replace
-from enum import Enum
+from dataclasses import dataclass, replace
 from threading import Condition
+from time import monotonic
 
-from zonk_table.buttons.gestures import Gesture, Gestures, Touch
-from zonk_table.buttons.presses import Presses
-from zonk_table.errors import RefusedError, StorageError, ZonkError
+from zonk_table import inputs as i
+from zonk_table.announcer import Announcer
+from zonk_table.buttons.gestures import Gesture, Gestures
+from zonk_table.buttons.names import Button
+from zonk_table.buttons.presses import Asked, Command, Presses
+from zonk_table.errors import RefusedError, ZonkError
+from zonk_table.faults import Fault
+from zonk_table.feedback import Feedback
 from zonk_table.game import actions as a
-from zonk_table.game import events as e
 from zonk_table.game import log
-from zonk_table.game.findings import Expectation
-from zonk_table.game.log import Source, Step
+from zonk_table.game.log import Source
+from zonk_table.game.names import name_is_taken
 from zonk_table.game.rules import PRESETS, Rules
-from zonk_table.game.state import Phase, State
-from zonk_table.game.turns import lawful_counts
-from zonk_table.referee.observation import Observation
+from zonk_table.gate import Gate, Move
+from zonk_table.listener import Listener
+from zonk_table.play import Play
+from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
-from zonk_table.scorer import Photo, Scorer
+from zonk_table.seating import seats_for
+from zonk_table.session import GameSession
+from zonk_table.sounds import Sound
 from zonk_table.storage.store import Store
-from zonk_table.view.game import View, game_json, public_pictures
-from zonk_table.view.notices import Json
-
-EXPORT_FORMAT = 1
-STORAGE_RETRY_S = 3.0
-# A timer that runs out while dice are moving gives them this long to be read.
-DICE_GRACE_S = 5.0
-# After these, what lies in the tray no longer follows from what the camera saw.
-_NEW_BASELINE = (e.Started, e.Undone, e.ThrowTakenBack, e.Paused)
+from zonk_table.timers import protect_challenge_time
+from zonk_table.tray import TrayState, follows_tray
+from zonk_table.view.encoding import Json
+from zonk_table.view.game import game_view
+from zonk_table.view.table import View
 
 
-class _Seat(Enum):
-    ANY = "any"
+@dataclass(frozen=True, slots=True)
+class Options:
+    """`rules` gives the rules for a game started from the buttons. With `dice_cup`, every offer is counted."""
 
-
-ANY_SEAT = _Seat.ANY
+    rules: Callable[[], Rules] = lambda: PRESETS["zonk"]
+    seat_buttons: bool = True
+    dice_cup: bool = False
 
 
 class Table:
-    """`rules` are for games started from the buttons. Without `seat_buttons`, ZONK and CHEAT wait for no seat.
+    """Every input goes through `take`, and all that is public comes out as `view`.
 
-    `baseline` rises whenever the dice now lying in the tray must not be taken for a throw.
+    The other methods that change something only stamp an input with the time and take it.
     """
 
     def __init__(
         self,
         store: Store,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = monotonic,
         *,
-        rules: Rules = PRESETS["zonk"],
-        seat_buttons: bool = True,
+        referee: Referee | None = None,
+        options: Options | None = None,
+        listeners: Sequence[Listener] = (),
     ) -> None:
-        self.now = clock
-        self.baseline = 0
-        self.when_paired: Callable[[], object] = lambda: None
-        self.when_shutdown: Callable[[], object] = lambda: None
-        self.when_stepped: Callable[[Step], object] = lambda _: None
-        self.photograph: Callable[[], bytes | None] = lambda: None
-        self._store = store
-        self._changed = Condition()
-        self._scorer = Scorer(store, clock, self._stepped)
-        self._presses = Presses(self._scorer, rules, seat_buttons=seat_buttons)
+        options = options or Options()
+        self.now, self.store = clock, store
+        self._lock = Condition()
+        self._time = time = i.InputTime(clock())
+        self._session = session = GameSession(store, time)
+        self._tray = tray = TrayState(referee or Referee(), time)
         self._gestures = Gestures()
-        self._referee = Referee()
-        self._dice_moving = False
-        self._retry_at = 0.0
+        self._presses = presses = Presses(options.rules, seat_buttons=options.seat_buttons)
+        self._feedback = feedback = Feedback(time)
+        feedback.set_fault(Fault.RESTORED, store.notice)
+        self._announcer = announcer = Announcer(session, tray, presses, feedback, listeners)
+        self._play = Play(session, tray, presses, feedback, announcer, time, dice_cup=options.dice_cup)
+        self._gate = Gate(self._play, tray, presses, announcer, time)
+
+    def start(self, game: a.Start, version: int | None = None, phone: i.PhoneSeat | None = None) -> View:
+        if isinstance(game, dict):  # BRIDGE
+            return self.start(a.parse_start(game)).game_json()
+        return self.submit(game, version, phone).result()
+
+    def act(
+        self,
+        action: a.Action,
+        version: int | None = None,
+        phone: i.PhoneSeat | None = None,
+        photo: i.Photo | None = None,
+    ) -> View:
+        """Blocks while the action waits at the gate, which needs another thread to go on ticking."""
+        if isinstance(action, dict):  # BRIDGE
+            return self.act(a.parse_action(action), action.get("version")).game_json()
+        return self.submit(action, version, phone, photo).result()
+
+    def submit(
+        self,
+        action: a.Action | a.Start,
+        version: int | None = None,
+        phone: i.PhoneSeat | None = None,
+        photo: i.Photo | None = None,
+    ) -> Future[View]:
+        """The future gives the view once the action is on disk, or raises its refusal."""
+        reply: Future[View] = Future()
+        self.take(i.Request(self.now(), action, version, phone, photo), reply)
+        return reply
+
+    def drop_pad(self, player: int) -> None:
+        self.take(i.SeatChanged(self.now(), player))
+
+    def edge(self, button: Button, down: bool, t: float) -> None:
+        self.take(i.Edge(t, Button(button), down))  # BRIDGE
+
+    def tick(self) -> None:
+        self.take(i.Tick(self.now()))
+
+    def see(self, observation: Observation, baseline: int | None = None) -> None:
+        self.take(i.Observed(self.now(), observation, self.baseline if baseline is None else baseline))
+
+    def activity(self, activity: Activity) -> None:
+        if activity is not self._tray.activity:
+            self.take(i.ActivityChanged(self.now(), activity))
+
+    def fault(self, fault: Fault, text: str | None) -> None:
+        if text != self.view.faults.get(fault):
+            self.take(i.FaultChanged(self.now(), Fault(fault), text))  # BRIDGE
+
+    def take(self, given: i.Input, reply: Future[View] | None = None) -> None:
+        """`reply` is for a Request, and may be given its answer during a later input."""
+        with self._changing():
+            self._time.t = max(self._time.t, given.t)  # an input is stamped before it queues for the lock
+            self._announcer.tell(lambda listener: listener.took(given))
+            self._dispatch(given, reply or Future())
+            self._gate.advance()
+
+    def edit_history(self, edit: Callable[[int], object]) -> None:
+        """Runs `edit`, which changes the stored games and is given the version that will show that."""
+        with self._changing():
+            self._session.edit_history(edit)
 
     @property
     def view(self) -> View:
-        return self._scorer.view
+        return self._announcer.view
 
     @property
-    def press_waits(self) -> bool:
-        return self._presses.waiting is not None
+    def baseline(self) -> int:
+        """Rises whenever the watcher must be reset, so that the dice that lie there are not taken for a throw."""
+        return self._tray.baseline
 
-    def wait(self, version: int, timeout: float) -> View:
-        with self._changed:
-            self._changed.wait_for(lambda: self.view.version != version, timeout)
+    @property
+    def has_unfinished_move(self) -> bool:
+        """Whether a press or request still waits, for the dice or for a seat button."""
+        return self._gate.has_waiting or self._presses.naming is not None
+
+    def wait(self, seen: View, timeout_s: float) -> View:
+        """The view, as soon as it is another than `seen`."""
+        with self._lock:
+            self._lock.wait_for(lambda: self.view is not seen, timeout_s)
             return self.view
 
-    def start(self, body: object) -> Json:
-        game = a.parse_start(body)
-        with self._turn():
-            self._scorer.start(game, Source.PHONE)
-            return self.view.game or {}
-
-    def act(self, body: object, seat: int | _Seat | None = ANY_SEAT) -> Json:
-        """`seat` is the player that the asking phone has claimed; only that player's tally is its to move."""
-        action, version = a.parse_action(body), a.optional_number(body, "version")
-        photo = self.photograph() if isinstance(action, a.Roll | a.Undo) else None
-        with self._turn():
-            self._scorer.require_game()
-            if version not in (None, self.view.version):
-                raise RefusedError("The game has moved on since you saw it.", "stale")
-            if isinstance(action, a.Pad) and not isinstance(seat, _Seat):
-                if seat is None:
-                    raise RefusedError("Only a phone that has claimed a seat can move the tally.", "not_your_turn")
-                action = replace(action, player=seat)
-            self._scorer.play([action], Source.PHONE, Photo(photo) if photo else None)
-            if isinstance(action, a.Roll):
-                self._forget_tray()
-            return self.view.game or {}
-
-    def see(self, sighting: Observation, baseline: int | None = None) -> None:
-        """`baseline` is what it was when the watcher began to look; a sighting from before a change is dropped."""
-        with self._turn():
-            state = self._scorer.state
-            if not state or state.phase is Phase.OVER or state.paused or baseline not in (None, self.baseline):
-                return
-            seen = [a.Seen(finding) for finding in self._referee.judge(sighting, _expectation(state)).findings]
-            photo = Photo(sighting.jpeg, _reading(sighting)) if sighting.jpeg else None
-            # A failed disk is on show already, and a finding that the rules refuse must not cost the next one.
-            for first in range(len(seen)):
-                with suppress(RefusedError, StorageError):
-                    self._scorer.play(seen[first:], Source.CAMERA, photo)
-                    break
-
-    def watching(self, busy: bool) -> None:
-        """While the watcher is `busy`, a press waits for the throw."""
-        self._dice_moving = busy
-
-    def edge(self, button: str, down: bool, t: float) -> None:
-        with self._turn():
-            self._gestured(self._gestures.edge(button, down, t))
-            self._tick_presses(t)
-
-    def tick(self) -> None:
-        with self._turn():
-            now = self.now()
-            self._gestured(self._gestures.tick(now))
-            self._tick_presses(now)
-            failed = any(fault["name"] == "storage" for fault in self.view.faults)
-            if failed and now >= self._retry_at:
-                self._retry_at = now + STORAGE_RETRY_S
-                self._scorer.retry_storage()
-            timer = self._scorer.timer
-            if timer and not failed and now >= timer.deadline + (DICE_GRACE_S if self._dice_moving else 0):
-                with suppress(StorageError):
-                    self._scorer.play(_time_is_up(self._scorer.require_game().state), Source.TIMER)
-
-    def fault(self, name: str, text: str | None) -> None:
-        with self._turn():
-            if name == "camera" and text:
-                self._dice_moving = False
-                self._forget_tray()
-            self._scorer.fault(name, text)
+    def pad_of(self, player: int) -> int:
+        """A secret, for the phone in that player's seat alone."""
+        state = self._session.state
+        return state.turn.pad if state and state.turn.player == player else 0
 
     def picture(self, picture_id: int) -> bytes | None:
         game = self.view.game
-        return self._store.pictures.get(picture_id) if game and picture_id in public_pictures(game) else None
+        return self.store.pictures.get(picture_id) if game and picture_id in game.pictures else None
 
     def history(self, before: int | None = None, limit: int = 20) -> list[Json]:
-        with self._changed:
-            return self._store.history(before, limit, self._scorer.game)
+        with self._lock:
+            return self.store.history(before, limit, self._session.game)
 
     def standings(self) -> list[Json]:
-        with self._changed:
-            return self._store.standings()
+        with self._lock:
+            return self.store.standings()
 
     def names(self) -> list[str]:
-        playing = [player["name"] for player in (self.view.game or {}).get("players", ())]
-        return playing + [row["name"] for row in self.standings() if not a.name_is_taken(row["name"], playing)]
+        playing = [player.name for player in self.view.game.players] if self.view.game else []
+        return playing + [row["name"] for row in self.standings() if not name_is_taken(row["name"], playing)]
 
     def export(self, game_id: int) -> Json | None:
-        with self._changed:
-            if not (steps := self._store.steps(game_id)):
+        with self._lock:
+            if not (steps := self.store.steps(game_id)):
                 return None
             (row,) = self.history(game_id + 1, 1)
-        return {"format": EXPORT_FORMAT, "started": row["started"]} | game_json(log.replay(game_id, steps))
+        return {"format": 1, "started": row["started"]} | game_view(log.replay(game_id, steps)).to_json()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
-        with self._changed:
-            version = self.view.version
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            before = self.view
             try:
                 yield
             finally:
-                if self.view.version != version:
-                    self._changed.notify_all()
+                self._feedback.note_waiting(self._gate.has_waiting)
+                self._announcer.publish()
+                if self.view is not before:
+                    self._lock.notify_all()
 
-    def _stepped(self, step: Step) -> None:
-        self._presses.note(step, self.now())
-        if any(isinstance(event, _NEW_BASELINE) for event in step.events) or self._scorer.require_game().state.paused:
-            self._forget_tray()
-        self.when_stepped(step)
+    def _dispatch(self, given: i.Input, reply: Future[View]) -> None:
+        match given:
+            case i.Tick(t):
+                self._gestured(self._gestures.tick(t))
+                self._pressed(self._presses.tick(t))
+                self._play.retry_storage()
+                # A press that waits for its seat button came in time.
+                if (timer := self._play.expired_timer) and not self._presses.naming:
+                    self._gate.ask(Move(timer, Source.TIMER))
+            case i.Edge(t, button, down):
+                self._gestured(self._gestures.edge(button, down, t))
+            case i.Request():
+                with self._announcer.answering(reply=reply):
+                    self._requested(given, reply)
+            case i.SeatChanged(_, player) if self.pad_of(player):
+                with suppress(ZonkError):
+                    self._play.act([a.Pad(0)], Source.PHONE)
+            case i.Observed(_, observation, baseline) if baseline == self.baseline:
+                self._observed(observation)
+            case i.ActivityChanged(_, activity):
+                self._tray.activity = activity
+                self._feedback.note_activity(activity)
+            case i.CameraSpeed(_, slow_fps):
+                self._feedback.note_camera_speed(slow_fps)
+            case i.CameraChanged():
+                self._tray.new_baseline()
+            case i.FaultChanged(_, fault, text):
+                self._feedback.set_fault(fault, text)
+                if fault is Fault.CAMERA and text:
+                    self._tray.new_baseline()
 
-    def _forget_tray(self) -> None:
-        self.baseline += 1
-        self._referee.reset()
+    def _requested(self, request: i.Request, reply: Future[View]) -> None:
+        action, phone, last = request.action, request.phone, self._session.state
+        if not isinstance(action, a.Start):
+            self._session.require_game()
+        if (version := request.version) is not None:
+            other_offer = isinstance(action, a.Count) and version < self._announcer.offer_version
+            if other_offer or self._session.has_moved_on(version):
+                raise RefusedError("The game has moved on since you saw it.", "stale")
+        if phone and last and isinstance(action, a.Start | a.Close):
+            protect_challenge_time(last, phone)
+        if phone and isinstance(action, a.Pad):
+            if phone.player is None:
+                raise RefusedError("Only a phone that has claimed a seat can move the tally.", "not_your_turn")
+            action = replace(action, player=phone.player)
+        if isinstance(action, a.Start):
+            self._play.start(replace(action, seats=seats_for(action.names, last, self._presses.lobby)), Source.PHONE)
+            reply.set_result(self.view)
+        else:
+            self._gate.ask(Move(action, Source.PHONE, reply=reply, photo=request.photo))
+
+    def _observed(self, observation: Observation) -> None:
+        if (state := self._session.state) and follows_tray(state):
+            ruling = self._tray.judge(observation, state)
+            # This throw would end the chance to challenge the last bank, and CHEAT was pressed before it.
+            if ruling.findings and state.banked and self._presses.naming is Button.CHEAT:
+                self._pressed(self._presses.stop_naming())
+            self._play.follow_ruling(ruling)
 
     def _gestured(self, gestures: list[Gesture]) -> None:
+        presses = self._presses
         for gesture in gestures:
-            with self._refusals_sounded():
-                if gesture.touch is Touch.CHORD:
-                    self.when_paired()
-                elif gesture.touch is Touch.PRESS:
-                    self._presses.press(gesture.button, gesture.t)
-                elif gesture.button == "zonk":
-                    self.when_shutdown()
-                else:
-                    self._presses.hold(gesture.button)
+            prompts = (presses.naming, presses.ending)
+            with self._announcer.answering(gesture.button):
+                self._pressed(presses.take(gesture, self._session.state, self._time.t))
+            if (presses.naming or presses.ending) and (presses.naming, presses.ending) != prompts:
+                self._feedback.sound(Sound.PROMPT)
 
-    def _tick_presses(self, now: float) -> None:
-        with self._refusals_sounded():
-            self._presses.tick(now, dice_moving=self._dice_moving or self._referee.waiting)
-
-    @contextmanager
-    def _refusals_sounded(self) -> Iterator[None]:
-        try:
-            yield
-        except ZonkError:
-            self._scorer.sound("refused")
-
-
-def _expectation(state: State) -> Expectation:
-    last, standing = state.turn.throws[-1] if state.turn.throws else None, state.standing_dice
-    lacking = (state.doubt.count - len(standing),) if state.doubt and standing else ()
-    counts = tuple(dict.fromkeys((*lacking, *lawful_counts(state))))
-    if not last:
-        return Expectation(state.rules, counts, bool(state.roll_off), standing=standing)
-    return Expectation(state.rules, counts, False, last.thrown.dice, last.kept, standing)
-
-
-def _reading(sighting: Observation) -> Json:
-    dice = [[die.x, die.y, die.value] for die in sighting.dice if not die.hidden]
-    return {"die_px": sighting.die_px, "sure": sighting.sure, "dice": dice}
-
-
-def _time_is_up(state: State) -> list[a.Action]:
-    if state.phase is Phase.OVER:
-        return [a.Close()]
-    absent = a.Foul(state.turn.player, e.Reason.ABSENT)
-    # After a whole round with nobody there, the game waits instead of filling the sheet with Zs.
-    others = len(state.active) - 1
-    deserted = sum(entry.reason is e.Reason.ABSENT for entry in state.sheet[-others:]) == others
-    return [absent, a.Pause(paused=True)] if deserted and not state.standing.last_round else [absent]
+    def _pressed(self, requests: list[tuple[Button, Asked]]) -> None:
+        for button, asked in requests:
+            with self._announcer.answering(button):
+                match asked:
+                    case Command.PAIR:
+                        self._announcer.tell(lambda listener: listener.pairing_approved())
+                    case Command.SHUT_DOWN:
+                        self._announcer.tell(lambda listener: listener.shutdown_asked())
+                    case Command.TAKE_BACK:
+                        if not self._gate.take_back_presses():
+                            self._play.act([a.Undo()], Source.BUTTON)
+                    case a.Start():
+                        self._play.start(asked, Source.BUTTON)
+                    case _:
+                        self._gate.ask(Move(asked, Source.BUTTON, button))

@@ -1,9 +1,7 @@
 """`zonk replay`: a game played from footage, on the footage's clock."""
 
 import json
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,26 +11,44 @@ import click
 from firmware.cameras.video import video_frames
 from firmware.commands.options import PATH, calibration_option, rules_option
 from firmware.replay.presses_file import load_presses
-from firmware.runtime.camera_feed import CameraFeed
+from firmware.runtime.playback import Playback
 from vision.calibration.tray import Calibration
-from vision.frame import Frame
-from zonk_table.buttons.gestures import SEAT_BUTTONS
+from vision.watcher import Watcher
 from zonk_table.game.actions import parse_start
-from zonk_table.game.log import Step
+from zonk_table.game.log import Source, Step
 from zonk_table.game.rules import load_rules
+from zonk_table.game.scoring import Dice
+from zonk_table.inputs import Input
+from zonk_table.listener import Listener
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
-from zonk_table.view.notices import Json, notices
+from zonk_table.table import Options
+from zonk_table.view import notices
+from zonk_table.view.encoding import Json, to_json
+from zonk_table.view.table import View
 
-AFTER_FOOTAGE_TICK_S = 0.1
 
+class _Printer(Listener):
+    """Prints each event of the game, with the footage's time."""
 
-@dataclass
-class _Clock:
-    t: float = 0.0
+    def __init__(self, in_words: Callable[[Json], str]) -> None:
+        self._in_words = in_words
+        self._t = 0.0
 
-    def __call__(self) -> float:
-        return self.t
+    def took(self, given: Input) -> None:
+        self._t = max(self._t, given.t)
+
+    def stepped(self, step: Step, view: View) -> None:
+        for notice in notices.notices_of(step):
+            if isinstance(notice, notices.Question) and view.game and view.game.question:
+                self.print(to_json(notice) | to_json(view.game.question))
+            elif not (isinstance(notice, notices.Start) and step.source is Source.PHONE):  # the command's own start
+                self.print(to_json(notice))
+
+    def offered(self, dice: Dice) -> None:
+        self.print({"type": "offer", "dice": sorted(dice)})
+
+    def print(self, event: Json) -> None:
+        click.echo(self._in_words({"t": round(self._t, 3)} | event))
 
 
 @click.command()
@@ -58,58 +74,24 @@ def replay(
 ) -> None:
     """Play a game from footage, as fast as it can be read."""
     options = load_rules(rules, **({} if dice is None else {"dice": dice})).to_json()
-    start = {"players": players.split(","), "first": first, "rules": options}
-    names = parse_start(start).names
+    start = parse_start({"players": players.split(","), "first": first, "rules": options})
     pressed = load_presses(presses) if presses else []
     tray = Calibration.load(calibration) if calibration else None
     frames = video_frames(video)
     opening = next(frames)
-    tray = tray and tray.fitted(opening.size)
-    clock = _Clock()
-
-    def say(notice: Json) -> None:
-        notice = {"t": round(clock.t, 3)} | notice
-        click.echo(json.dumps(notice) if as_json else _in_words(notice, names))
-
-    def report(step: Step) -> None:
-        for notice in notices(step):
-            say(notice | ((table.view.game or {})["question"] if notice["type"] == "question" else {}))
-
+    printer = _Printer(json.dumps if as_json else lambda event: _in_words(event, start.names))
     with TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        table = Table(store, clock, seat_buttons=any(button in SEAT_BUTTONS for _, button in pressed))
-        table.start(start)
-        table.when_stepped = report
-        for _ in _moments(table, CameraFeed(table, tray), chain([opening], frames), deque(pressed), clock):
-            table.tick()
-            if answer and (question := (table.view.game or {})["question"]):
-                table.act({"type": "answer", "question": question["id"], "option": question["likely"]})
-        say({"type": "game", "game": table.view.game})
-
-
-def _moments(
-    table: Table, eyes: CameraFeed, frames: Iterable[Frame], presses: deque[tuple[float, str]], clock: _Clock
-) -> Iterator[None]:
-    """Gives the table each frame and press in order, with the clock set to its time, and pauses after each."""
-
-    def press_until(t: float) -> Iterator[None]:
-        while presses and presses[0][0] <= t:
-            clock.t, button = presses.popleft()
-            table.edge(button, True, clock.t)
-            table.edge(button, False, clock.t)
-            yield
-
-    for frame in frames:
-        yield from press_until(frame.t)
-        clock.t = frame.t
-        eyes.see(frame)
-        yield
-    eyes.finish()
-    yield
-    while presses or table.press_waits:
-        t = clock.t + AFTER_FOOTAGE_TICK_S if table.press_waits else presses[0][0]
-        yield from press_until(t)
-        clock.t = t
-        yield
+        playback = Playback(
+            store,
+            Watcher(tray and tray.fitted(opening.size)),
+            options=Options(seat_buttons=any(button.seat is not None for _, button in pressed)),
+            listeners=[printer],
+            answer_likely=bool(answer),
+        )
+        playback.table.start(start)
+        playback.play(chain([opening], frames), pressed)
+        playback.finish()
+        printer.print({"type": "game", "game": playback.table.view.game_json()})
 
 
 def _in_words(notice: Json, names: Sequence[str]) -> str:

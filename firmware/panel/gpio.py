@@ -12,7 +12,8 @@ from firmware.panel import lamps, tunes
 from firmware.panel.chip import PanelError, pi_factory
 from firmware.panel.pins import BUTTONS, LAMPS, Pins, describe
 from firmware.panel.wiring_test import WiringTest
-from zonk_table.view.game import View
+from zonk_table.sounds import Cue
+from zonk_table.view.table import View
 
 __all__ = ["Panel", "PanelError", "pi_factory"]
 
@@ -39,7 +40,7 @@ class Panel:
     ) -> None:
         self._on_edge, self._clock = on_edge, clock
         self._test = wiring_test or WiringTest(pins, clock)
-        self._cue: tuple[int, str] | None = None
+        self._cue: Cue | None = None
         self._cue_at = 0.0
         self._pitch: int | None = None
         self._lit: Collection[str] = ()
@@ -81,7 +82,7 @@ class Panel:
         self.light(lamps.lit(view, now, pairing))
         if view.cue != self._cue:
             self._cue, self._cue_at = view.cue, now
-        self.sound(tunes.pitch(self._cue[1], now - self._cue_at) if self._cue else None)
+        self.sound(tunes.pitch(self._cue.sound, now - self._cue_at) if self._cue else None)
 
     def light(self, names: Collection[str]) -> None:
         if self._test.running:

@@ -4,25 +4,25 @@ import re
 from pathlib import Path
 from reprlib import repr as brief
 
-from zonk_table.buttons.gestures import BUTTONS
+from zonk_table.buttons.names import Button
 from zonk_table.errors import MalformedError
 from zonk_table.textfiles import read_text
 
 _LINE = re.compile(r"([0-9]{1,6}(?:[.,][0-9]*)?|\.[0-9]+)[\s,;]+(\w+)[\s,;]*")
 
 
-def load_presses(path: Path) -> list[tuple[float, str]]:
+def load_presses(path: Path) -> list[tuple[float, Button]]:
     return parse_presses(read_text(path), str(path))
 
 
-def parse_presses(text: str, name: str) -> list[tuple[float, str]]:
+def parse_presses(text: str, name: str) -> list[tuple[float, Button]]:
     presses = []
     for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.partition("#")[0].strip()):
             continue
         if not (found := _LINE.fullmatch(line)):
             raise MalformedError(f"{name}, line {number}: {brief(line)} is not seconds and a button, as in 12.5 bank.")
-        if (button := found[2].lower()) not in BUTTONS:
-            raise MalformedError(f"{name}, line {number}: {brief(found[2])} is not one of {', '.join(BUTTONS)}.")
-        presses.append((float(found[1].replace(",", ".")), button))
+        if (button := found[2].lower()) not in list(Button):
+            raise MalformedError(f"{name}, line {number}: {brief(found[2])} is not one of {', '.join(Button)}.")
+        presses.append((float(found[1].replace(",", ".")), Button(button)))
     return sorted(presses, key=lambda press: press[0])

@@ -1,174 +1,231 @@
-"""The running table: the threads that feed the Table and show its view. The logic is all the Table's."""
+"""The running table: it builds the Table and its devices, and runs their threads. The logic is all the Table's."""
 
-import logging
 import queue
 import signal
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
+from itertools import islice, takewhile
 from typing import Any, Self
 
-from firmware.panel.display import Display
-from firmware.panel.gpio import Panel
-from firmware.panel.pins import Pins
-from firmware.runtime import system
-from firmware.runtime.camera_feed import CameraFeed
-from firmware.runtime.tray import Tray
-from vision.frame import Frame
-from web.access.pairing import Pairing
-from web.server import Server
-from zonk_table.errors import ZonkError
-from zonk_table.storage.database import Database
-from zonk_table.table import Table
+from flask import Blueprint, Flask
 
-BEAT_S = 0.025
+from firmware.cameras.names import is_video
+from firmware.cameras.source import CameraSource
+from firmware.panel.display import open_display
+from firmware.panel.gpio import Panel
+from firmware.panel.wiring_test import WiringTest
+from firmware.runtime import service, system
+from firmware.runtime.button_rules import ButtonRules
+from firmware.runtime.capture import Capture
+from firmware.runtime.decision_log import DecisionLog
+from firmware.runtime.threads import Threads
+from firmware.runtime.tray import Tray
+from firmware.runtime.upkeep import Upkeep
+from firmware.runtime.watching import Watching
+from firmware.settings import Settings
+from web.access.pairing import Pairing
+from web.app import create_app
+from web.routes.upkeep import upkeep_routes
+from web.server import Server
+from zonk_table.buttons.names import SEAT_BUTTONS, Button
+from zonk_table.errors import ZonkError
+from zonk_table.faults import Fault
+from zonk_table.game.state import Phase
+from zonk_table.inputs import CameraChanged, Edge
+from zonk_table.listener import Listener
+from zonk_table.referee.referee import Referee
+from zonk_table.storage.store import Store
+from zonk_table.table import Options, Table
+
+TICK_S = 0.025
 WATCHDOG_S = 5.0
 DISPLAY_S = 0.25
 ADDRESS_S = 5.0
 BACKUP_CHECK_S, BACKUP_S = 2.0, 300.0
-LAST_WORDS_S = 0.7
-
-log = logging.getLogger(__name__)
+CAMERA_HUNG = "The camera has stopped answering; type the throws, and restart the table if it does not restart itself."
 
 
-class Program:
-    """A failure in any one part is shown as a fault, and the rest play on."""
+class Program(Listener):
+    """A failure in any one part is shown as a fault, and the rest play on. A part that the table lacks is None.
 
-    def __init__(self, table: Table, pairing: Pairing, tray: Tray) -> None:
-        self.stop = threading.Event()
-        self.panel: Panel | None = None
-        self._table, self._pairing, self._tray = table, pairing, tray
-        self._edges: queue.SimpleQueue[tuple[str, bool, float]] = queue.SimpleQueue()
-        self._threads: list[threading.Thread] = []
+    Without a `camera`, frames can still be handed to `watching`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        *,
+        camera: CameraSource | None = None,
+        pin_factory: Callable[[], Any] | None = None,
+        power_off: Callable[[], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._settings, self._camera, self._power_off = settings, camera, power_off
+        self.threads = Threads()
+        self.pairing = Pairing(settings.data)
+        self.tray = Tray(settings.calibration_path, self._refocus)
+        self._button_rules = ButtonRules(settings)
+        seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
+        options = Options(self._button_rules.current, seat_buttons, settings.dice_cup)
+        self.table = Table(store, clock, referee=Referee(), options=options, listeners=[self, DecisionLog()])
+        self.watching = Watching(self.table, self.tray, self.threads.log_once)
+        self._capture = Capture(clock)
+        self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
         self._devices = ExitStack()
-        self._logged: set[str] = set()
-        table.when_paired = pairing.approve
-        table.photograph = tray.preview
+        self._wiring_test = WiringTest(settings.pins, clock)
+        self._panel = self._open_panel(pin_factory) if pin_factory else None
+        self._watchdog_at = clock()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop.set()
-        deadline = self._table.now() + LAST_WORDS_S
-        for thread in self._threads:
-            thread.join(max(0, deadline - self._table.now()))
+        self.threads.stop_all()
         self._devices.close()
 
-    @property
-    def stuck(self) -> bool:
-        """Whether a thread is still inside a driver after the stop."""
-        return any(thread.is_alive() for thread in self._threads)
+    def create_app(self, *extras: Blueprint, demo: bool = False) -> Flask:
+        wiring_test = self._wiring_test if self._panel else None
+        upkeep = Upkeep(
+            self._settings, self._button_rules, camera=self._camera, wiring_test=wiring_test, power_off=self._power_off
+        )
+        return create_app(
+            self.table,
+            self.pairing,
+            tray=self.tray if self._camera or demo else None,
+            hosts=self._settings.hosts,
+            extras=[upkeep_routes(upkeep), *extras],
+            buttons=self._panel is not None,
+            demo=demo,
+        )
 
-    def wire(self, pins: Pins, pin_factory: Callable[[], Any]) -> None:
-        try:
-            factory = self._devices.enter_context(closing(pin_factory()))
-            panel = Panel(pins, lambda *edge: self._edges.put(edge), pin_factory=factory, clock=self._table.now)
-            self.panel = self._devices.enter_context(panel)
-        except ZonkError as error:
-            self.fault("gpio", str(error))
-
-    def beside(self, work: Callable[[], object]) -> None:
-        self._threads.append(threading.Thread(target=work, daemon=True))
-        self._threads[-1].start()
-
-    def fault(self, name: str, text: str | None) -> None:
-        if name == "camera" and text:
-            self._tray.show(None)
-        if text and {"name": name, "text": text} not in self._table.view.faults:
-            log.warning("%s", text)
-        self._table.fault(name, text)
-
-    def run(self, server: Server, when_ready: Callable[[], object]) -> None:
-        """Serves until SIGTERM or Ctrl-C."""
+    def run(self, app: Flask, when_ready: Callable[[str], object]) -> None:
+        """Serves until SIGTERM or Ctrl-C. `when_ready` is given the address for phones."""
+        settings, stop = self._settings, self.threads.stop
         for number in (signal.SIGTERM, signal.SIGINT):
             # Setting the event in the handler could deadlock on a lock that this thread holds.
-            signal.signal(number, lambda *_: threading.Thread(target=self.stop.set).start())
-        server.start()
+            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+        server = Server(app, settings.host, settings.port)
         try:
-            when_ready()
+            address = partial(service.address, settings.host, server.port)
+            service.announce(settings.data, settings.host, server.port)
+            server.start()
+            when_ready(address())
             system.notify("READY=1")
-            fed_at = self._table.now()
-            while not self.stop.wait(BEAT_S):
-                self.beat()
-                if self._table.now() - fed_at >= WATCHDOG_S:
-                    fed_at = self._table.now()
-                    system.notify("WATCHDOG=1")
+            self._start_threads(address)
+            while not stop.wait(TICK_S):
+                self.tick()
             system.notify("STOPPING=1")
         finally:
             server.stop()
 
-    def beat(self) -> None:
-        table = self._table
+    def tick(self) -> None:
+        """One turn of the main loop."""
+        table = self.table
         try:
             while not self._edges.empty():
-                table.edge(*self._edges.get())
+                table.take(self._edges.get())
             table.tick()
-            if self.panel:
-                self.panel.show(table.view, table.now(), self._pairing.waiting)
+            if self._panel:
+                self._panel.show(table.view, table.now(), self.pairing.waiting)
         except Exception as error:
-            self._log_once("The buttons or lamps failed", error)
+            self.threads.log_once("The buttons or lamps failed", error)
+        if self._capture.hung:
+            # No thread can be stopped from outside, so the watchdog is left to restart the program.
+            table.fault(Fault.CAMERA, CAMERA_HUNG)
+        elif table.now() >= self._watchdog_at:
+            self._watchdog_at = table.now() + WATCHDOG_S
+            system.notify("WATCHDOG=1")
 
-    def watch(self, frames: Iterable[Frame]) -> None:
-        table, tray = self._table, self._tray
-        eyes, failed, tray_fault = None, False, None
-        for frame in frames:
-            try:
-                tray.show(frame)
-                if not eyes or eyes.calibration is not tray.current or tray.fault != tray_fault:
-                    eyes, tray_fault = CameraFeed(table, tray.current), tray.fault
-                    self.fault("calibration", tray_fault)
-                eyes.see(frame)
-                if failed:
-                    failed = False
-                    self.fault("camera", None)
-            except Exception as error:
-                self._log_once("Reading the dice failed", error)
-                eyes, failed = None, True
-                self.fault("camera", f"Reading the dice failed ({type(error).__name__}); type the throw.")
-        if eyes and not self.stop.is_set():
-            eyes.finish()
+    def start_camera(self) -> None:
+        if camera := self._camera:
+            camera.open_first()
+            self.threads.start("camera", partial(self._capture_frames, camera))
+            self.threads.start("watcher", partial(self.watching.follow, self._capture.drain(self.threads.stop)))
 
-    def keep_display(self, open_display: Callable[[], Display], address: Callable[[], str]) -> None:
-        table = self._table
-        while not self.stop.is_set():
+    def pairing_approved(self) -> None:
+        self.pairing.approve()
+
+    def shutdown_asked(self) -> None:
+        if power_off := self._power_off:
+            self.threads.start("power", partial(self._shut_down, power_off))
+
+    def _start_threads(self, address: Callable[[], str]) -> None:
+        if self._settings.display:
+            self.threads.start("display", partial(self._keep_display, address))
+        self.threads.start("backups", self._keep_backups)
+        self.start_camera()
+
+    def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:
+        def on_edge(button: str, down: bool, t: float) -> None:
+            self._edges.put(Edge(t, Button(button), down))
+
+        try:
+            factory = self._devices.enter_context(closing(pin_factory()))
+            pins, clock = self._settings.pins, self.table.now
+            panel = Panel(pins, on_edge, pin_factory=factory, clock=clock, wiring_test=self._wiring_test)
+        except ZonkError as error:
+            self.table.fault(Fault.GPIO, str(error))
+            return None
+        return self._devices.enter_context(panel)
+
+    def _refocus(self) -> None:
+        if self._camera and self._camera.refocus():
+            self.table.take(CameraChanged(self.table.now()))
+
+    def _capture_frames(self, camera: CameraSource) -> None:
+        stop, capture = self.threads.stop, self._capture
+        frames = partial(camera.frames, stop, capture.report_failure)
+        if not is_video(self._settings.camera):
+            capture.fill(frames())
+            return
+
+        def game_in_play() -> int | None:
+            game = self.table.view.game
+            return game.id if game and not game.closed else None
+
+        # A video would be over before anyone had started a game, so it waits, and plays once for each.
+        capture.fill(islice(frames(), 1))
+        played = None
+        while not stop.wait(TICK_S):
+            if (game := self.table.view.game) and game.phase is not Phase.OVER and game.id != played:
+                played = game.id
+                capture.fill(takewhile(lambda _: game_in_play() == played, frames()))  # noqa: B023
+
+    def _keep_display(self, address: Callable[[], str]) -> None:
+        table, stop = self.table, self.threads.stop
+        while not stop.is_set():
             try:
-                with closing(open_display()) as display:
-                    while not self.stop.is_set():
+                with closing(open_display(self._settings.display_chip)) as display:
+                    while not stop.is_set():
                         url, until = address(), table.now() + ADDRESS_S
-                        while table.now() < until and not self.stop.wait(DISPLAY_S):
+                        while table.now() < until and not stop.wait(DISPLAY_S):
                             display.show(table.view, url, table.now())
-                            self.fault("display", None)
+                            table.fault(Fault.DISPLAY, None)
             except ZonkError as error:
-                self.fault("display", str(error))
-                self.stop.wait(ADDRESS_S)
+                table.fault(Fault.DISPLAY, str(error))
+                stop.wait(ADDRESS_S)
 
-    def keep_backups(self, database: Database) -> None:
+    def _keep_backups(self) -> None:
         """One at start-up, one at each end of a game, and one every few minutes of play."""
-        table = self._table
+        table = self.table
         saved_version, saved_game, saved_at = None, None, float("-inf")
-        while not self.stop.wait(BACKUP_CHECK_S):
+        while not self.threads.stop.wait(BACKUP_CHECK_S):
             view = table.view
-            game = view.game and (view.game["id"], view.game["closed"])
+            game = view.game and (view.game.id, view.game.closed)
             if game and view.version != saved_version and (game != saved_game or table.now() - saved_at >= BACKUP_S):
                 saved_version, saved_game, saved_at = view.version, game, table.now()
                 try:
-                    database.back_up()
-                    self.fault("backing_up", None)
+                    table.store.database.back_up()
+                    table.fault(Fault.BACKUP_FAILED, None)
                 except ZonkError as error:
-                    self.fault("backing_up", str(error))
+                    table.fault(Fault.BACKUP_FAILED, str(error))
 
-    def shut_down(self) -> None:
-        def power_off() -> None:
-            try:
-                system.power_off()
-            except ZonkError as error:
-                self.fault("power", str(error))
-
-        self.beside(power_off)
-
-    def _log_once(self, what: str, error: Exception) -> None:
-        """The same error many times a second would fill the disk."""
-        if (key := f"{what} {type(error)}") not in self._logged:
-            self._logged.add(key)
-            log.error(what, exc_info=error)
+    def _shut_down(self, power_off: Callable[[], None]) -> None:
+        try:
+            power_off()
+        except ZonkError as error:
+            self.table.fault(Fault.POWER, str(error))

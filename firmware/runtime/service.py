@@ -1,19 +1,18 @@
 """One table to a data folder, and how other commands find it."""
 
-import fcntl
 import json
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+
+from filelock import FileLock, Timeout
 
 from firmware.runtime.system import lan_address
 from zonk_table.errors import StorageError, ZonkError
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 # `running_url` holds the lock for an instant, which must not pass for another table.
-_SECOND_TRY_S = 0.1
+_LOCK_WAIT_S = 0.3
 
 
 @contextmanager
@@ -21,13 +20,11 @@ def claimed(data: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             data.mkdir(parents=True, exist_ok=True)
-            lock = stack.enter_context((data / "lock").open("a"))
+            stack.enter_context(FileLock(data / "lock", timeout=_LOCK_WAIT_S))
+        except Timeout:
+            raise ZonkError(f"Another `zonk run` is already using {data}; stop it, or choose another --data.") from None
         except OSError as error:
             raise StorageError(f"Cannot use the data folder {data}: {error.strerror}.") from error
-        if not _take(lock):
-            time.sleep(_SECOND_TRY_S)
-            if not _take(lock):
-                raise ZonkError(f"Another `zonk run` is already using {data}; stop it, or choose another --data.")
         yield
 
 
@@ -39,8 +36,8 @@ def announce(data: Path, host: str, port: int) -> None:
 
 def running_url(data: Path, *, for_phones: bool = False) -> str | None:
     """Where the table that uses this data folder answers, if one is running."""
-    with suppress(OSError, ValueError, LookupError), (data / "lock").open() as lock:
-        if not _take(lock):
+    with suppress(OSError, ValueError, LookupError):
+        if _is_claimed(data):
             service = json.loads((data / "service.json").read_text())
             return address(service["host"], service["port"]) if for_phones else str(service["url"])
     return None
@@ -55,9 +52,11 @@ def _url(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}"
 
 
-def _take(lock: IO[str]) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+def _is_claimed(data: Path) -> bool:
+    if not (data / "lock").exists():  # looking must not create the folder
         return False
-    return True
+    try:
+        with FileLock(data / "lock", timeout=0):
+            return False
+    except Timeout:
+        return True

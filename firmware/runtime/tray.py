@@ -1,6 +1,7 @@
 """The newest picture of the tray and its calibration, shared by the main loop, the phones and `zonk calibrate`."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import cv2
 from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
 from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.inputs import Photo
 
 PREVIEW_PX = 960
 
@@ -20,8 +22,8 @@ class Tray:
     A bad file is a fault and not an error, so that the table still starts and a phone can mend it.
     """
 
-    def __init__(self, calibration_path: Path) -> None:
-        self._path = calibration_path
+    def __init__(self, calibration_path: Path, refocus: Callable[[], object] = lambda: None) -> None:
+        self._path, self._refocus = calibration_path, refocus
         self._frame: Frame | None = None
         self._size: tuple[int, int] | None = None
         self._changing = threading.Lock()
@@ -56,6 +58,12 @@ class Tray:
     def photo(self) -> bytes | None:
         return _jpeg(frame.full(), 95) if (frame := self._frame) else None
 
+    def evidence(self) -> Photo | None:
+        """The picture to keep with a typed throw, which is one that the camera missed. It is kept unread."""
+        if (frame := self._frame) is None:
+            return None
+        return Photo(_jpeg(frame.full(), 85), {"typed": True, "die_px": self.current and self.current.die_px})
+
     def calibration(self) -> dict[str, Any] | None:
         return current.to_json() if (current := self.current) else None
 
@@ -63,6 +71,7 @@ class Tray:
         from vision.calibration.survey import propose
 
         with self._surveying:
+            self._refocus()
             survey = propose(self._newest().full(), self.current)
         return {"calibration": survey.calibration.to_json(), "warnings": [asdict(each) for each in survey.warnings]}
 

@@ -19,6 +19,7 @@ from pathlib import Path
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.server import Server
+from zonk_table.referee.referee import Referee
 from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
@@ -31,7 +32,7 @@ TURN = [{"type": "roll", "dice": [1, 2, 3, 3, 5, 6]}, {"type": "bank"}]
 
 def serve(folder, pipe):
     pairing = Pairing(folder)
-    server = Server(create_app(Table(Store(Path(folder))), pairing), "127.0.0.1", 0)
+    server = Server(create_app(Table(Store(Path(folder)), referee=Referee()), pairing), "127.0.0.1", 0)
     server.start()
     pipe.send((server.port, pairing.script_token()))
     pipe.recv()

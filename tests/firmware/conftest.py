@@ -1,6 +1,14 @@
 import pytest
 
 from firmware.cli import main
+from tests.firmware.games import Game
+from zonk_table.storage.store import Store
+
+
+@pytest.fixture
+def game(tmp_path):
+    with Store(tmp_path) as store:
+        yield Game(store)
 
 
 @pytest.fixture

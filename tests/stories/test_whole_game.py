@@ -1,51 +1,55 @@
 """Rendered frames and mock buttons in; sheet, lamps and HTTP out."""
 
-import time
-
 import pytest
 
 from firmware.demo.board import Board
 from firmware.demo.thrower import Move, Thrower
 from firmware.panel.pins import DEFAULT_PINS
-from firmware.runtime.camera_feed import CameraFeed
 from firmware.runtime.program import Program
-from firmware.runtime.tray import Tray
+from firmware.settings import Settings
 from vision.frame import Frame
 from vision.sim.footage import Scene
-from web.access.pairing import Pairing
-from web.app import create_app
-from zonk_table.game.rules import parse_rules
+from zonk_table.faults import Fault
+from zonk_table.game.actions import Start
 from zonk_table.game.scoring import score
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
 
 
 class Room:
+    """The program of `zonk run`, on the footage's clock and on one thread."""
+
     def __init__(self, folder, store):
         self.scene, self.board = Scene(11), Board()
-        self.table = Table(store, lambda: self.scene.t, rules=parse_rules({"target": 1500, "second_target": 2000}))
-        pairing = Pairing(folder)
-        self.program = Program(self.table, pairing, Tray(folder / "calibration.json"))
-        self.program.wire(DEFAULT_PINS, lambda: self.board.factory)
-        self.eyes = CameraFeed(self.table, self.scene.calibration)
-        self.phone = create_app(self.table, pairing).test_client()
+        (rules := folder / "rules.toml").write_text("target = 1500\nsecond_target = 2000")
+        settings = Settings(data=folder, rules=str(rules))
+        self.scene.calibration.save(settings.calibration_path)
+        self.program = Program(settings, store, pin_factory=lambda: self.board.factory, clock=lambda: self.scene.t)
+        self.table, self.phone = self.program.table, self.program.create_app(demo=True).test_client()
+        self.phone.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {self.program.pairing.script_token()}"
 
     @property
     def game(self):
         return self.phone.get("/api/game").json
 
+    def start(self):
+        self.table.start(Start(("Ada", "Bo"), (0, 1), first=0))
+        self.film()
+
     def film(self, *moves):
         for move in (*moves, self.scene.wait(0.7)):
             for frame in move:
-                self.eyes.see(frame)
-                self.program.beat()
+                self.program.watching.see(frame)
+                self.program.tick()
 
     def throw(self, *dice, **how):
         self.film(self.scene.throw(dice, **how))
 
     def press(self, *buttons):
         for button in buttons:
-            self.board.press(button)
+            pin = self.board.factory.pin(DEFAULT_PINS[f"{button}_button"])
+            pin.drive_low()
+            self.scene.t += 0.1
+            pin.drive_high()
             self.film()
 
 
@@ -89,9 +93,8 @@ def test_a_whole_game_from_the_seat_buttons_to_a_winner(room):
 
 
 def test_the_demos_hand_reaches_the_game_only_through_frames(room):
-    room.table.start({"players": ["Ada", "Bo"], "first": 0})
+    room.start()
     thrower = Thrower(room.scene, lambda: room.table.view, wild_chance=0)
-    room.film()
     thrower.ask(Move.THROW)
     frames = list(thrower.frames())
     assert room.game["throw"] is None
@@ -103,26 +106,35 @@ def test_the_demos_hand_reaches_the_game_only_through_frames(room):
 
 
 def test_a_frame_that_fails_is_a_fault_until_the_next_one(room):
-    def frames():
-        yield Frame(0.0, (1280, 720), None, None, lambda: None)
-        assert [fault["name"] for fault in room.table.view.faults] == ["camera"]
-        yield from room.scene.wait(0.3)
-
-    room.program.watch(frames())
-    assert room.table.view.faults == []
+    room.program.watching.see(Frame(0.0, (1280, 720), None, None, lambda: None))
+    assert list(room.table.view.faults) == [Fault.CAMERA]
+    room.film()
+    assert not room.table.view.faults
 
 
 def test_a_button_that_fails_does_not_stop_the_next_press(room, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(room.table, "edge", lambda *_: 1 / 0)
+        broken.setattr("zonk_table.buttons.gestures.Gestures.edge", lambda *_: 1 / 0)
         room.press("seat1")
     room.press("seat3")
-    assert room.table.view.lobby == {"seats": [2]}
+    assert room.table.view.lobby == (2,)
 
 
-def test_the_wall_clock_jumping_changes_nothing(room, monkeypatch):
-    before = room.table.start({"players": ["Ada", "Bo"], "first": 0, "rules": {"turn_seconds": 30}})
-    for wrong in (4e9, 1e3):
-        monkeypatch.setattr(time, "time", lambda now=wrong: now)
-        room.film()
+def test_a_calibration_saved_in_mid_turn_changes_no_score(room):
+    room.start()
+    room.throw(5, 2, 3, 4, 6, 6)
+    room.film(room.scene.hold([5, 2], turn=(2, 1)))
+    before = room.game
+    assert before["turn"]["points"] == 150
+    assert room.phone.put("/ui/calibration", json=room.scene.calibration.to_json()).status_code == 200
+    room.film(room.scene.wait(2))
     assert room.game == before
+    room.throw(1, 2, 3, 4)
+    assert room.game["turn"]["points"] == 250
+
+
+def test_a_slow_camera_is_named_on_the_page(room):
+    room.film(frame for number, frame in enumerate(room.scene.wait(5)) if number % 3 == 0)
+    assert room.phone.get("/ui/state").json["status"]["text"] == "Camera is slow: 5 frames a second"
+    room.film(room.scene.wait(4))
+    assert room.phone.get("/ui/state").json["status"] is None

@@ -1,9 +1,12 @@
 import pytest
 
+from tests.zonk_table.story import ToldReferee
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.server import Server
 from zonk_table.errors import MalformedError
+from zonk_table.game.actions import parse_action, parse_start
+from zonk_table.inputs import Photo
 from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
@@ -25,6 +28,9 @@ class StillTray:
         return self.picture
 
     photo = preview
+
+    def evidence(self):
+        return self.picture and Photo(self.picture)
 
     def calibration(self):
         return self.saved
@@ -49,9 +55,25 @@ def clock():
 
 
 @pytest.fixture
-def table(tmp_path, clock):
+def referee():
+    return ToldReferee()
+
+
+@pytest.fixture
+def table(tmp_path, clock, referee):
     with Store(tmp_path) as store:
-        yield Table(store, clock=clock)
+        yield Table(store, clock, referee=referee)
+
+
+@pytest.fixture
+def play(table):
+    """Starts a game or takes an action, given as a script would post it, and gives the game."""
+
+    def post(body):
+        view = table.start(parse_start(body)) if "players" in body else table.act(parse_action(body))
+        return view.game_json()
+
+    return post
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import json
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -12,6 +13,8 @@ import pytest
 from web.routes import streams
 from web.server import Server
 from zonk_table.errors import ZonkError
+from zonk_table.game.findings import Throw
+from zonk_table.referee.observation import Activity, Observation
 
 GAME = {"players": ["Ada", "Bo"], "first": 0}
 THROW = {"type": "roll", "dice": [1, 2, 3, 3, 5, 6]}
@@ -42,22 +45,22 @@ def next_data(stream):
     return next(json.loads(line[5:]) for line in stream if line.startswith(b"data: {"))
 
 
-def test_a_stream_sends_the_whole_game_on_connecting_and_at_each_change(table, fetch):
+def test_a_stream_sends_the_whole_game_on_connecting_and_at_each_change(play, fetch):
     early = fetch("/api/events")
-    started = table.start(GAME)
+    started = play(GAME)
     assert next_data(early) == started
     late = fetch("/api/events")
     assert late.headers.get_content_type() == "text/event-stream"
     assert next_data(late) == started
-    thrown = table.act(THROW)
+    thrown = play(THROW)
     assert next_data(late) == thrown
-    table.act({"type": "pad", "points": 50})
-    banked = table.act({"type": "bank"})
+    play({"type": "pad", "points": 50})
+    banked = play({"type": "bank"})
     assert next_data(late) == banked
 
 
-def test_the_pages_stream_also_tells_of_seats(table, pairing, fetch):
-    game = table.start(GAME)
+def test_the_pages_stream_also_tells_of_seats(play, pairing, fetch):
+    game = play(GAME)
     phone = pairing.phone(pairing.admit("iPad"))
     stream = fetch("/ui/events")
     assert next_data(stream)["seats"] == []
@@ -65,19 +68,19 @@ def test_the_pages_stream_also_tells_of_seats(table, pairing, fetch):
     assert next_data(stream)["seats"] == ["Bo"]
 
 
-def test_a_version_is_serialised_once(table):
+def test_a_version_is_serialised_once(table, play):
     made = []
     serialise = streams.Serialiser(lambda view: made.append(view.version))
     for _ in range(2):
-        table.start(GAME)
+        play(GAME)
         serialise(table.view)
         serialise(table.view)
     assert len(made) == 2
 
 
-def test_with_every_stream_taken_actions_still_work_and_a_closed_one_is_freed(table, fetch, monkeypatch):
+def test_with_every_stream_taken_actions_still_work_and_a_closed_one_is_freed(play, fetch, monkeypatch):
     monkeypatch.setattr(streams, "MAX_STREAMS_PER_ADDRESS", streams.MAX_STREAMS + 1)
-    table.start(GAME)
+    play(GAME)
     held = [fetch("/api/events") for _ in range(streams.MAX_STREAMS)]
     refused = fetch("/ui/events")
     assert refused.status == 429
@@ -135,3 +138,28 @@ def test_what_never_reaches_the_app_is_refused_in_json_too(server, sent, status)
         head, _, body = answer.read().partition(b"\r\n\r\n")
     assert head.split()[1] == status
     assert json.loads(body)["error"]
+
+
+def test_a_bank_is_answered_once_the_rolling_dice_have_counted(table, play, referee, script):
+    play(GAME)
+    play(THROW)
+    table.activity(Activity.ROLLING)
+    with ThreadPoolExecutor() as phones:
+        answer = phones.submit(script.post, "/api/game/actions", json={"type": "bank"})
+        while not table.has_unfinished_move:
+            assert not answer.done()
+            table.wait(table.view, 0.05)
+        referee.findings = [Throw((2, 3, 4, 6))]
+        table.see(Observation(table.now(), ()))
+        table.activity(Activity.STILL)
+    assert (answer.result().status_code, table.view.game.players[0].rounds) == (409, ("Z",))
+
+
+def test_the_status_line_reaches_the_page_and_is_no_event_for_scripts(table, play, fetch):
+    started = play(GAME)
+    page, script = fetch("/ui/events"), fetch("/api/events")
+    assert (next_data(page)["status"], next_data(script)) == (None, started)
+    table.activity(Activity.HAND)
+    state = next_data(page)
+    assert (state["status"]["text"], state["game"]) == ("Hand over the tray", started)
+    assert play(THROW) == next_data(script)

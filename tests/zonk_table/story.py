@@ -1,37 +1,60 @@
 """A real Table on a fake clock, driven in the players' words."""
 
+from zonk_table.buttons.names import Button
+from zonk_table.errors import RefusedError
+from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
-from zonk_table.referee.observation import Observation
+from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table import Options, Table
 
 NOTHING = (2, 2, 3, 3, 4, 6)
 
 
 class ToldReferee:
-    """Passes on the findings that a test hands it; the real referee has tests of its own."""
+    """Gives the rulings that a test hands it; the real referee has tests of its own.
 
-    waiting = False
-    findings = ()
+    A throw is under way while dice roll, or while there are `pending` findings, which `stop_waiting` gives.
+    """
 
-    def judge(self, sighting, expected):
-        self.expected = expected
-        return Ruling(self.findings)
+    findings = pending = marks = ()
+    offer = None
+
+    def judge(self, observation, expected):
+        self.expected, self.pending = expected, ()
+        return Ruling(tuple(self.findings), self.offer, self.marks)
+
+    def under_way(self, activity):
+        return activity is Activity.ROLLING or bool(self.pending)
+
+    def stop_waiting(self, expected):
+        findings, self.pending = self.pending, ()
+        return Ruling(tuple(findings))
+
+    def count(self, expected):
+        offer, self.offer = self.offer, None
+        if not offer:
+            raise RefusedError("The dice in the tray cannot be the throw.", "dice_count")
+        return Ruling((Throw(offer),))
 
     def reset(self):
-        pass
+        self.pending, self.offer = (), None
 
 
 class Story:
-    def __init__(self, folder, **options):
-        self.folder, self.options, self.now = folder, options, 100.0
+    """`options` are the Table's `Options`. `game` is the game as the API gives it."""
+
+    def __init__(self, folder, *, referee=None, listeners=(), **options):
+        self.folder, self.now = folder, 100.0
+        self.referee, self.listeners, self.options = referee or ToldReferee(), listeners, Options(**options)
         self.open()
 
     def open(self):
         self.store = Store(self.folder)
-        self.table = Table(self.store, lambda: self.now, **self.options)
-        self.table._referee = self.referee = ToldReferee()
+        self.table = Table(
+            self.store, lambda: self.now, referee=self.referee, options=self.options, listeners=self.listeners
+        )
 
     def restart(self):
         self.store.close()
@@ -39,7 +62,11 @@ class Story:
 
     @property
     def game(self):
-        return self.table.view.game
+        return self.view.game_json()
+
+    @property
+    def view(self):
+        return self.table.view
 
     @property
     def current(self):
@@ -60,10 +87,15 @@ class Story:
         return self.player(name)["rounds"]
 
     def start(self, *names, first=0, **rules):
-        return self.table.start({"players": list(names or ("Ada", "Bo")), "first": first, "rules": rules})
+        game = parse_start({"players": list(names or ("Ada", "Bo")), "first": first, "rules": rules})
+        return self.table.start(game).game_json()
+
+    def submit(self, kind, version=None, phone=None, **fields):
+        """An action that may have to wait at the gate. Gives its future."""
+        return self.table.submit(parse_action({"type": kind, **fields}), version, phone)
 
     def act(self, kind, **fields):
-        return self.table.act({"type": kind, **fields})
+        return self.submit(kind, **fields).result(timeout=0).game_json()
 
     def throw(self, *dice):
         return self.act("roll", dice=list(dice))
@@ -85,8 +117,8 @@ class Story:
         self.zonk()
         self.act("amend", player=player, round=len(self.game["players"][player]["rounds"]) - 1, points=points)
 
-    def see(self, *findings, jpeg=b""):
-        self.referee.findings = findings
+    def see(self, *findings, jpeg=b"", offer=None, marks=()):
+        self.referee.findings, self.referee.offer, self.referee.marks = findings, offer, marks
         self.table.see(Observation(self.now, (), jpeg=jpeg))
         return self.game
 
@@ -108,9 +140,9 @@ class Story:
             self.table.tick()
 
     def tap(self, button, seconds=0.1):
-        self.table.edge(button, True, self.now)
+        self.table.edge(Button(button), True, self.now)
         self.wait(seconds)
-        self.table.edge(button, False, self.now)
+        self.table.edge(Button(button), False, self.now)
 
     def press(self, *buttons):
         """Presses at a human pace, and waits until the table has acted."""

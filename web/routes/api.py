@@ -1,5 +1,6 @@
 """The routes that scripts may rely on."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, request
@@ -7,20 +8,32 @@ from flask import Blueprint, Response, abort, jsonify, request
 from web.access.guards import caller, json_body
 from web.routes.phones import seat_of
 from web.routes.streams import Serialiser, Streams
+from web.routes.tray import Tray
 from zonk_table.errors import MalformedError
+from zonk_table.game import actions as a
+from zonk_table.inputs import PhoneSeat
+from zonk_table.parsing import parse
 from zonk_table.table import Table
+from zonk_table.view.table import View
 
 MAX_PAGE = 100
 MAX_ID = 2**53
 
 
-def api_routes(table: Table, streams: Streams) -> Blueprint:
+@dataclass(frozen=True, slots=True)
+class _Versioned:
+    """A request may carry the version that its sender saw."""
+
+    version: int | None = None
+
+
+def api_routes(table: Table, streams: Streams, tray: Tray | None) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
-    serialise = Serialiser(lambda view: view.game)
+    serialise = Serialiser(View.game_json)
 
     @routes.get("/game")
     def game() -> Response:
-        return jsonify(table.view.game or abort(404, "No game has been played yet."))
+        return jsonify(table.view.game_json() or abort(404, "No game has been played yet."))
 
     @routes.get("/events")
     def events() -> Response:
@@ -28,14 +41,17 @@ def api_routes(table: Table, streams: Streams) -> Blueprint:
 
     @routes.post("/games")
     def start() -> tuple[Response, int]:
-        return jsonify(table.start(json_body())), 201
+        body = json_body()
+        view = table.start(a.parse_start(body), _version(body), _phone_seat(table.view))
+        return jsonify(view.game_json()), 201
 
     @routes.post("/game/actions")
     def act() -> Response:
-        phone = caller().phone
-        if phone is None:
-            return jsonify(table.act(json_body()))
-        return jsonify(table.act(json_body(), seat=seat_of(phone, table.view.game)))
+        body = json_body()
+        action, version = a.parse_action(body), _version(body)
+        # Everyone is shown the tray as it was when a throw was typed or a step undone.
+        photo = tray.evidence() if tray and isinstance(action, a.Roll | a.Undo) else None
+        return jsonify(table.act(action, version, _phone_seat(table.view), photo).game_json())
 
     @routes.get("/games")
     def history() -> list[dict[str, Any]]:
@@ -50,6 +66,17 @@ def api_routes(table: Table, streams: Streams) -> Blueprint:
         return table.standings()
 
     return routes
+
+
+def _version(body: object) -> int | None:
+    return parse(body, _Versioned, ignore_unknown=True).version
+
+
+def _phone_seat(view: View) -> PhoneSeat | None:
+    if (phone := caller().phone) is None:
+        return None
+    player = seat_of(phone, view.game)
+    return PhoneSeat(player, given_up=player is None and view.game is not None and phone.seated_in == view.game.id)
 
 
 def _whole(name: str, most: int) -> int | None:

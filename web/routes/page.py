@@ -14,7 +14,7 @@ from web.routes.streams import Serialiser, Streams
 from web.routes.tray import Tray, jpeg
 from zonk_table.game.rules import PRESETS
 from zonk_table.table import Table
-from zonk_table.view.game import View
+from zonk_table.view.table import View
 
 STATIC = Path(__file__).parents[1] / "static"
 TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -39,7 +39,9 @@ def _read_files() -> dict[str, _File]:
     return found
 
 
-def page_routes(table: Table, pairing: Pairing, streams: Streams, tray: Tray | None, *, demo: bool) -> Blueprint:
+def page_routes(
+    table: Table, pairing: Pairing, streams: Streams, tray: Tray | None, *, buttons: bool, demo: bool
+) -> Blueprint:
     routes = Blueprint("page", __name__)
     static = _read_files()
     edition = hashlib.sha256("".join(sorted(file.tag for file in static.values())).encode()).hexdigest()[:8]
@@ -50,6 +52,7 @@ def page_routes(table: Table, pairing: Pairing, streams: Streams, tray: Tray | N
         return {
             "edition": edition,
             "demo": demo,
+            "buttons": buttons,
             "camera": tray is not None,
             "calibrated": tray is not None and tray.calibration() is not None,
             "asking": pairing.waiting,

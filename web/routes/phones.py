@@ -11,7 +11,9 @@ from flask import Blueprint, Response, jsonify, request
 from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, json_body, open_to_all, require_pairing
 from web.access.pairing import BusyError, Pairing, Phone
 from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.game.state import Phase
 from zonk_table.table import Table
+from zonk_table.view.game import GameView
 
 TRIES_PER_MINUTE = 5
 TRIES_PER_MINUTE_IN_ALL = 60
@@ -19,9 +21,9 @@ COOKIE_S = 400 * 24 * 3600  # The longest that browsers allow; renewed at each v
 DEVICES = ("iPhone", "iPad", "Android", "CrOS", "Macintosh", "Windows", "Linux")
 
 
-def seat_of(phone: Phone, game: dict[str, Any] | None) -> int | None:
-    players = game["players"] if game else []
-    return next((index for index, player in enumerate(players) if player["name"] == phone.seat), None)
+def seat_of(phone: Phone, game: GameView | None) -> int | None:
+    players = game.players if game else ()
+    return next((index for index, player in enumerate(players) if player.name == phone.seat), None)
 
 
 class _Tries:
@@ -91,15 +93,15 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
         phone, game, player = caller().phone, table.view.game, _field("player")
         if phone is None or game is None:
             raise RefusedError("A seat is for a phone, and needs a game.")
-        if player is not None and (type(player) is not int or not 0 <= player < len(game["players"])):
+        if player is not None and (type(player) is not int or not 0 <= player < len(game.players)):
             raise MalformedError("`player` must be a player's number, or null to give up the seat.")
-        name = None if player is None else game["players"][player]["name"]
+        name = None if player is None else game.players[player].name
         # Or a player could slip into a rival's empty seat, pad that turn and then challenge it.
-        has_sat = phone.seated_in == game["id"] or seat_of(phone, game) is not None
-        in_play = game["phase"] == "playing" and player == game["current"] and game["turn"]["points"]
+        has_sat = phone.seated_in == game.id or seat_of(phone, game) is not None
+        in_play = game.phase is Phase.PLAYING and player == game.current and game.turn.points
         if has_sat and in_play and name != phone.seat:
             raise RefusedError("A phone cannot move into a seat in the middle of that player's turn.", "seat_in_play")
-        pairing.seat(phone.id, name, game["id"])
+        pairing.seat(phone.id, name, game.id)
         return {"seat": name}
 
     return routes

@@ -11,13 +11,13 @@ from flask import Response, request
 
 from web.access.pairing import BusyError
 from zonk_table.table import Table
-from zonk_table.view.game import View
+from zonk_table.view.table import View
 
 MAX_STREAMS = 48
 MAX_STREAMS_PER_ADDRESS = 36
 HEARTBEAT_S = 5.0
 # The table wakes a stream at once. This is how soon it notices a closed phone, a claimed seat or a stop.
-GLANCE_S = 0.25
+CHECK_EVERY_S = 0.25
 
 
 class Serialiser:
@@ -33,7 +33,7 @@ class Serialiser:
 
     def __call__(self, view: View) -> bytes:
         with self._lock:
-            key = (view.version, self._also())
+            key = (view, self._also())
             if key != self._key:
                 message = self._message(view)
                 text = json.dumps(message, separators=(",", ":"))
@@ -71,7 +71,7 @@ class Streams:
         yield sent + heartbeat()
         beat_at = time.monotonic()
         while not gone():
-            view = self._table.wait(view.version, GLANCE_S)
+            view = self._table.wait(view, CHECK_EVERY_S)
             if (event := serialise(view)) != sent:
                 sent = event
                 yield event

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 from flask import Blueprint, Response, abort
 
 from web.access.guards import json_body, require_pairing
+from zonk_table.inputs import Photo
 
 
 class Tray(Protocol):
@@ -13,6 +14,8 @@ class Tray(Protocol):
     def preview(self) -> bytes | None: ...
 
     def photo(self) -> bytes | None: ...
+
+    def evidence(self) -> Photo | None: ...
 
     def calibration(self) -> dict[str, Any] | None: ...
 

@@ -2,8 +2,9 @@
 
 from enum import Enum
 
-from zonk_table.buttons.gestures import SEAT_BUTTONS
+from zonk_table.buttons.names import Button
 from zonk_table.game import actions as a
+from zonk_table.game.corrections import stray_throw
 from zonk_table.game.events import Reason
 from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
@@ -33,7 +34,8 @@ class Meaning(Enum):
     NOTHING = "nothing"
 
 
-COLUMNS = ("bank", "zonk", "undo", "cheat", "seat")
+# The last column is for any seat button.
+_COLUMNS = (Button.BANK, Button.ZONK, Button.UNDO, Button.CHEAT)
 MEANINGS = {
     Mode.NO_GAME: (Meaning.START, Meaning.STEP_PLAYERS, Meaning.CLEAR_SEATS, Meaning.NOTHING, Meaning.TAKE_SEAT),
     Mode.PLAYING: (Meaning.BANK, Meaning.FOUL, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
@@ -43,8 +45,8 @@ MEANINGS = {
 }
 
 
-def meaning(state: State | None, button: str) -> Meaning:
-    return MEANINGS[_mode(state)][COLUMNS.index("seat" if button in SEAT_BUTTONS else button)]
+def meaning(state: State | None, button: Button) -> Meaning:
+    return MEANINGS[_mode(state)][_COLUMNS.index(button) if button.seat is None else -1]
 
 
 def _mode(state: State | None) -> Mode:
@@ -57,10 +59,10 @@ def _mode(state: State | None) -> Mode:
     return Mode.WON if state.phase is Phase.OVER else Mode.PLAYING
 
 
-def gathered(seats: frozenset[int], meant: Meaning, button: str) -> frozenset[int]:
+def lobby_after(seats: frozenset[int], meant: Meaning, button: Button) -> frozenset[int]:
     """The seats taken for the next game, after a press."""
-    if meant is Meaning.TAKE_SEAT:
-        return seats ^ {SEAT_BUTTONS.index(button)}
+    if button.seat is not None:
+        return seats ^ {button.seat}
     if meant is Meaning.STEP_PLAYERS:
         return frozenset(range(len(seats) + 1 if 2 <= len(seats) < SEATS else 2))
     return frozenset()
@@ -79,15 +81,24 @@ def seat_name(seat: int) -> str:
     return f"Seat {seat + 1}"
 
 
-def player_at(state: State, seat: int | None) -> int | None:
+def player_at(state: State, seat: int) -> int | None:
     return next((player for player in state.active if state.players[player].seat == seat), None)
 
 
 def called_foul(state: State, named: int | None, *, fresh_throw: bool) -> a.Foul:
     """A button gives no reason, so the reason is the only one that fits."""
     player = state.turn.player if named is None else named
-    if named is not None and fresh_throw and state.throw and state.throw.thrown.player != named and not state.banked:
-        return a.Foul(named, Reason.OUT_OF_TURN, state.throw.thrown.id)
+    if named is not None and fresh_throw and (stray := stray_throw(state)) and stray.player != named:
+        return a.Foul(named, Reason.OUT_OF_TURN, stray.id)
     if player != state.turn.player:
         return a.Foul(player, Reason.OUT_OF_TURN)
     return a.Foul(player, Reason.OUT_OF_TRAY if state.turn.throws or state.doubt else Reason.ABSENT)
+
+
+def held_action(state: State, button: Button) -> a.Action:
+    """What a long hold of UNDO or of a seat button does."""
+    if button.seat is None:
+        return a.Pause(not state.paused)
+    if (player := player_at(state, button.seat)) is None:
+        return a.Join(seat_name(button.seat), button.seat)
+    return a.Away(player, not state.players[player].away)

@@ -1,142 +1,185 @@
-"""Turning presses into moves at the right moment: some wait for the dice, and some for a seat to be named."""
+"""From gestures to what the players ask for. Some requests take two presses, so this remembers the first."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-from zonk_table.buttons import meanings as buttons
-from zonk_table.buttons.gestures import SEAT_BUTTONS
+from zonk_table.buttons import meanings
+from zonk_table.buttons.gestures import Gesture, Touch
 from zonk_table.buttons.meanings import Meaning
+from zonk_table.buttons.names import Button
 from zonk_table.errors import RefusedError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
-from zonk_table.game.questions import Option, open_question
+from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
 from zonk_table.game.state import State
-from zonk_table.scorer import Scorer
+from zonk_table.timers import protect_challenge_time
 
+# A press that began sooner than this after a question was not meant as its answer.
 QUESTION_AGE_S = 1.0
+# ZONK and CHEAT wait this long for a seat button.
 NAMING_S = 2.0
-DICE_WAIT_S = 6.0
-# For this long after a Z, a bare ZONK is someone calling that same Z.
-ECHO_S = {Source.CAMERA: 8.0, Source.PHONE: 4.0, Source.BUTTON: 2.0, Source.TIMER: 4.0}
+# After BANK has been held, ZONK ends the game for this long.
+CONFIRM_END_S = 6.0
+# For this long after a Z, ZONK alone is someone calling that same Z.
+SAME_ZONK_S = {Source.CAMERA: 8.0, Source.PHONE: 4.0, Source.BUTTON: 2.0, Source.TIMER: 4.0}
 # For this long after a throw, naming someone else as the offender says that the throw was theirs.
-STRAY_S = 15.0
-_NEVER = float("-inf")
+STRAY_THROW_S = 15.0
+
+
+class Command(Enum):
+    """What the buttons can ask for that is no move in the game."""
+
+    PAIR = auto()
+    SHUT_DOWN = auto()
+    TAKE_BACK = auto()  # UNDO: a press that still waits for the dice, or else the last step
 
 
 @dataclass(frozen=True, slots=True)
-class _Waiting:
-    """`turn` is the length of the sheet when the button went down: the press is for that turn and no other."""
+class Call:
+    """A press of BANK, ZONK or CHEAT at time `t`. What BANK and ZONK do is decided once the dice are at rest.
 
-    meant: Meaning
+    `entries` is the length of the sheet at the press, and `named` the player whose seat button followed.
+    """
+
+    button: Button
     t: float
-    turn: int
-    naming: bool
+    entries: int
     named: int | None = None
 
 
+Asked = a.Action | a.Start | Call | Command
+
+
 class Presses:
-    def __init__(self, scorer: Scorer, rules: Rules, *, seat_buttons: bool) -> None:
-        self._scorer = scorer
+    """`lobby` is the seats taken for the next game. `rules` gives that game's rules.
+
+    Without `seat_buttons`, ZONK and CHEAT wait for no seat.
+    """
+
+    def __init__(self, rules: Callable[[], Rules], *, seat_buttons: bool) -> None:
+        self.lobby: frozenset[int] = frozenset()
         self._rules = rules
         self._seat_buttons = seat_buttons
-        self.waiting: _Waiting | None = None
-        self._asked_at = self._thrown_at = self._echo_until = _NEVER
+        self._naming: Call | None = None
+        self._end_by: float | None = None
+        self._asked_at = self._thrown_at = self._same_zonk_until = -math.inf
 
-    def note(self, step: Step, now: float) -> None:
+    @property
+    def naming(self) -> Button | None:
+        """ZONK or CHEAT, while it waits for a seat button."""
+        return self._naming.button if self._naming else None
+
+    @property
+    def ending(self) -> bool:
+        """Whether BANK has been held, and ZONK would now end the game."""
+        return self._end_by is not None
+
+    def follow(self, step: Step, now: float) -> None:
+        """Notes a public step of the game. Play that goes on shows that nobody meant to end it."""
+        self.lobby, self._end_by = frozenset(), None
         for event in step.events:
             match event:
                 case e.Asked() | e.Judged() | e.Undone():
                     self._asked_at = now
                 case e.Thrown():
-                    self._thrown_at, self._echo_until = now, _NEVER
+                    self._thrown_at, self._same_zonk_until = now, -math.inf
                 case e.Zonked():
-                    self._echo_until = now + ECHO_S[step.source]
+                    self._same_zonk_until = now + SAME_ZONK_S[step.source]
                 case e.Started():
-                    self.waiting, self._echo_until = None, _NEVER
+                    self._naming, self._same_zonk_until = None, -math.inf
 
-    def press(self, button: str, t: float) -> None:
-        scorer, waiting = self._scorer, self.waiting
-        if waiting and waiting.naming and button in SEAT_BUTTONS:
-            named = buttons.player_at(scorer.require_game().state, SEAT_BUTTONS.index(button))
-            if named is None:
-                raise RefusedError("Nobody plays at that seat.")
-            self._wait(replace(waiting, naming=False, named=named))
-            return
-        meant = buttons.meaning(scorer.state, button)
-        if waiting and meant is not Meaning.NOTHING:
-            if meant is Meaning.UNDO:
-                self._wait(None)
-            elif meant is not waiting.meant:
-                self._carry_out(waiting)
-                self.press(button, t)
-            return
-        self._act(meant, button, t)
+    def tick(self, now: float) -> list[tuple[Button, Asked]]:
+        """A press of ZONK or CHEAT that no seat button has followed in time."""
+        if self._end_by is not None and now >= self._end_by:
+            self._end_by = None
+        return self.stop_naming() if self._naming and now - self._naming.t >= NAMING_S else []
 
-    def hold(self, button: str) -> None:
-        state = self._scorer.require_game().state
-        action: a.Action = a.Close(unfinished=True) if button == "bank" else a.Pause(not state.paused)
-        if button in SEAT_BUTTONS:
-            seat = SEAT_BUTTONS.index(button)
-            player = buttons.player_at(state, seat)
-            joins = a.Join(buttons.seat_name(seat), seat)
-            action = joins if player is None else a.Away(player, not state.players[player].away)
-        self._scorer.play([action], Source.BUTTON)
+    def stop_naming(self) -> list[tuple[Button, Asked]]:
+        call, self._naming = self._naming, None
+        return [(call.button, _complete(call))] if call else []
 
-    def tick(self, now: float, *, dice_moving: bool) -> None:
-        if not (waiting := self.waiting) or (waiting.naming and now - waiting.t < NAMING_S):
-            return
-        if not dice_moving or waiting.meant is Meaning.CHALLENGE or now - waiting.t >= DICE_WAIT_S:
-            self._carry_out(waiting)
+    def take(self, gesture: Gesture, state: State | None, now: float) -> list[tuple[Button, Asked]]:
+        """What a gesture asks for, in order, each with the button that asked. Raises RefusedError."""
+        button = gesture.button
+        if gesture.touch is Touch.CHORD:
+            return [(button, Command.PAIR)]
+        if gesture.touch is Touch.HOLD:
+            return [(button, asked)] if (asked := self._held(button, state, now)) else []
+        meant = meanings.meaning(state, button)
+        # Players are counted in brisk taps. Any other quick second press is a slip of the finger.
+        if gesture.touch is Touch.REPEAT and meant is not Meaning.STEP_PLAYERS:
+            return []
+        confirms, self._end_by = self.ending and button is Button.ZONK, None
+        if confirms:
+            return [(button, a.Close(unfinished=True))]
 
-    def _act(self, meant: Meaning, button: str, t: float) -> None:
-        scorer = self._scorer
-        seats = frozenset(scorer.view.lobby["seats"] if scorer.view.lobby else ())
+        earlier = []
+        if state and (call := self._naming):
+            if button.seat is not None:
+                if (named := meanings.player_at(state, button.seat)) is None:
+                    raise RefusedError("Nobody plays at that seat.", "empty_seat")
+                self._naming = replace(call, named=named)
+            if button is call.button:
+                return []
+            earlier = self.stop_naming()
+            if button is Button.UNDO:
+                return []
+        asked = self._in_game(meant, gesture, state) if state and not state.closed else self._in_lobby(button, state)
+        return [*earlier, (button, asked)] if asked else earlier
+
+    def action_for(self, call: Call, state: State, *, offer: bool) -> a.Action:
+        """What BANK or ZONK does, now that the dice are at rest. Raises RefusedError."""
+        if call.button is Button.BANK:
+            return a.Count() if offer and not state.bankable else a.Bank()
+        just_zonked = call.entries != len(state.sheet) or call.t < self._same_zonk_until
+        if just_zonked and state.sheet and call.named in (None, state.sheet[-1].player):
+            raise RefusedError("That turn has already ended.", "turn_ended")
+        if call.named is None and open_question(state):
+            raise RefusedError("The table's question must be answered first.", "question_open")
+        return meanings.called_foul(state, call.named, fresh_throw=call.t - self._thrown_at < STRAY_THROW_S)
+
+    def _held(self, button: Button, state: State | None, now: float) -> Asked | None:
+        if button is Button.ZONK:
+            return Command.SHUT_DOWN
+        if not state or state.closed:
+            raise RefusedError("No game has been started.", "no_game")
+        if button is not Button.BANK:
+            return meanings.held_action(state, button)
+        # An elbow can hold BANK, and an ended game cannot be taken back, so it takes a second button.
+        protect_challenge_time(state)
+        self._end_by = now + CONFIRM_END_S
+        return None
+
+    def _in_lobby(self, button: Button, last: State | None) -> Asked | None:
+        meant = meanings.meaning(None, button)
+        if meant is Meaning.START:
+            if len(self.lobby) == 1:
+                raise RefusedError("A game needs two players.", "two_players")
+            return meanings.new_game(self.lobby, last, self._rules())
+        if meant is not Meaning.NOTHING:
+            self.lobby = meanings.lobby_after(self.lobby, meant, button)
+        return None
+
+    def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Asked | None:
         match meant:
-            case Meaning.START:
-                if len(seats) == 1:
-                    raise RefusedError("A game needs two players.")
-                scorer.start(buttons.new_game(seats, scorer.state, self._rules), Source.BUTTON)
-            case Meaning.STEP_PLAYERS | Meaning.TAKE_SEAT | Meaning.CLEAR_SEATS:
-                seats = buttons.gathered(seats, meant, button)
-                scorer.announce(lobby={"seats": sorted(seats)} if seats else None)
             case Meaning.BANK | Meaning.FOUL | Meaning.CHALLENGE:
-                naming = self._seat_buttons and meant is not Meaning.BANK
-                self._wait(_Waiting(meant, t, len(scorer.require_game().state.sheet), naming))
+                call = Call(press.button, press.t, len(state.sheet))
+                if meant is Meaning.BANK or not self._seat_buttons:
+                    return _complete(call)
+                self._naming = call
             case Meaning.GO_ON | Meaning.SAY_FOUL:
-                question = open_question(scorer.require_game().state)
-                if question and t - self._asked_at >= QUESTION_AGE_S:
-                    option = question.bank if meant is Meaning.GO_ON else question.zonk
-                    scorer.play([a.Answer(question.id, option)], Source.BUTTON)
+                if (question := open_question(state)) and press.t - self._asked_at >= QUESTION_AGE_S:
+                    return a.Answer(question.id, question.bank if meant is Meaning.GO_ON else question.zonk)
             case Meaning.UNDO:
-                scorer.play([a.Undo()], Source.BUTTON)
+                return Command.TAKE_BACK
             case Meaning.RESUME:
-                scorer.play([a.Pause(paused=False)], Source.BUTTON)
+                return a.Pause(paused=False)
+        return None
 
-    def _wait(self, waiting: _Waiting | None) -> None:
-        self.waiting = waiting
-        naming = None
-        if waiting and waiting.naming:
-            naming = "zonk" if waiting.meant is Meaning.FOUL else "cheat"
-            self._scorer.sound("naming")
-        self._scorer.announce(naming=naming)
 
-    def _carry_out(self, waiting: _Waiting) -> None:
-        self._wait(None)
-        if action := self._action(waiting, self._scorer.require_game().state):
-            self._scorer.play([action], Source.BUTTON)
-
-    def _action(self, waiting: _Waiting, state: State) -> a.Action | None:
-        if waiting.meant is Meaning.CHALLENGE:
-            return a.Challenge(waiting.named)
-        same_turn, question = waiting.turn == len(state.sheet), open_question(state)
-        if waiting.meant is Meaning.BANK:
-            if question and question.bank is Option.BANK_AND_PASS:
-                return a.Answer(question.id, question.bank)  # the bank came first, and the next player was quick
-            return a.Bank() if same_turn and not question else None
-        echo = not same_turn or waiting.t < self._echo_until
-        if waiting.named is None:
-            return None if echo or question else buttons.called_foul(state, None, fresh_throw=False)
-        if echo and state.sheet and state.sheet[-1].player == waiting.named:
-            return None
-        return buttons.called_foul(state, waiting.named, fresh_throw=waiting.t - self._thrown_at < STRAY_S)
+def _complete(call: Call) -> Asked:
+    return a.Challenge(call.named) if call.button is Button.CHEAT else call

@@ -3,22 +3,16 @@
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
 
-from firmware.panel import display
-from tests.firmware.games import Game
+from firmware.panel import display, font, screens
 from zonk_table.errors import ZonkError
-from zonk_table.storage.store import Store
-from zonk_table.view.game import View
+from zonk_table.faults import Fault
+from zonk_table.inputs import CameraSpeed
+from zonk_table.referee.observation import Activity
+from zonk_table.view.table import View
 
 luma = pytest.importorskip("luma.core.device")
 URL = "http://192.168.100.123:8080"
-
-
-@pytest.fixture
-def game(tmp_path):
-    with Store(tmp_path) as store:
-        yield Game(store)
 
 
 def shown(view, address=URL, now=0):
@@ -28,8 +22,7 @@ def shown(view, address=URL, now=0):
 
 
 def says(dots, words, scale=1):
-    text = Image.new("L", (130, 12))
-    ImageDraw.Draw(text).text((1, 0), words, fill=255, font=display._FONT)
+    text = font.render(words).convert("L")
     wanted = np.array(text.crop(text.getbbox())).repeat(scale, 0).repeat(scale, 1)
     return cv2.matchTemplate(dots, wanted, cv2.TM_SQDIFF).min() < 255**2 / 2
 
@@ -64,18 +57,45 @@ def test_a_question_shows_what_each_button_answers(game):
 
 def test_a_name_that_the_font_lacks_becomes_the_seat(game):
     assert says(shown(game.start("李雷", "Bo").view), "Seat 1")
-    assert says(shown(game.start("Šárka", "Bo").view), "Sárka")
+
+
+@pytest.mark.parametrize("name", ["O\u2019Neil", "Łukasz", "Ярослав", "Šárka", "Ελένη"])
+def test_european_names_keep_every_letter(game, name):
+    assert font.printable(name) == name
+    assert says(shown(game.start(name, "Bo").view), name)
+
+
+def test_an_offer_says_what_bank_does(game):
+    assert says(shown(game.start().offer(1, 2, 2, 4, 5, 6).view), "BANK: count them")
+
+
+def test_the_status_line_takes_the_last_row(game):
+    game.start().table.take(CameraSpeed(game.now, 8))
+    assert says(shown(game.view, now=screens.PAGE_S), "Camera is slow: 8 fps")
+    game.table.activity(Activity.HAND)
+    assert says(shown(game.view, now=2 * screens.PAGE_S), "Hand over the tray")
+
+
+def test_a_refused_press_and_a_held_bank_are_explained(game):
+    assert says(shown(game.start().press("bank").view), "There is nothing to")
+    assert says(shown(game.press("bank", 5.5).view), "Press ZONK to end it")
+
+
+@pytest.mark.parametrize("fault", [fault for fault in Fault if fault is not Fault.STORAGE])
+def test_every_fault_has_plain_words_that_fit_during_play(game, fault):
+    game.start().table.fault(fault, "The details.")
+    assert says(shown(game.view, now=screens.PAGE_S), screens.FAULT_LINES[fault])
 
 
 def test_a_long_fault_turns_its_pages():
-    view = View(faults=[{"name": "storage", "text": "The disk is full. " + "And so on. " * 12 + "Make room."}])
+    view = View(faults={Fault.STORAGE: "The disk is full. " + "And so on. " * 12 + "Make room."})
     assert says(shown(view), "The disk is full.")
-    assert says(shown(view, now=display.PAGE_S), "room.")
+    assert says(shown(view, now=screens.PAGE_S), "room.")
 
 
 def test_a_win_shows_the_standings(game):
-    dots = shown(game.start(rules={"target": 100}).roll(1, 2, 3, 4, 6, 6).act("bank").view)
-    assert all(says(dots, words) for words in ("Ada", "WINS 100", "Bo"))
+    dots = shown(game.start(rules={"target": 100}).roll(1, 2, 3, 4, 6, 6).act("bank").view, now=game.now + 10)
+    assert all(says(dots, words) for words in ("Ada", "WINS 100", "Bo", "20 s"))
 
 
 class Bus:

@@ -50,46 +50,46 @@ def test_history_is_paged_newest_first_and_games_export(script, stranger):
     assert stranger.get("/api/games?limit=many").status_code == 400
 
 
-def test_only_the_phone_in_the_seat_pads(table, paired_phone):
+def test_only_the_phone_in_the_seat_pads(play, paired_phone):
     ada, bo, tablet = paired_phone(), paired_phone(), paired_phone()
-    table.start(GAME)
+    play(GAME)
     ada.put("/ui/seat", json={"player": 0})
     bo.put("/ui/seat", json={"player": 1})
-    table.act(THROW)
+    play(THROW)
     assert act(bo, type="pad", points=500).status_code == 409
     assert act(bo, type="pad", points=500, player=0).status_code == 409
     assert act(tablet, type="pad", points=500).status_code == 409
     assert act(ada, type="pad", points=50).status_code == 200
-    assert table.act({"type": "bank"})["players"][0]["rounds"] == [200]
+    assert play({"type": "bank"})["players"][0]["rounds"] == [200]
 
 
-def test_a_pad_shows_in_no_answer(table, paired_phone, stranger):
+def test_a_pad_shows_in_no_answer(play, paired_phone, stranger):
     ada = paired_phone()
-    game = table.start(GAME)
+    game = play(GAME)
     ada.put("/ui/seat", json={"player": 0})
-    table.act(THROW)
+    play(THROW)
     paths = ["/api/game", "/api/games", f"/api/games/{game['id']}", "/api/standings", "/ui/state", "/ui/setup"]
     honest = [stranger.get(path).json for path in paths]
     assert act(ada, type="pad", points=500).json == honest[0]
     assert [stranger.get(path).json for path in paths] == honest
 
 
-def test_a_seat_is_public_held_by_one_phone_and_lasts_through_a_rematch(table, paired_phone, stranger):
+def test_a_seat_is_public_held_by_one_phone_and_lasts_through_a_rematch(play, paired_phone, stranger):
     ada, rival = paired_phone(), paired_phone()
-    table.start(GAME)
+    play(GAME)
     ada.put("/ui/seat", json={"player": 0})
     assert stranger.get("/ui/state").json["seats"] == ["Ada"]
     assert rival.put("/ui/seat", json={"player": 0}).json["code"] == "seat_taken"
-    table.start({"players": ["Bo", "Ada"], "first": 1})
-    table.act(THROW)
+    play({"players": ["Bo", "Ada"], "first": 1})
+    play(THROW)
     assert act(ada, type="pad", points=50).status_code == 200
 
 
-def test_a_player_cannot_slip_into_an_empty_seat_in_mid_turn(table, paired_phone):
+def test_a_player_cannot_slip_into_an_empty_seat_in_mid_turn(play, paired_phone):
     bo = paired_phone()
-    table.start(GAME)
+    play(GAME)
     bo.put("/ui/seat", json={"player": 1})
-    table.act(THROW)
+    play(THROW)
     assert bo.put("/ui/seat", json={"player": None}).status_code == 200
     assert bo.put("/ui/seat", json={"player": 0}).json["code"] == "seat_in_play"
     assert paired_phone().put("/ui/seat", json={"player": 0}).status_code == 200

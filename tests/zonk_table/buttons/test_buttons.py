@@ -1,18 +1,18 @@
 from pathlib import Path
 
-import pytest
-
 from tests.zonk_table.story import NOTHING, Story
 from zonk_table.buttons.meanings import MEANINGS
+from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt
+from zonk_table.listener import Listener
 
 
 def test_seats_join_and_bank_starts(table):
     table.press("seat5", "seat2", "seat3", "seat3")
-    assert table.table.view.lobby == {"seats": [1, 4]}
+    assert table.view.lobby == (1, 4)
     table.press("bank")
     assert [(p["name"], p["seat"]) for p in table.game["players"]] == [("Seat 2", 1), ("Seat 5", 4)]
-    assert (table.game["phase"], table.table.view.lobby) == ("roll_off", None)
+    assert (table.game["phase"], table.view.lobby) == ("roll_off", ())
 
 
 def test_bank_and_zonk_alone_start_a_game(tmp_path):
@@ -40,9 +40,9 @@ def test_a_bouncing_or_double_press_acts_once(table):
     table.start()
     table.throw(1, 2, 3, 3, 4, 6)
     table.throw(1, 2, 3, 3, 4)
-    for gap in (0, 0, 0.2):
+    for gap in (0, 0, 0.1):
         table.wait(gap)
-        table.tap("undo", 0)
+        table.tap("undo")
     assert table.points == 100
 
 
@@ -68,9 +68,9 @@ def test_zonk_waits_a_moment_for_a_seat(table):
     table.see_throw(1, 2, 3, 3, 4, 6)
     table.tap("zonk")
     table.wait(1)
-    assert (table.table.view.naming, table.sheet("Ada")) == ("zonk", [])
+    assert (table.view.naming, table.sheet("Ada")) == ("zonk", [])
     table.wait(1.1)
-    assert (table.table.view.naming, table.player("Ada")["reasons"]) == (None, ["out_of_tray"])
+    assert (table.view.naming, table.player("Ada")["reasons"]) == (None, ["out_of_tray"])
 
 
 def test_zonk_and_a_seat_takes_back_that_players_stray_throw(table):
@@ -88,45 +88,59 @@ def test_cheat_and_a_seat_names_the_challenger(table):
     assert (table.game["verdict"]["challenger"], table.player("Bo")["challenges"]) == (1, 1)
 
 
-@pytest.mark.parametrize(("dice", "sheet"), [((5, 2, 3, 3, 4), [150]), ((2, 2, 3, 3, 4), ["Z"])])
-@pytest.mark.parametrize("button", ["bank", "zonk"])
-def test_a_press_while_dice_move_lets_the_throw_count_first(table, button, dice, sheet):
-    table.start()
-    table.see_throw(1, 2, 3, 3, 4, 6)
-    table.table.watching(True)
-    table.press(button)
-    assert table.sheet("Ada") == []
-    table.see_throw(*dice)
-    table.table.watching(False)
-    table.wait(0.1)
-    assert (table.sheet("Ada"), table.sheet("Bo")) == (sheet if button == "bank" else ["Z"], [])
+def test_brisk_taps_count_players_but_take_a_seat_once(table):
+    for _ in range(4):
+        table.tap("zonk")
+        table.wait(0.1)
+    assert len(table.view.lobby) == 5
+    table.tap("seat6")
+    table.tap("seat6")
+    assert len(table.view.lobby) == 6
 
 
-def test_a_bank_that_still_waits_when_the_next_player_throws(table):
-    table.start()
-    table.see_throw(1, 2, 3, 3, 4, 6)
-    table.table.watching(True)
-    table.press("bank")
-    table.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
-    table.table.watching(False)
-    table.wait(0.1)
-    assert (table.sheet("Ada"), table.current, table.points) == ([100], "Bo", 50)
+def test_a_pulse_too_short_for_a_finger_is_no_press(table):
+    before = table.start()
+    table.table.edge(Button.ZONK, True, table.now)
+    table.table.edge(Button.ZONK, False, table.now + 0.03)
+    table.wait(3)
+    assert (table.game, table.view.naming) == (before, None)
 
 
-def test_holding_bank_and_zonk_pairs_and_does_nothing_else(table):
-    called = []
-    table.table.when_paired = lambda: called.append("pair")
-    table.table.when_shutdown = lambda: called.append("off")
+def test_leaning_on_bank_ends_no_game(table):
     table.start()
     before = table.throw(1, 2, 3, 3, 4, 6)
-    table.table.edge("bank", True, table.now)
-    table.tap("zonk", 8)
-    table.table.edge("bank", False, table.now)
-    table.wait(3)
-    assert (called, table.game) == (["pair"], before)
-    table.tap("zonk", 6)
-    table.wait(3)
-    assert (called, table.game) == (["pair", "off"], before)
+    table.tap("bank", 20)
+    table.tap("bank", 5.5)
+    assert (table.game, table.view.ending) == (before, True)
+    table.wait(6)
+    table.press("zonk")
+    assert (table.game["closed"], table.sheet("Ada")) == (False, ["Z"])
+
+
+class Commands(Listener):
+    def __init__(self):
+        self.given = []
+
+    def pairing_approved(self):
+        self.given.append("pair")
+
+    def shutdown_asked(self):
+        self.given.append("off")
+
+
+def test_holding_bank_and_zonk_pairs_and_does_nothing_else(tmp_path):
+    table = Story(tmp_path, listeners=[commands := Commands()])
+    with table.store:
+        table.start()
+        before = table.throw(1, 2, 3, 3, 4, 6)
+        table.table.edge(Button.BANK, True, table.now)
+        table.tap("zonk", 8)
+        table.table.edge(Button.BANK, False, table.now)
+        table.wait(3)
+        assert (commands.given, table.game) == (["pair"], before)
+        table.tap("zonk", 6)
+        table.wait(3)
+        assert (commands.given, table.game) == (["pair", "off"], before)
 
 
 def test_long_holds_pause_mark_away_join_and_end(table):
@@ -138,6 +152,7 @@ def test_long_holds_pause_mark_away_join_and_end(table):
     table.tap("seat4", 2.5)
     assert (table.game["paused"], table.player("Bo")["away"], table.player("Seat 4")["seat"]) == (False, True, 3)
     table.tap("bank", 5.5)
+    table.tap("zonk")
     assert (table.game["id"], table.game["closed"], table.game["winner"]) == (1, True, None)
 
 
@@ -154,7 +169,7 @@ def test_each_moment_has_its_own_sound(table):
         lambda: table.write(10_000),
     ):
         move()
-        heard.append(table.table.view.cue[1])
+        heard.append(table.view.cue.sound)
     assert heard == ["turn", "throw", "hot_dice", "refused", "zonk", "question", "bank", "win"]
 
 

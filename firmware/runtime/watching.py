@@ -1,0 +1,54 @@
+"""The watcher's thread: it follows the newest calibration, and turns any failure into a fault on show."""
+
+from collections.abc import Callable, Iterable
+
+from firmware.runtime.camera_feed import CameraFeed
+from firmware.runtime.capture import CameraFailed, Captured, FootageEnded
+from firmware.runtime.tray import Tray
+from vision.calibration.tray import Calibration
+from vision.watcher import Watcher
+from zonk_table.faults import Fault
+from zonk_table.inputs import CameraChanged
+from zonk_table.table import Table
+
+
+class Watching:
+    """For one thread at a time. `log_error` is given what failed, and the error."""
+
+    def __init__(self, table: Table, tray: Tray, log_error: Callable[[str, Exception], None]) -> None:
+        self._table, self._tray, self._log_error = table, tray, log_error
+        self._feed: CameraFeed | None = None
+        self._calibration: Calibration | None = None
+        self._calibration_fault: str | None = None
+
+    def follow(self, captured: Iterable[Captured]) -> None:
+        for item in captured:
+            self.see(item)
+
+    def see(self, item: Captured) -> None:
+        try:
+            match item:
+                case CameraFailed(cause):
+                    self._tray.show(None)
+                    self._table.fault(Fault.CAMERA, cause)
+                case FootageEnded():
+                    if self._feed:
+                        self._feed.finish()
+                    self._feed = None
+                case frame:
+                    self._tray.show(frame)
+                    self._current_feed().see(frame)
+                    self._table.fault(Fault.CAMERA, None)
+        except Exception as error:
+            self._log_error("Reading the dice failed", error)
+            self._feed = None
+            self._table.fault(Fault.CAMERA, f"Reading the dice failed ({type(error).__name__}); type the throw.")
+
+    def _current_feed(self) -> CameraFeed:
+        table, calibration, fault = self._table, self._tray.current, self._tray.fault
+        if not self._feed or calibration is not self._calibration or fault != self._calibration_fault:
+            self._calibration, self._calibration_fault = calibration, fault
+            table.take(CameraChanged(table.now()))
+            table.fault(Fault.CALIBRATION, fault)
+            self._feed = CameraFeed(table, Watcher(calibration))
+        return self._feed

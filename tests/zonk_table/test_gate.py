@@ -1,0 +1,164 @@
+"""Whatever would end the turn waits for a throw that is under way, whoever asks for it."""
+
+import pytest
+
+from zonk_table.errors import RefusedError
+from zonk_table.faults import Fault
+from zonk_table.game.findings import Doubt, DoubtfulThrow
+from zonk_table.gate import LONGEST_WAIT_S
+from zonk_table.referee.observation import Activity
+
+SCORES, NO_SCORE = (5, 2, 3), (2, 3, 4)
+
+
+@pytest.fixture
+def rolling(table):
+    """Ada has 1,000, and her other three dice are rolling."""
+    table.start()
+    table.see_throw(1, 1, 1, 2, 3, 4)
+    table.table.activity(Activity.ROLLING)
+    return table
+
+
+def land(table, *dice):
+    table.see_throw(*dice)
+    table.table.activity(Activity.STILL)
+
+
+def refusal(reply):
+    return reply.exception(timeout=0).code
+
+
+def test_a_phones_bank_waits_and_takes_the_throw_with_it(rolling):
+    reply = rolling.submit("bank", version=rolling.game["version"])
+    rolling.wait(2)
+    assert (reply.done(), rolling.sheet("Ada"), rolling.view.status.code) == (False, [], "waiting")
+    land(rolling, *SCORES)
+    assert reply.result(timeout=0).game.players[0].rounds == (1050,)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [{"kind": "bank"}, {"kind": "count"}, {"kind": "foul", "player": 0, "reason": "out_of_tray"}],
+    ids=lambda action: action["kind"],
+)
+def test_a_request_that_the_throw_has_overtaken_is_refused(rolling, action):
+    reply = rolling.submit(**action)
+    land(rolling, *NO_SCORE)
+    assert (refusal(reply), rolling.sheet("Ada"), rolling.sheet("Bo")) == ("throw_first", ["Z"], [])
+    assert rolling.player("Ada")["owes"] is None
+
+
+@pytest.mark.parametrize("buttons", [["bank"], ["zonk"], ["bank", "cheat"], ["bank", "zonk"], ["cheat", "bank"]])
+def test_no_run_of_presses_saves_a_turn_from_its_throw(rolling, buttons):
+    rolling.press(*buttons)
+    assert rolling.sheet("Ada") == []
+    land(rolling, *NO_SCORE)
+    assert (rolling.player("Ada")["reasons"], rolling.sheet("Bo")) == (["no_score"], [])
+
+
+def test_waiting_moves_keep_their_order(rolling):
+    rolling.act("pad", points=100)
+    rolling.press("bank", "cheat", "seat2")
+    land(rolling, *SCORES)
+    assert (rolling.player("Ada")["reasons"], rolling.game["verdict"]["told_points"]) == (["cheating"], 1150)
+
+
+def test_two_banks_that_wait_together_bank_once(rolling):
+    first, second = rolling.submit("bank"), rolling.submit("bank")
+    rolling.press("bank")
+    land(rolling, *SCORES)
+    assert (first.exception(), refusal(second)) == (None, "throw_first")
+    assert (rolling.sheet("Ada"), rolling.sheet("Bo")) == ([1050], [])
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+def test_with_a_die_covered_the_wait_ends_in_a_question(rolling, by_button):
+    rolling.referee.pending = [DoubtfulThrow(Doubt.MISSING, (2, 3))]
+    rolling.table.activity(Activity.HAND)
+    reply = rolling.tap("bank") if by_button else rolling.submit("bank")
+    rolling.wait(LONGEST_WAIT_S - 0.5)
+    assert rolling.game["question"] is None
+    rolling.wait(1)
+    assert (rolling.game["question"]["kind"], rolling.sheet("Ada")) == ("missing", [])
+    assert (rolling.view.refusal.code if by_button else refusal(reply)) == "question_open"
+
+
+def test_dice_that_never_rest_are_no_reason_to_bank(rolling):
+    reply = rolling.submit("bank")
+    rolling.wait(LONGEST_WAIT_S + 0.5)
+    assert (refusal(reply), rolling.sheet("Ada")) == ("dice_moving", [])
+
+
+def test_a_pause_does_not_lose_the_throw(rolling):
+    reply = rolling.submit("pause")
+    land(rolling, *NO_SCORE)
+    assert (reply.result(timeout=0).game.paused, rolling.sheet("Ada")) == (True, ["Z"])
+
+
+def test_a_camera_fault_refuses_what_waits(rolling):
+    reply = rolling.submit("bank")
+    rolling.table.fault(Fault.CAMERA, "The camera is unplugged.")
+    assert (refusal(reply), rolling.points) == ("stale", 1000)
+    assert rolling.bank()["players"][0]["rounds"] == [1000]
+
+
+def test_undo_takes_back_a_press_that_waits(rolling):
+    rolling.press("bank", "undo")
+    land(rolling, *SCORES)
+    assert (rolling.sheet("Ada"), rolling.points) == ([], 1050)
+
+
+def test_a_bank_that_still_waits_when_the_next_player_throws(rolling):
+    rolling.press("bank")
+    rolling.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
+    rolling.table.activity(Activity.STILL)
+    assert (rolling.sheet("Ada"), rolling.current, rolling.points) == ([1000], "Bo", 50)
+
+
+def test_what_cannot_end_the_turn_does_not_wait(rolling):
+    rolling.act("foul", player=1, reason="out_of_turn")
+    rolling.act("pad", points=50)
+    with pytest.raises(RefusedError, match="moved on"):
+        rolling.act("bank", version=1)
+
+
+def test_a_banked_turn_is_challenged_before_the_next_throw_lands(table):
+    table.start()
+    table.bank(1, 2, 3, 3, 4, 6)
+    table.table.activity(Activity.ROLLING)
+    assert table.act("challenge", player=1)["verdict"]["player"] == 0
+
+
+def test_cheat_pressed_just_before_the_next_throw_is_for_the_banked_turn(table):
+    table.start()
+    table.bank(1, 2, 3, 3, 4, 6)
+    table.tap("cheat")
+    table.see_throw(5, 2, 3, 3, 4, 6)
+    table.wait(3)
+    assert (table.game["challengeable"], table.points, table.view.refusal) == (1, 50, None)
+
+
+def test_a_call_of_absent_falls_when_the_player_was_throwing(table):
+    table.start()
+    table.table.activity(Activity.ROLLING)
+    reply = table.submit("foul", player=0, reason="absent")
+    land(table, 1, 2, 3, 3, 4, 6)
+    assert (refusal(reply), table.points) == ("throw_first", 100)
+
+
+def test_the_turn_timer_waits_for_the_last_die(table):
+    table.start(turn_seconds=10)
+    table.wait(9.5)
+    table.table.activity(Activity.ROLLING)
+    table.wait(3 * LONGEST_WAIT_S)
+    land(table, 1, 2, 3, 3, 4, 6)
+    table.wait(1)
+    assert (table.current, table.points, table.sheet("Ada")) == ("Ada", 100, [])
+
+
+def test_the_turn_timer_asks_about_a_throw_that_is_never_whole(table):
+    table.start(turn_seconds=10)
+    table.referee.pending = [DoubtfulThrow(Doubt.MISSING, (1, 2, 3, 3, 4))]
+    table.wait(11 + LONGEST_WAIT_S)
+    assert (table.game["question"]["kind"], table.sheet("Ada")) == ("missing", [])

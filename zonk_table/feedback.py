@@ -1,0 +1,84 @@
+"""What the table tells the players besides the score: faults, a sound, a refused press, and the status line."""
+
+import math
+
+from zonk_table.buttons.names import Button
+from zonk_table.errors import ZonkError
+from zonk_table.faults import Fault
+from zonk_table.game.scoring import Dice
+from zonk_table.game.turns import dice_text
+from zonk_table.inputs import InputTime
+from zonk_table.referee.observation import Activity
+from zonk_table.sounds import Cue, Sound
+from zonk_table.view.table import Refusal, Status, StatusCode
+
+# Long enough to look up from the dice and read.
+REFUSAL_SHOWN_S = 4.0
+NO_THROW_SHOWN_S = 3.0
+# A refusal that comes this soon after another sound is silent, so that a Z's tune is not cut off.
+SOUND_HEARD_S = 0.3
+
+
+class Feedback:
+    """It is never told how dice were set aside, so it cannot give a cheat away."""
+
+    def __init__(self, time: InputTime) -> None:
+        self.faults: dict[Fault, str] = {}
+        self.cue: Cue | None = None
+        self._time = time
+        self._refusal: Refusal | None = None
+        self._slow_fps: int | None = None
+        self._sounded_at = self._refusal_until = self._no_throw_until = -math.inf
+        self._stirred = self._waiting = False
+
+    def set_fault(self, fault: Fault, text: str | None) -> None:
+        # A new dictionary, since views that are on show hold the old one.
+        others = {name: cause for name, cause in self.faults.items() if name is not fault}
+        self.faults = others | {fault: text} if text else others
+
+    def sound(self, sound: Sound) -> None:
+        self.cue, self._sounded_at = Cue(self.cue.number + 1 if self.cue else 1, sound), self._time.t
+
+    def refuse(self, button: Button, error: ZonkError) -> None:
+        self._refusal = Refusal(self._refusal.id + 1 if self._refusal else 1, button, error.code, str(error))
+        self._refusal_until = self._time.t + REFUSAL_SHOWN_S
+        if self._time.t - self._sounded_at >= SOUND_HEARD_S:
+            self.sound(Sound.REFUSED)
+
+    @property
+    def refusal(self) -> Refusal | None:
+        return self._refusal if self._time.t < self._refusal_until else None
+
+    def note_camera_speed(self, slow_fps: int | None) -> None:
+        self._slow_fps = slow_fps
+
+    def note_waiting(self, waiting: bool) -> None:
+        self._waiting = waiting
+
+    def note_activity(self, activity: Activity) -> None:
+        self._stirred |= activity is not Activity.STILL
+
+    def note_rest(self, *, news: bool) -> None:
+        """The dice are at rest. If something moved and there is no `news`, the players are told so."""
+        if news or self._stirred:
+            self._no_throw_until = -math.inf if news else self._time.t + NO_THROW_SHOWN_S
+        self._stirred = False
+
+    def note_step(self) -> None:
+        self._refusal_until = self._no_throw_until = -math.inf
+
+    def status(self, activity: Activity, offer: Dice | None) -> Status | None:
+        if self._waiting:
+            return Status(StatusCode.WAITING, "Waiting for the dice")
+        if activity is Activity.ROLLING:
+            return Status(StatusCode.ROLLING, "Rolling")
+        if activity is Activity.HAND:
+            return Status(StatusCode.HAND, "Hand over the tray")
+        if offer:
+            text = f"{dice_text(len(offer)).capitalize()} put down, not counted"
+            return Status(StatusCode.PUT_DOWN, text, count=len(offer))
+        if self._time.t < self._no_throw_until:
+            return Status(StatusCode.NO_THROW, "No throw seen")
+        if (fps := self._slow_fps) and Fault.CAMERA not in self.faults:
+            return Status(StatusCode.SLOW_CAMERA, f"Camera is slow: {fps} frame{'s' * (fps > 1)} a second", fps=fps)
+        return None

@@ -1,0 +1,117 @@
+"""The game in play and its one way of changing: decide, write to disk, and only then show."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from zonk_table.errors import RefusedError, StorageError
+from zonk_table.game import actions as a
+from zonk_table.game import events as e
+from zonk_table.game import log
+from zonk_table.game.decide import decide, start
+from zonk_table.game.log import Game, Source, Step
+from zonk_table.game.state import State
+from zonk_table.inputs import InputTime, Photo
+from zonk_table.referee.ruling import Mark
+from zonk_table.storage.store import Store
+from zonk_table.timers import Timer, next_timer, timer_kind
+from zonk_table.view.game import GameView, game_view
+from zonk_table.view.notices import headline_of
+
+
+class GameSession:
+    """`shown` is the public part of `game`, and `version` rises with every public change.
+
+    Each write says whether that version shows something `passing`, which a restart would lose, such as a fault.
+    """
+
+    def __init__(self, store: Store, time: InputTime) -> None:
+        self._store, self._time = store, time
+        self.version = self._played_version = store.version
+        self.timer: Timer | None = None
+        self._show(store.latest, game_view(store.latest) if store.latest else None)
+
+    @property
+    def state(self) -> State | None:
+        return self.game.state if self.game else None
+
+    def require_game(self) -> Game:
+        if not self.game:
+            raise RefusedError("No game has been started.", "no_game")
+        return self.game
+
+    def has_moved_on(self, version: int) -> bool:
+        """Whether there has been play since `version`. A fault or an offer raises the version, but is not play."""
+        return not self._played_version <= version <= self.version
+
+    def start(self, game: a.Start, source: Source, *, passing: bool) -> Step:
+        step_id, written = self.version + 1, []
+        if self.game and not self.game.state.closed:
+            closing = Step(step_id, source, (e.Closed(),))
+            written.append((log.advance(self.game, closing), closing))
+        step = Step(step_id, source, tuple(start(game)))
+        self._commit([*written, (log.begin(self.game.id + 1 if self.game else 1, step), step)], passing)
+        return step
+
+    def play(self, actions: Sequence[a.Action], source: Source, photo: Photo | None, *, passing: bool) -> Step | None:
+        """Makes one step of all the actions, or raises and changes nothing. None says that they had no effect."""
+        game = self.require_game()
+        step_id = self.version + 1
+        picture = step_id if photo else None
+        step, after = Step(step_id, source, ()), game
+        for action in actions:
+            events = (
+                _undo(game, picture) if isinstance(action, a.Undo) else decide(after.state, action, step_id, picture)
+            )
+            if events:
+                step = replace(step, events=(*step.events, *events))
+                after = log.advance(game, step)
+        if not step.events:
+            return None
+        if photo:
+            self._store.pictures.put(step_id, photo.jpeg, photo.reading)
+        self._commit([(after, step)], passing)
+        return step
+
+    def raise_version(self) -> None:
+        """For a change that is no part of the game, and so must show even when the disk has failed."""
+        self.version += 1
+        with suppress(StorageError):
+            self._store.write(self.version, passing=True, games=[])
+
+    def try_disk(self) -> None:
+        """Raises StorageError if the disk still cannot be written."""
+        self._store.write(self.version + 1, passing=True, games=[])
+
+    def edit_history(self, edit: Callable[[int], object]) -> None:
+        edit(self.version + 1)
+        before, game = self.game, self._store.latest
+        self._show(game, game_view(game) if game else None)
+        self.version += 1
+        if not (before and game and before.id == game.id):
+            self._played_version = self.version
+
+    def _commit(self, written: list[tuple[Game, Step]], passing: bool) -> None:
+        game, step = written[-1]
+        # Built first, so that a game which cannot be shown is never saved.
+        shown = self.shown if step.hidden else game_view(game)
+        version = self.version if step.hidden else step.id
+        self._store.write(version, passing=passing or bool(timer_kind(game.state)), games=written)
+        self._show(game, shown)
+        if not step.hidden:
+            self.version = self._played_version = version
+
+    def _show(self, game: Game | None, shown: GameView | None) -> None:
+        self.game, self.shown = game, shown
+        self.timer = next_timer(self.timer, game, self._time.t)
+        # The marks are kept with the question's picture, so that they outlive a restart and return with an undo.
+        picture = shown.question.picture if shown and shown.question else None
+        reading = self._store.pictures.reading(picture) if picture else None
+        self.marks = tuple(Mark(**mark) for mark in (reading or {}).get("marks", ()))
+
+
+def _undo(game: Game, picture: int | None) -> list[e.Event]:
+    if not game.undoable:
+        raise RefusedError("The game is closed." if game.state.closed else "There is nothing to undo.", "no_undo")
+    thrown = [event.picture for event in game.undoable.events if isinstance(event, e.Thrown) and event.picture]
+    return [e.Undone(headline_of(game.undoable).type, thrown[0] if thrown else picture)]

@@ -1,0 +1,70 @@
+"""What the Table knows of the tray. It puts each observation to the referee, with what the game expects."""
+
+from dataclasses import asdict
+
+from zonk_table.game.expectation import expectation
+from zonk_table.game.scoring import Dice
+from zonk_table.game.state import Phase, State
+from zonk_table.inputs import InputTime, Photo
+from zonk_table.referee.observation import Activity, Observation
+from zonk_table.referee.referee import Referee
+from zonk_table.referee.ruling import Ruling
+
+
+def follows_tray(state: State | None) -> bool:
+    """Whether dice in the tray mean anything to the game."""
+    return state is not None and state.phase is not Phase.OVER and not state.paused
+
+
+class TrayState:
+    """`baseline` rises whenever the dice that lie in the tray must not be taken for a throw."""
+
+    def __init__(self, referee: Referee, time: InputTime) -> None:
+        self.baseline = 0
+        self.activity = Activity.STILL
+        self.offer: Dice | None = None
+        self.offered_at = time.t
+        self._referee, self._time = referee, time
+        self._observation: Observation | None = None
+
+    @property
+    def throw_under_way(self) -> bool:
+        return self._referee.under_way(self.activity)
+
+    @property
+    def more_to_come(self) -> bool:
+        """Whether the referee waits for more than it has seen, even if nothing moves."""
+        return self._referee.under_way(Activity.STILL)
+
+    def new_baseline(self) -> None:
+        self.baseline += 1
+        self.activity, self.offer, self._observation = Activity.STILL, None, None
+        self._referee.reset()
+
+    def judge(self, observation: Observation, state: State) -> Ruling:
+        self._observation = observation
+        return self._noted(self._referee.judge(observation, expectation(state)))
+
+    def stop_waiting(self, state: State) -> Ruling:
+        return self._noted(self._referee.stop_waiting(expectation(state)))
+
+    def count(self, state: State) -> Ruling:
+        return self._noted(self._referee.count(expectation(state)))
+
+    def follow(self, state: State) -> None:
+        """The game has changed: an offer stands only while its dice could still be the throw."""
+        if self.offer and len(self.offer) not in expectation(state).counts:
+            self.offer = None
+
+    def photo(self, ruling: Ruling) -> Photo | None:
+        """The picture behind a ruling, with the dice that were read in it."""
+        if not (seen := self._observation) or not (jpeg := seen.picture()):
+            return None
+        dice = [[die.x, die.y, die.value] for die in seen.dice if not die.hidden]
+        marks = [asdict(mark) for mark in ruling.marks]
+        return Photo(jpeg, {"die_px": seen.die_px, "sure": seen.sure, "dice": dice, "marks": marks})
+
+    def _noted(self, ruling: Ruling) -> Ruling:
+        if ruling.offer != self.offer:
+            self.offer, self.offered_at = ruling.offer, self._time.t
+        return ruling
