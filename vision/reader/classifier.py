@@ -17,8 +17,6 @@ LARGEST_STEP_PX = 1.85
 SIZE_RANGE = (0.55, 1.7)
 """How far a die's size may be from the size given."""
 
-_network = model.Network("classifier")
-
 
 def _view(degrees: float, zoom: float, mirror: int) -> Image:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
@@ -35,7 +33,7 @@ VIEWS = [
 
 
 @dataclass(slots=True)
-class Suspect:
+class Candidate:
     """A place under examination. Each look moves it onto the die, if there is one, and adds a row to `looks`.
 
     `mean` is the outputs as chances, and in the picture's directions. It leaves out the first, off-centre look.
@@ -61,44 +59,44 @@ class Suspect:
     def value(self) -> int:
         return int(self.mean[model.CLASSES][1:].argmax()) + 1
 
-    def apart(self, other: "Suspect") -> float:
+    def apart(self, other: "Candidate") -> float:
         """In die widths."""
         return 2 * math.hypot(self.x - other.x, self.y - other.y) / (self.die_px + other.die_px)
 
 
-def look(pyramid: Pyramid, suspects: Sequence[Suspect], views: Sequence[Image]) -> None:
-    if not suspects:
+def look(network: model.Network, pyramid: Pyramid, places: Sequence[Candidate], views: Sequence[Image]) -> None:
+    if not places:
         return
     crops = []
-    for suspect in suspects:
-        step = suspect.die_px / model.CROP_DIE_PX
+    for place in places:
+        step = place.die_px / model.CROP_DIE_PX
         level, shrunk = pyramid.level(2 * step / LARGEST_STEP_PX)
-        x, y = (suspect.x + 0.5) / shrunk - 0.5, (suspect.y + 0.5) / shrunk - 0.5
+        x, y = (place.x + 0.5) / shrunk - 0.5, (place.y + 0.5) / shrunk - 0.5
         crops += [model.cut(level, x, y, view * step / shrunk) for view in views]
-    outputs = _classify(crops).reshape(len(suspects), len(views), -1)
+    outputs = _classify(network, crops).reshape(len(places), len(views), -1)
     axes = np.array(views)
     for vector in (model.SHIFT, model.TILT):
         outputs[..., vector] = (axes @ outputs[..., vector, None])[..., 0]
     outputs[..., model.SIZE] += np.log(np.abs(np.linalg.det(axes))) / 2
-    for suspect, rows in zip(suspects, outputs, strict=True):
-        suspect.looks.extend(rows)
-        suspect.mean = _mean(suspect.looks[1:] or suspect.looks)
+    for place, rows in zip(places, outputs, strict=True):
+        place.looks.extend(rows)
+        place.mean = _mean(place.looks[1:] or place.looks)
         mean = _mean(rows)
-        dx, dy = (mean[model.SHIFT] * suspect.die_px).tolist()
-        suspect.x, suspect.y = suspect.x + dx, suspect.y + dy
-        suspect.growth = min(max(suspect.growth * math.exp(mean[model.SIZE]), SIZE_RANGE[0]), SIZE_RANGE[1])
+        dx, dy = (mean[model.SHIFT] * place.die_px).tolist()
+        place.x, place.y = place.x + dx, place.y + dy
+        place.growth = min(max(place.growth * math.exp(mean[model.SIZE]), SIZE_RANGE[0]), SIZE_RANGE[1])
 
 
 def _mean(rows: Sequence[Image] | Image) -> Image:
     return sum(rows[1:], rows[0]) / len(rows)
 
 
-def _classify(crops: list[Image]) -> Image:
+def _classify(network: model.Network, crops: list[Image]) -> Image:
     padded = crops + crops[-1:] * (-len(crops) % BATCH)
     batches = (model.standardise(np.array(padded[start : start + BATCH])) for start in range(0, len(padded), BATCH))
-    outputs = np.concatenate([_network(batch) for batch in batches])[: len(crops)].astype(float)
+    outputs = np.concatenate([network(batch) for batch in batches])[: len(crops)].astype(float)
     odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
     outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
-    flags = [model.UNCLEAR, model.COCKED]
-    outputs[:, flags] = 0.5 + 0.5 * np.tanh(outputs[:, flags] / 2)
+    outputs = np.pad(outputs, ((0, 0), (0, model.OUTPUTS - outputs.shape[1])), constant_values=-30)
+    outputs[:, model.FLAGS] = 0.5 + 0.5 * np.tanh(outputs[:, model.FLAGS] / 2)
     return outputs

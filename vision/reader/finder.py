@@ -12,8 +12,6 @@ LEAST_HEAT = 0.1
 TILE_PX, OVERLAP_PX = 640, 24
 """Larger pictures are taken in overlapping tiles, which bounds the network's memory."""
 
-_network = Network("finder")
-
 
 class Pyramid:
     """A picture and its halvings, made when first needed."""
@@ -32,21 +30,22 @@ class Pyramid:
         return self._levels[index], 2**index
 
 
-def candidates(pyramid: Pyramid, die_px: float) -> Image:
+def hot_spots(network: Network, pyramid: Pyramid, die_px: float) -> Image:
     """Rows of x, y and heat (0-1), the hottest first."""
     shrink = die_px / FINDER_DIE_PX
     level, shrunk = pyramid.level(shrink)
     height, width = (max(1, round(side * shrunk / shrink)) for side in level.shape[:2])
     small = cv2.resize(level, (width, height))
-    found = peaks(np.block([[_heat(small, x, y) for x in range(0, width, TILE_PX)] for y in range(0, height, TILE_PX)]))
+    columns, rows = range(0, width, TILE_PX), range(0, height, TILE_PX)
+    found = peaks(np.block([[_heat(network, small, x, y) for x in columns] for y in rows]))
     found[:, :2] = (found[:, :2] + 0.5) * (level.shape[1] / width, level.shape[0] / height) * shrunk - 0.5
     return found
 
 
-def _heat(small: Image, x: int, y: int) -> Image:
+def _heat(network: Network, small: Image, x: int, y: int) -> Image:
     left, top = min(x, OVERLAP_PX), min(y, OVERLAP_PX)
     tile = small[y - top : y + TILE_PX + OVERLAP_PX, x - left : x + TILE_PX + OVERLAP_PX]
-    heat = unfold(_network(even_out(tile)[None])[0])[top // FINDER_STRIDE :, left // FINDER_STRIDE :]
+    heat = unfold(network(even_out(tile)[None])[0])[top // FINDER_STRIDE :, left // FINDER_STRIDE :]
     return heat[: TILE_PX // FINDER_STRIDE, : TILE_PX // FINDER_STRIDE]
 
 

@@ -2,11 +2,13 @@
 
 import threading
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import cv2
 import numpy as np
 
 from vision.frame import Image
+from zonk_table.errors import MalformedError
 
 FINDER_DIE_PX = 9
 FINDER_STRIDE = 2
@@ -16,19 +18,24 @@ CROP_DIE_PX = 24
 # The classifier's outputs. Shift and tilt are in die widths; size is the log of the true over the assumed size.
 CLASSES = slice(0, 7)
 """No die, then the values 1-6."""
-UNCLEAR, COCKED, SIZE = 7, 8, 9
+UNCLEAR, LEANING, SIZE = 7, 8, 9
 SHIFT, TILT = slice(10, 12), slice(12, 14)
-OUTPUTS = 14
+STACKED, LOGO = 14, 15
+FLAGS = [UNCLEAR, LEANING, STACKED, LOGO]
+MEASURES = slice(SIZE, TILT.stop)
+OUTPUTS = 16
+WIDE_ZOOM = 0.64
+"""A crop at this zoom also shows what a die leans or lies on."""
 
 _FACE = np.s_[:, 11:29, 11:29]
 _SIGNS = np.array([1, 1, 1, -1])
 
 
 class Network:
-    """A shipped network, loaded on first use. A cv2.dnn net holds state, so threads take turns."""
+    """One ONNX file, loaded on first use. A cv2.dnn net holds state, so threads take turns."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, file: Traversable) -> None:
+        self.file = file
         self._net: cv2.dnn.Net | None = None
         self._lock = threading.Lock()
 
@@ -36,10 +43,33 @@ class Network:
         """Takes pictures as (count, height, width, 3)."""
         with self._lock:
             if self._net is None:
-                weights = (files("vision") / "weights" / f"{self._name}.onnx").read_bytes()
-                self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+                self._net = cv2.dnn.readNetFromONNX(np.frombuffer(self.file.read_bytes(), np.uint8))
             self._net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
             return np.array(self._net.forward())
+
+
+class Networks:
+    """The finder and the classifier whose weights lie in one folder."""
+
+    def __init__(self, folder: Traversable) -> None:
+        self.finder = Network(folder / "finder.onnx")
+        self.classifier = Network(folder / "classifier.onnx")
+
+    def verify(self) -> None:
+        """Raises MalformedError unless both load, and give what this version of the reader expects."""
+        side = CROP_PX // (2 * FINDER_STRIDE)
+        for network, shape in ((self.finder, (1, 4, side, side)), (self.classifier, (1, OUTPUTS))):
+            try:
+                outputs = network(np.zeros((1, CROP_PX, CROP_PX, 3), np.float32))
+            except OSError as error:
+                raise MalformedError(f"{network.file} cannot be read ({error.strerror}).") from error
+            except cv2.error as error:
+                raise MalformedError(f"{network.file} is damaged, or is not one of the reader's networks.") from error
+            if outputs.shape != shape or not np.isfinite(outputs).all():
+                raise MalformedError(f"{network.file} does not suit this version of the reader; train it again.")
+
+
+SHIPPED = Networks(files("vision") / "weights")
 
 
 def halve(picture: Image) -> Image:

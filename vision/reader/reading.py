@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 
 import cv2
@@ -10,8 +10,9 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reader import model
-from vision.reader.classifier import VIEWS, Suspect, look
-from vision.reader.finder import Pyramid, candidates
+from vision.reader.classifier import VIEWS, Candidate, look
+from vision.reader.finder import Pyramid, hot_spots
+from vision.reader.logos import Logo
 from zonk_table.errors import MalformedError
 
 Point = tuple[float, float]
@@ -53,7 +54,7 @@ CANDIDATES_A_SIZE = 8
 class Die:
     """`x, y` is the centre of the top face. `flat` is False for a die that leans or lies on another.
     `rivals` are the other values that an unsure die might show. `chances` has the chance of each face, from 1 to 6,
-    given that this is a die."""
+    given that this is a die. `logo` is set when the face shows an emblem in place of pips."""
 
     value: int
     x: float
@@ -62,6 +63,7 @@ class Die:
     flat: bool = True
     rivals: tuple[int, ...] = ()
     chances: tuple[float, ...] = ()
+    logo: Logo | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,20 +76,23 @@ class Reading:
     doubts: tuple[Point, ...] = ()
 
 
-def read_dice(image: Image, die_px: float | None = None) -> Reading:
+def read_dice(image: Image, die_px: float | None = None, *, networks: model.Networks = model.SHIPPED) -> Reading:
     """Reads a BGR uint8 picture. `die_px` is a die's edge in pixels; None searches for it, which is slower."""
     pyramid = _pyramid(image, die_px)
-    size = die_px or _find_size(pyramid)
+    size = die_px or _find_size(networks, pyramid)
     if size is None:
         return Reading((), sure=True, die_px=None)
-    suspects = [Suspect(x, y, size, heat) for x, y, heat in candidates(pyramid, size)[:MOST_CANDIDATES].tolist()]
-    look(pyramid, suspects, VIEWS[:1])
-    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= WORTH_A_LOOK)
-    _examine(pyramid, suspects)
-    suspects = _distinct(filter(_might_be_die, suspects))
-    found = sorted((suspect for suspect in suspects if _is_die(suspect)), key=lambda s: (s.x, s.y))
-    dice = tuple(_judge(pyramid, suspect, found) for suspect in found)
-    doubts = tuple((suspect.x, suspect.y) for suspect in suspects if not _is_die(suspect))
+    places = [
+        Candidate(x, y, size, heat)
+        for x, y, heat in hot_spots(networks.finder, pyramid, size)[:MOST_CANDIDATES].tolist()
+    ]
+    look(networks.classifier, pyramid, places, VIEWS[:1])
+    places = _distinct(place for place in places if place.presence >= WORTH_A_LOOK)
+    _examine(networks, pyramid, places)
+    places = _distinct(filter(_might_be_die, places))
+    found = sorted((place for place in places if _is_die(place)), key=lambda s: (s.x, s.y))
+    dice = tuple(_judge(pyramid, place, found) for place in found)
+    doubts = tuple((place.x, place.y) for place in places if not _is_die(place))
     return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
 
 
@@ -104,89 +109,92 @@ def _pyramid(image: Image, die_px: float | None) -> Pyramid:
     return Pyramid(np.ascontiguousarray(image))
 
 
-def _distinct(suspects: Iterable[Suspect]) -> list[Suspect]:
-    kept: list[Suspect] = []
-    for suspect in sorted(suspects, key=lambda suspect: -suspect.presence):
-        if all(suspect.apart(other) > SAME_DIE for other in kept):
-            kept.append(suspect)
+def _distinct(places: Iterable[Candidate]) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for place in sorted(places, key=lambda place: -place.presence):
+        if all(place.apart(other) > SAME_DIE for other in kept):
+            kept.append(place)
     return kept
 
 
-def _examine(pyramid: Pyramid, suspects: list[Suspect]) -> None:
-    look(pyramid, suspects, VIEWS[1:2])
-    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[2:4])
-    look(pyramid, [suspect for suspect in suspects if not _is_plain(suspect)], VIEWS[4:])
+def _examine(networks: model.Networks, pyramid: Pyramid, places: list[Candidate]) -> None:
+    look(networks.classifier, pyramid, places, VIEWS[1:2])
+    look(networks.classifier, pyramid, [place for place in places if not _is_plain(place)], VIEWS[2:4])
+    look(networks.classifier, pyramid, [place for place in places if not _is_plain(place)], VIEWS[4:])
 
 
-def _is_plain(suspect: Suspect) -> bool:
-    mean, first = suspect.mean, suspect.looks[0]
-    agreed = mean[suspect.value] > PLAIN and first[suspect.value] > IS_A_DIE
-    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.COCKED]].max() < PLAINLY_FLAT))
+def _is_plain(place: Candidate) -> bool:
+    mean, first = place.mean, place.looks[0]
+    agreed = mean[place.value] > PLAIN and first[place.value] > IS_A_DIE
+    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.LEANING]].max() < PLAINLY_FLAT))
 
 
-def _might_be_die(suspect: Suspect) -> bool:
+def _might_be_die(place: Candidate) -> bool:
     """A finder that is convinced gets the benefit of the doubt."""
-    return suspect.presence >= MIGHT_BE_A_DIE * (0.5 if suspect.heat >= HOT else 1)
+    return place.presence >= MIGHT_BE_A_DIE * (0.5 if place.heat >= HOT else 1)
 
 
-def _is_die(suspect: Suspect) -> bool:
+def _is_die(place: Candidate) -> bool:
     """Clutter that passes for a die seldom shows one value clearly, and may be far too large."""
-    mean = suspect.mean
-    if suspect.growth > OVERSIZED and mean[suspect.value] < SURE:
+    mean = place.mean
+    if place.growth > OVERSIZED and mean[place.value] < SURE:
         return False
-    return bool(mean[suspect.value] - 0.3 * mean[model.UNCLEAR] >= IS_A_DIE or suspect.presence >= IS_A_DIE_UNREAD)
+    return bool(mean[place.value] - 0.3 * mean[model.UNCLEAR] >= IS_A_DIE or place.presence >= IS_A_DIE_UNREAD)
 
 
-def _is_flat(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> bool:
+def _is_flat(pyramid: Pyramid, place: Candidate, found: list[Candidate]) -> bool:
     """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it.
 
     A die that seems cocked and has no tilt lies on another.
     """
-    others = [other for other in found if other is not suspect]
-    cocked = suspect.mean[model.COCKED]
-    limit = MIGHT_BE_COCKED if np.linalg.norm(suspect.mean[model.TILT]) < NO_TILT else COCKED
-    if cocked >= limit or any(SAME_DIE < suspect.apart(other) < OVERLAPPING for other in others):
+    others = [other for other in found if other is not place]
+    cocked = place.mean[model.LEANING]
+    limit = MIGHT_BE_COCKED if np.linalg.norm(place.mean[model.TILT]) < NO_TILT else COCKED
+    if cocked >= limit or any(SAME_DIE < place.apart(other) < OVERLAPPING for other in others):
         return False
     if cocked < PLAINLY_FLAT:
         return True
     size = np.array([pyramid.width, pyramid.height])
-    places = (np.array([(die.x, die.y) for die in [suspect, *others]]) - size / 2) / size.max()
-    tilts = np.array([die.mean[model.TILT] for die in [suspect, *others]]) - PERSPECTIVES[:, None, None] * places
+    places = (np.array([(die.x, die.y) for die in [place, *others]]) - size / 2) / size.max()
+    tilts = np.array([die.mean[model.TILT] for die in [place, *others]]) - PERSPECTIVES[:, None, None] * places
     slant = np.median(tilts[:, 1:], axis=1) if others else 0
     return bool(np.linalg.norm(tilts[:, 0] - slant, axis=1).min() + cocked < ODD_TILT + MIGHT_BE_COCKED)
 
 
-def _judge(pyramid: Pyramid, suspect: Suspect, found: list[Suspect]) -> Die:
-    mean, value = suspect.mean, suspect.value
-    flat = _is_flat(pyramid, suspect, found)
-    margin = min(suspect.x, suspect.y, pyramid.width - suspect.x, pyramid.height - suspect.y)
-    clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * suspect.die_px
+def _judge(pyramid: Pyramid, place: Candidate, found: list[Candidate]) -> Die:
+    mean, value = place.mean, place.value
+    flat = _is_flat(pyramid, place, found)
+    margin = min(place.x, place.y, pyramid.width - place.x, pyramid.height - place.y)
+    clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * place.die_px
     faces = mean[model.CLASSES][1:]
     chances = tuple((faces / faces.sum()).tolist())
-    if flat and clear and mean[value] >= SURE * suspect.presence and suspect.presence >= SURELY_A_DIE:
-        return Die(value, suspect.x, suspect.y, sure=True, chances=chances)
+    if flat and clear and mean[value] >= SURE * place.presence and place.presence >= SURELY_A_DIE:
+        return Die(value, place.x, place.y, sure=True, chances=chances)
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
-    return Die(value, suspect.x, suspect.y, sure=False, flat=flat, rivals=rivals, chances=chances)
+    return Die(value, place.x, place.y, sure=False, flat=flat, rivals=rivals, chances=chances)
 
 
-def _find_size(pyramid: Pyramid) -> float | None:
+def _find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
     """Tries sizes from large to small, and takes the one that the most convincing dice agree on."""
     size = min(pyramid.width, pyramid.height) / 2
     smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
-    suspects = []
+    places = []
     while size >= smallest:
-        suspects += [Suspect(x, y, size, heat) for x, y, heat in candidates(pyramid, size)[:CANDIDATES_A_SIZE].tolist()]
+        places += [
+            Candidate(x, y, size, heat)
+            for x, y, heat in hot_spots(networks.finder, pyramid, size)[:CANDIDATES_A_SIZE].tolist()
+        ]
         size /= SIZE_STEP
-    look(pyramid, suspects, VIEWS[:1])
-    suspects = [suspect for suspect in suspects if suspect.presence >= MIGHT_BE_A_DIE]
-    look(pyramid, suspects, VIEWS[1:3])
-    suspects = _distinct(suspect for suspect in suspects if suspect.presence >= IS_A_DIE)
-    if not suspects:
+    look(networks.classifier, pyramid, places, VIEWS[:1])
+    places = [place for place in places if place.presence >= MIGHT_BE_A_DIE]
+    look(networks.classifier, pyramid, places, VIEWS[1:3])
+    places = _distinct(place for place in places if place.presence >= IS_A_DIE)
+    if not places:
         return None
-    sizes = np.log([suspect.die_px for suspect in suspects])
+    sizes = np.log([place.die_px for place in places])
     # Many things pass for a one, not least a single pip.
     votes = np.array(
-        [s.mean[s.value] ** 4 * (1 - s.mean[model.UNCLEAR]) * (0.4 if s.value == 1 else 1) for s in suspects]
+        [s.mean[s.value] ** 4 * (1 - s.mean[model.UNCLEAR]) * (0.4 if s.value == 1 else 1) for s in places]
     )
     support = (np.abs(sizes[:, None] - sizes) < 0.3) * (votes + 1e-6)
     return max(LEAST_DIE_PX, math.exp(np.average(sizes, weights=support[support.sum(1).argmax()])))

@@ -27,6 +27,7 @@ class Photo:
     tier: str = "table"
     placed: bool = True
     trusted: bool = True
+    boxed: bool = False
 
 
 class Recording:

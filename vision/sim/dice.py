@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.sim.logos import LOGO_PX, logo
 from vision.sim.style import Style
 
 Vector = tuple[float, float]
@@ -224,6 +225,7 @@ def _shade(points: Image, ray: Image, cube: Cube, light: Light, pixel: float) ->
         sweep = np.clip(0.7 + 0.6 * (points.T @ cube.rotation[1].astype(np.float32)), 0, 1)
         shine += np.clip((up @ normals - 0.97) * 40, 0, 1) * sweep * (light.veil * style.gloss**0.5 * 300)
     if style.glint:
+        ink = ink * (values != style.logo)
         spot = np.maximum(
             1 - _length(offsets + 0.6 * (lamp - up * (lamp @ up))[:, None]) * (3.2 - 1.2 * style.recess), 0
         )
@@ -254,6 +256,10 @@ def _pips(points: Image, style: Style, pixel: float) -> tuple[Image, Image, Imag
     offsets.put(second, (v - row * along) / radius)
     reach = _length(offsets)
     ink = np.clip((1 - reach) * radius / pixel + 0.5, 0, 1) * _HAS_PIP[grid, (row * 3 + column + 4).astype(int)]
+    if style.logo:
+        on = values == style.logo
+        rows, columns = (np.clip((at[on] + 1) * LOGO_PX / 2, 0, LOGO_PX - 1).astype(int) for at in (v, u))
+        ink[on], offsets[:, on], reach[on] = logo(style.logo_seed)[rows, columns], 0, np.inf
     return values, ink, offsets, reach
 
 
@@ -266,9 +272,8 @@ def _body(points: Image, ray: Image, cube: Cube, pixel: float) -> Image:
         u = (points[0] + 0.7 * points[2]) * style.vein_scale[0] + origin[0]
         v = (points[1] - 0.6 * points[2]) * style.vein_scale[1] + origin[1]
         veins = _VEINS[v.astype(int) % 256, u.astype(int) % 256]
-        colours += (
-            (np.array(style.vein, np.float32)[:, None] - body) * np.clip(0.4 + 0.5 * veins, 0, 1) * style.marbling
-        )
+        share = np.clip(0.4 + style.vein_edge * veins, 0, 1) * style.marbling
+        colours += (np.array(style.vein, np.float32)[:, None] - body) * share
     if style.translucency:
         # The far faces' pips show faintly, displaced by refraction; edges and inner reflections darken the rest.
         bent = 0.6 * ray - 0.4 * cube.rotation[2].astype(np.float32)

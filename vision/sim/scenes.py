@@ -10,15 +10,15 @@ from numpy.random import Generator
 
 from vision.frame import Image
 from vision.sim import clutter
-from vision.sim.dice import Cube, Light, draw_die, draw_shadow, nearness, pose, streak
+from vision.sim.dice import Light, draw_die, draw_shadow, nearness, streak
 from vision.sim.grounds import felt, noise, random_ground
-from vision.sim.style import Style, random_colour
+from vision.sim.layouts import DIE_PX, SIDE_PX, Placed, Wall, arrange, random_vector
+from vision.sim.style import random_colour
 
-SIDE_PX = 224
-DIE_PX = 32
 SIZE = (SIDE_PX, SIDE_PX)
 # A top face is clear, or hidden, when this share of it shows. Between the two either answer will do.
 CLEAR_SHARE, HIDDEN_SHARE = 0.95, 0.82
+POOR_CAMERA_SHARE = 0.72
 LEAST_SHOWN = 0.55
 """A die that shows less of its top is neither a die nor no die, and training leaves it out."""
 LEAST_SPREAD = 5
@@ -27,16 +27,22 @@ LEAST_SPREAD = 5
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One die. `unclear` (hidden, cut or smeared) and `cocked` are 0 or 1. NaN means not known, or arguable."""
+    """One die. `unclear` (hidden, cut or smeared), `leaning`, `stacked` and `logo` are 0 or 1.
+
+    NaN means not known, or arguable. `exact` is False when the place and size are only estimates.
+    """
 
     x: float
     y: float
     die_px: float
     value: int
     unclear: float = 0
-    cocked: float = 0
+    leaning: float = 0
+    stacked: float = 0
+    logo: float = 0
     tilt: tuple[float, float] = (math.nan, math.nan)
     shown: float = 1
+    exact: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +61,11 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
         picture = cv2.resize(ground, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     else:
         picture = random_ground(rng, SIZE, DIE_PX)
+    if rng.random() < 0.06:
+        # Black cloth under an exposure that suits white dice: only faint blotches and lint show.
+        picture *= rng.uniform(0.02, 0.15)
     light = Light(
-        shadow=_vector(rng, rng.uniform(0, 0.6) if rng.random() < 0.7 else rng.uniform(0.5, 1.6)),
+        shadow=random_vector(rng, rng.uniform(0, 0.6) if rng.random() < 0.7 else rng.uniform(0.5, 1.6)),
         softness=math.exp(rng.uniform(-3.8, -1.3)),
         darkness=rng.uniform(0.1, 0.9),
         ambient=rng.uniform(0.15, 0.9),
@@ -69,10 +78,10 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
         thing = clutter.THINGS[rng.integers(len(clutter.THINGS))]
         clutter.lay(rng, picture, thing, at, DIE_PX * rng.uniform(0.8, 1.2), light, rng.uniform(0, math.tau))
         decoys.append((at[0], at[1]))
-    walls = _walls(rng, picture) if rng.random() < 0.35 else []
-    placed = sorted(_arrange(rng, walls), key=lambda die: nearness(die[0]))
+    walls = _walls(rng, picture) if rng.random() < 0.45 else []
+    placed = sorted(arrange(rng, walls), key=lambda die: nearness(die.cube))
     labels = _draw(rng, picture, placed, light)
-    picture = photograph(rng, picture)
+    picture = photograph(rng, picture) if rng.random() < POOR_CAMERA_SHARE else _photograph_well(rng, picture)
     return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in labels], decoys)
 
 
@@ -80,15 +89,6 @@ def _shows(picture: Image, die: Label) -> bool:
     side = round(0.7 * die.die_px)
     face = cv2.blur(cv2.getRectSubPix(picture, (side, side), (die.x, die.y)), (3, 3))
     return bool(cv2.meanStdDev(face)[1].max() >= LEAST_SPREAD)
-
-
-def _vector(rng: Generator, length: float) -> tuple[float, float]:
-    angle = rng.uniform(0, math.tau)
-    return length * math.cos(angle), length * math.sin(angle)
-
-
-Wall = tuple[Image, float]
-"""The unit vector into the tray, and the wall foot's distance along it."""
 
 
 def _walls(rng: Generator, picture: Image) -> list[Wall]:
@@ -113,92 +113,22 @@ def _walls(rng: Generator, picture: Image) -> list[Wall]:
     return walls
 
 
-def _arrange(rng: Generator, walls: list[Wall]) -> list[tuple[Cube, float]]:
-    """Dice, each with its label for being cocked: loose, touching, against a wall, leaning or stacked."""
-    slanted = rng.random() < 0.35
-    view = _vector(rng, rng.uniform(0.2, 0.9) if slanted else rng.uniform(0, 0.6) * rng.random() ** 0.4)
-    slant, spread = rng.uniform(0.6, 1) if slanted else 0, rng.uniform(0, 0.05) / DIE_PX
-    flat = Cube(0, 0, DIE_PX, pose(1), view=view, slant=slant).projection[:, :2] * 2 / DIE_PX
-    mixed, huddle, style = rng.random() < 0.6, rng.choice([0.1, 0.5, 0.9]), Style.random(rng)
-    feet: list[tuple[Image, float, float]] = []
-    dice = []
-    for _ in range(rng.choice([3, 12, 26], p=[0.25, 0.45, 0.3])):
-        size = DIE_PX * (rng.uniform(0.82, 1.18) if mixed else 1)
-        at, turn = rng.uniform(12, SIDE_PX - 12, 2), rng.uniform(0, math.tau)
-        lean = towards = lift = 0.0
-        trouble = rng.random()
-        if walls and rng.random() < 0.45:
-            inward, foot = walls[rng.integers(len(walls))]
-            towards = math.atan2(inward[1], inward[0])
-            lean = rng.uniform(0.3, 0.78) * rng.choice([-1, 1]) if trouble < 0.35 else 0
-            turn = towards + rng.normal(0, 0.12) if lean or rng.random() < 0.5 else turn
-            at += inward * (foot - at @ inward + _reach(size, lean or turn - towards) + 0.1)
-        elif feet and rng.random() < huddle:
-            other, other_turn, other_size = feet[rng.integers(len(feet))]
-            towards = other_turn + rng.integers(4) * math.pi / 2
-            lean = rng.uniform(0.35, 0.78) * rng.choice([-1, 1]) if trouble < 0.07 else 0
-            turn = towards + rng.normal(0, 0.04) if lean or rng.random() < 0.55 else turn
-            apart = other_size / 2 + _reach(size, turn - towards) + size * rng.uniform(0, 0.3) ** 2
-            if trouble > 0.87:
-                lift, apart, size = 1, size * rng.uniform(0.2, 0.6), size * 1.06
-            aside = size * rng.normal(0, 0.1 if lift or rng.random() < 0.5 else 0.35)
-            cos, sin = math.cos(towards), math.sin(towards)
-            at = other + np.array([apart * cos - aside * sin, apart * sin + aside * cos])
-        if np.abs(at - SIDE_PX / 2).max() > SIDE_PX / 2 - 4:
-            continue
-        if not lift and (
-            any(at @ inward - foot < size / 2 for inward, foot in walls)
-            or any(_collide((at, turn, size), f) for f in feet)
-        ):
-            continue
-        if not lift:
-            feet.append((at, turn, size))
-        offset = at - SIDE_PX / 2
-        own_view = np.array(view) + offset * spread
-        lift += abs(lean) / 3
-        x, y = flat @ (offset + own_view * size * lift) + SIDE_PX / 2
-        style = Style.random(rng) if mixed else style
-        rotation = pose(int(rng.integers(1, 7)), turn, lean, towards)
-        cube = Cube(x, y, size, rotation, style, (own_view[0], own_view[1]), slant, lift)
-        if rng.random() < 0.02:
-            cube = replace(cube, smear=_vector(rng, size * rng.uniform(0.25, 0.5)))
-        dice.append((cube, float(lift > 0)))
-    return dice
-
-
-def _reach(size: float, angle: float) -> float:
-    return size / 2 * (1 + 0.85 * (abs(math.cos(angle)) + abs(math.sin(angle)) - 1))
-
-
-def _collide(one: tuple[Image, float, float], other: tuple[Image, float, float]) -> bool:
-    dx, dy = (one[0] - other[0]).tolist()
-    if math.hypot(dx, dy) > 0.71 * (one[2] + other[2]):
-        return False
-    for (_, turn, size), (_, other_turn, other_size) in ((one, other), (other, one)):
-        cos, sin = math.cos(turn), math.sin(turn)
-        if (
-            max(abs(dx * cos + dy * sin), abs(dy * cos - dx * sin))
-            >= size / 2 + _reach(other_size, other_turn - turn) - 0.5
-        ):
-            return False
-    return True
-
-
-def _draw(rng: Generator, picture: Image, placed: list[tuple[Cube, float]], light: Light) -> list[Label]:
+def _draw(rng: Generator, picture: Image, placed: list[Placed], light: Light) -> list[Label]:
     """Draws the dice, sometimes covers part of one, and labels what still shows."""
     owners = np.zeros(SIZE, np.uint8)
     contact = Light((0, 0), rng.uniform(0.04, 0.12), rng.uniform(0.2, 0.8))
     grounded = rng.random() < 0.6
-    for cube, _ in placed:
+    cubes = [die.cube for die in placed]
+    for cube in cubes:
         draw_shadow(picture, cube, light)
         if grounded:
             draw_shadow(picture, cube, contact)
     areas = []
-    for number, (cube, _) in enumerate(placed, 1):
-        if cube.lift > 0.9:
+    for number, cube in enumerate(cubes, 1):
+        if cube.lift > 0.9 and rng.random() < 0.6:
             draw_shadow(picture, replace(cube, lift=0), light)
         areas.append(draw_die(picture, cube, light, owners, number))
-    for cube, _ in placed:
+    for cube in cubes:
         if rng.random() < 0.04:
             angle = rng.uniform(0, math.tau)
             at = cube.top + np.array([math.cos(angle), math.sin(angle)]) * DIE_PX * rng.uniform(0.4, 1)
@@ -206,17 +136,24 @@ def _draw(rng: Generator, picture: Image, placed: list[tuple[Cube, float]], ligh
             owners[clutter.lay(rng, picture, thing, at, DIE_PX, light, angle + rng.normal(0, 0.6))] = 0
     showing = np.bincount(owners.ravel(), minlength=len(placed) + 1)[1:]
     labels = []
-    for (cube, cocked), area, seen in zip(placed, areas, showing, strict=True):
+    for (cube, leaning, stacked), area, seen in zip(placed, areas, showing, strict=True):
         x, y = cube.top
         inside = math.prod(min(max(min(at, SIDE_PX - at) / cube.die_px + 0.5, 0), 1) for at in (x, y))
         shown = seen / max(area, 1) * inside
         unclear = 1 if shown < HIDDEN_SHARE or any(cube.smear) else 0 if shown > CLEAR_SHARE else math.nan
-        labels.append(Label(x, y, cube.die_px, cube.value, unclear, cocked, tuple(cube.tilt), shown))
+        logo = cube.value == cube.style.logo
+        labels.append(Label(x, y, cube.die_px, cube.value, unclear, leaning, stacked, logo, tuple(cube.tilt), shown))
     return labels
 
 
+def _photograph_well(rng: Generator, picture: Image) -> Image:
+    """A good camera over a lit tray, which adds only a little blur and noise."""
+    picture = cv2.GaussianBlur(picture * rng.uniform(0.75, 1.1), (0, 0), rng.uniform(0.3, 0.8))
+    return np.clip(picture + noise(rng, SIZE, 1)[..., None] * rng.uniform(0, 2), 0, 255).astype(np.uint8)
+
+
 def photograph(rng: Generator, picture: Image) -> Image:
-    """Uneven light, cast shadows, glare, exposure, blur, noise, sharpening and JPEG."""
+    """Uneven light, cast shadows, glare, exposure, blur, noise, sharpening, few pixels and JPEG."""
     gain = 1 + noise(rng, SIZE, 150) * rng.uniform(0, 0.15)
     if rng.random() < 0.25:
         edge = noise(rng, SIZE, rng.uniform(50, 160)) * math.exp(rng.uniform(0.5, 3.5))
@@ -228,7 +165,7 @@ def photograph(rng: Generator, picture: Image) -> Image:
         picture += cv2.merge([glare * (rng.uniform(15, 80) * exposure)] * 3)
     picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 0.8) if rng.random() < 0.7 else rng.uniform(0.8, 1.8))
     if rng.random() < 0.1:
-        picture = cv2.filter2D(picture, -1, streak(_vector(rng, rng.uniform(2, 4.5))))
+        picture = cv2.filter2D(picture, -1, streak(random_vector(rng, rng.uniform(2, 4.5))))
     strength = rng.uniform(0, 2.8) ** 2 * min(1, exposure + 0.3)
     grain = noise(rng, SIZE, rng.uniform(1, 1.8)) * strength
     picture += np.dstack([grain + noise(rng, SIZE, 3) * (strength * 0.4) for _ in range(3)])
@@ -238,7 +175,9 @@ def photograph(rng: Generator, picture: Image) -> Image:
             picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
         )
     picture = np.clip(picture, 0, 255).astype(np.uint8)
-    if rng.random() < 0.5:
-        packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
-        picture = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+    if rng.random() < 0.55:
+        side = round(SIDE_PX * rng.uniform(0.55, 0.9)) if rng.random() < 0.35 else SIDE_PX
+        picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
+        packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 96))])[1]
+        picture = cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), SIZE, interpolation=cv2.INTER_CUBIC)
     return picture

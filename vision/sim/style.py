@@ -1,7 +1,7 @@
 """What a drawn die is made of: its colours, its pips and the shape of its corners."""
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -25,7 +25,11 @@ class Pips:
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """The default is an ordinary white die. Lengths are in half die widths, the other numbers 0-1."""
+    """The default is an ordinary white die. Lengths are in half die widths, the other numbers 0-1.
+
+    `vein_edge` is how abruptly the body's colour turns into the vein's. `logo` is the value of the face that carries
+    one, or 0, and `logo_seed` chooses the emblem.
+    """
 
     body: Colour = (235, 238, 240)
     faces: tuple[Pips, ...] = (Pips(),) * 6
@@ -40,6 +44,9 @@ class Style:
     marbling: float = 0.0
     vein_scale: tuple[float, float] = (6, 6)
     translucency: float = 0.0
+    vein_edge: float = 0.5
+    logo: int = 0
+    logo_seed: int = 0
 
     @classmethod
     def plain(cls, body: Colour, pips: Colour) -> Self:
@@ -69,6 +76,36 @@ class Style:
             marbling=rng.uniform(0.3, 1) if marbled and _distance(vein, pips) > LEAST_PIP_CONTRAST else 0,
             vein_scale=(rng.uniform(8, 25), 1) if kind == "wooden" else (grain, grain * rng.uniform(0.4, 1)),
             translucency=rng.uniform(0.3, 1) if fancy and rng.random() < 0.3 else 0,
+        )
+
+    @classmethod
+    def gaming(cls, rng: Generator) -> Self:
+        """Glossy dice with round corners: two-tone, pearly, speckled or clear, and often with gold pips."""
+        kind = rng.choice(["two-tone", "pearly", "speckled", "clear"], p=[0.4, 0.2, 0.12, 0.28])
+        while True:
+            white, black = random_colour(rng, (0, 0.15), (0.7, 1)), random_colour(rng, (0, 0.5), (0.03, 0.25))
+            gold = _hsv(rng.uniform(0.07, 0.14), rng.uniform(0.3, 0.75), rng.uniform(0.65, 1))
+            bright = [random_colour(rng, (0.45, 1), (0.35, 1)) for _ in range(3)]
+            body = (bright[0], white, black)[rng.choice(3, p=[0.9, 0.05, 0.05] if kind == "clear" else [0.6, 0.2, 0.2])]
+            vein = (bright[1], white, black)[rng.integers(3)]
+            if kind in ("pearly", "clear"):
+                vein = _colour(np.array(body) * rng.uniform(0.4, 1.4) + rng.uniform(0, 70))
+            pips = (gold, white, black, bright[2])[rng.choice(4, p=[0.38, 0.4, 0.08, 0.14])]
+            if min(_distance(body, pips), 1.3 * _distance(vein, pips)) > LEAST_PIP_CONTRAST:
+                break
+        grain = rng.uniform(*{"two-tone": (1.2, 5), "speckled": (18, 50)}.get(kind, (3, 14)))
+        return replace(
+            cls.random(rng),
+            body=body,
+            faces=_faces(rng, pips, asian=False, light=False),
+            straight_two=False,
+            ball_radius=rng.uniform(1.33, 1.5) if rng.random() < 0.8 else 1.8,
+            gloss=rng.uniform(0.3, 1),
+            vein=vein,
+            marbling=rng.uniform(0.6, 1),
+            vein_scale=(grain, grain * rng.uniform(0.35, 1)),
+            vein_edge=rng.uniform(0.6, 3) if kind in ("two-tone", "speckled") else 0.5,
+            translucency=rng.uniform(0.6, 1.4) if kind == "clear" else 0,
         )
 
 

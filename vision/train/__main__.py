@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from tqdm import trange
 
+from vision.recordings.recording import Recording
 from vision.sim.scenes import random_scene
 from zonk_table.errors import ZonkError
 
@@ -42,7 +43,7 @@ def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
     try:
-        real = real_scenes(photos)
+        real = real_scenes(photo for folder in photos for photo in Recording(folder).photos())
         out.mkdir(parents=True, exist_ok=True)
     except (ZonkError, OSError) as error:
         raise click.ClickException(str(error)) from error
@@ -57,8 +58,8 @@ def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads
     grounds = real_grounds(rng, real) + stock_grounds(rng)
     drawn = [random_scene(rng, grounds) for _ in trange(scenes, desc="scenes", mininterval=10)]
     finder, classifier = networks.finder(), networks.classifier()
-    train_finder(rng, finder, drawn, real, finder_steps, RATE)
-    train_classifier(rng, classifier, finder, drawn, real, classifier_steps, RATE)
+    train_finder(rng, finder, drawn, real, finder_steps, RATE, None)
+    train_classifier(rng, classifier, finder, drawn, real, classifier_steps, RATE, None)
     networks.export(finder, out / "finder.onnx")
     networks.export(classifier, out / "classifier.onnx")
     click.echo(

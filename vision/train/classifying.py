@@ -13,17 +13,21 @@ from torch.nn import functional
 from vision.frame import Image
 from vision.reader import model
 from vision.reader.finder import peaks
-from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Label, Scene
+from vision.sim.layouts import DIE_PX
+from vision.sim.scenes import LEAST_SHOWN, Label, Scene
 from vision.train.augment import random_axes, recolour
 from vision.train.descent import descend, run
+from vision.train.networks import load
 
-BATCH = 128
-BATCHES_A_DRAW = 50
-SHARES = {(False, True): 0.6, (False, False): 0.32, (True, True): 0.05, (True, False): 0.03}
+BATCH = 96
+BATCHES_A_DRAW = 100
+SHARES = {(False, True): 0.61, (False, False): 0.22, (True, True): 0.12, (True, False): 0.05}
 """Of a batch, by whether the crop is from a photograph and whether it shows a die."""
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
-EASY_WEIGHT = 0.12
+WIDE_SHARE = 0.3
+"""Of the crops of dice, those at the wide zoom."""
+EASY_WEIGHT = 0.15
 """A site is drawn in proportion to this plus its last loss, up to 1, so that time goes to what is still hard."""
 
 
@@ -35,7 +39,9 @@ def train_classifier(
     real: Sequence[Scene],
     steps: int,
     rate: float,
+    start: bytes | None,
 ) -> None:
+    """`start` is an exported network to go on from."""
     sites = [
         (scene, label, is_real)
         for is_real, scenes in ((False, drawn), (True, real))
@@ -45,6 +51,9 @@ def train_classifier(
     groups = {
         group: np.flatnonzero([(is_real, label.value > 0) == group for _, label, is_real in sites]) for group in SHARES
     }
+    if start:
+        crops, _ = _batch(rng, [sites[index][:2] for index in rng.integers(len(sites), size=4 * BATCH)])
+        load(network, start, torch.from_numpy(crops).permute(0, 3, 1, 2))
     hardness = np.full(len(sites), 0.5)
     waiting: list[Image] = []
 
@@ -84,24 +93,27 @@ def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> I
         places += [(x, y, die_px) for x, y in (peaks(heat, 0.03)[:20, :2] + 0.5) / scale - 0.5]
     for x, y, die_px in places:
         # A steeply leaning die has two faces that might be its top.
-        if all(math.hypot(d.x - x, d.y - y) > d.die_px * (OFF_DIE + 0.3 * d.cocked) for d in scene.dice):
+        # Nor is it known just where the top of a roughly labelled die is.
+        if all(
+            math.hypot(d.x - x, d.y - y) > d.die_px * (OFF_DIE + 0.3 * (d.leaning or not d.exact)) for d in scene.dice
+        ):
             yield Label(x, y, die_px, 0)
     if scene.dice and rng.random() < 0.4:
         # The search for the dice's size also meets single pips, and huddles of dice.
         die = scene.dice[0]
         x, y = rng.normal((die.x, die.y), DIE_PX / 5)
-        yield Label(x, y, DIE_PX * (rng.uniform(0.2, 0.38) if rng.random() < 0.7 else rng.uniform(2.8, 3.6)), 0)
+        yield Label(x, y, DIE_PX * (rng.uniform(0.2, 0.33) if rng.random() < 0.7 else rng.uniform(2.8, 3.6)), 0)
 
 
 def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Image]:
     """Crops, and the outputs wanted of them: column 0 is the class, and NaN means any."""
     count = len(sites)
-    x, y, die_px, value, unclear, cocked, *tilt = np.array(
-        [(d.x, d.y, d.die_px, d.value, d.unclear, d.cocked, *d.tilt) for _, d in sites]
-    ).T
+    x, y, die_px, value, exact, *tilt = np.array([(d.x, d.y, d.die_px, d.value, d.exact, *d.tilt) for _, d in sites]).T
     # Half of the crops are as the finder gives them, half as they are after a first look.
-    rough = np.where((rng.random(count) < 0.5) & (value > 0), 1, 0.4)
-    size = np.clip(rng.normal(0, 0.25, count) * rough, -0.5, 0.5)
+    rough = np.where((rng.random(count) < 0.5) & (value > 0) & (exact > 0), 1, 0.4)
+    size = np.clip(rng.normal(0, 0.25, count) * rough, -0.65, 0.5)
+    wide = (rng.random(count) < WIDE_SHARE) & (value > 0)
+    size[wide] = math.log(model.WIDE_ZOOM) + 0.4 * size[wide]
     shift = rng.normal(0, 0.13, (count, 2)) * np.where(value > 0, rough, 0.25)[:, None]
     shift /= np.maximum(np.linalg.norm(shift, axis=1, keepdims=True) / ON_DIE, 1)
     axes, assumed_px = random_axes(rng, count), die_px / np.exp(size)
@@ -113,9 +125,11 @@ def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Ima
             picture, at, step = model.halve(picture), (at - 0.5) / 2, step / 2
         crops.append(model.cut(picture, at[0], at[1], turn * step))
     wanted = np.full((count, model.OUTPUTS), np.nan, np.float32)
-    wanted[:, model.UNCLEAR], wanted[:, model.COCKED], wanted[:, model.SIZE] = unclear, cocked, size
+    wanted[:, model.FLAGS] = [(d.unclear, d.leaning, d.stacked, d.logo) for _, d in sites]
+    wanted[:, model.SIZE] = size
     wanted[:, model.SHIFT] = shift * np.exp(size)[:, None]
     wanted[:, model.TILT] = (np.linalg.inv(axes) @ np.stack(tilt, 1)[..., None])[..., 0]
+    wanted[exact == 0, model.MEASURES] = np.nan
     wanted[value == 0] = np.nan
     wanted[:, 0] = value
     return model.standardise(recolour(rng, crops)), wanted
@@ -126,9 +140,11 @@ def _losses(outputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, 
     known, target = ~wanted.isnan(), wanted.nan_to_num()
     logs = outputs[:, model.CLASSES].log_softmax(1)
     value = functional.nll_loss(logs, target[:, 0].long(), reduction="none")
-    # An unclear die must be noticed; its value is only a guess.
-    value = torch.where(target[:, model.UNCLEAR] > 0, 0.2 * value - 0.5 * logs[:, 1:].logsumexp(1), value)
+    # A die that is unclear, leans or shows a logo must be noticed; its value is only a guess.
+    guessed = target[:, [model.UNCLEAR, model.LEANING, model.LOGO]].amax(1) > 0
+    value = torch.where(guessed, 0.2 * value - 0.7 * logs[:, 1:].logsumexp(1), value)
     flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
     errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
-    unclear, cocked = flags[:, model.UNCLEAR], flags[:, model.COCKED] * (1 + target[:, model.COCKED])
-    return value + 0.6 * unclear + 0.3 * cocked, 0.3 * cocked + 0.5 * errors[:, model.SIZE :].sum(1)
+    cocked = (flags * (1 + 0.5 * target))[:, [model.LEANING, model.STACKED]].sum(1)
+    hard = value + 0.4 * flags[:, model.UNCLEAR] + 0.5 * flags[:, model.LOGO] + 0.3 * cocked
+    return hard, 0.3 * cocked + 0.5 * errors[:, model.MEASURES].sum(1) + 0.5 * errors[:, model.TILT].sum(1)

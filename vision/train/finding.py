@@ -9,30 +9,48 @@ from torch import nn
 
 from vision.frame import Image
 from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
-from vision.sim.scenes import DIE_PX, LEAST_SHOWN, Scene
+from vision.sim.layouts import DIE_PX
+from vision.sim.scenes import LEAST_SHOWN, Scene
 from vision.train.augment import random_axes, recolour
 from vision.train.descent import descend, run
+from vision.train.networks import load
 
 BATCH = 48
 TILE_PX = 48
-REAL_SHARE = 0.12
+REAL_SHARE = 0.2
 PEAK_WIDTH = 0.22
 """In die widths."""
 _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
 def train_finder(
-    rng: Generator, network: nn.Sequential, drawn: Sequence[Scene], real: Sequence[Scene], steps: int, rate: float
+    rng: Generator,
+    network: nn.Sequential,
+    drawn: Sequence[Scene],
+    real: Sequence[Scene],
+    steps: int,
+    rate: float,
+    start: bytes | None,
 ) -> None:
-    def loss() -> torch.Tensor:
-        pools = [real if real and rng.random() < REAL_SHARE else drawn for _ in range(BATCH)]
-        scenes = [pool[int(rng.integers(len(pool)))] for pool in pools]
+    """`start` is an exported network to go on from."""
+    # A photograph with many dice has more to teach.
+    odds = np.array([2.0 + len(scene.dice) for scene in real])
+
+    def batch() -> tuple[Image, torch.Tensor, torch.Tensor]:
+        count = int(rng.binomial(BATCH, REAL_SHARE)) if real else 0
+        scenes = [drawn[index] for index in rng.integers(len(drawn), size=BATCH - count)]
+        scenes += [real[index] for index in rng.choice(len(real), count, p=odds / odds.sum())] if count else []
         tiles, peaks, weights = zip(*map(_tile, [rng] * BATCH, scenes, random_axes(rng, BATCH)), strict=True)
-        outputs = run(network, np.stack([even_out(tile) for tile in recolour(rng, list(tiles))]))
-        heat = nn.functional.pixel_shuffle(outputs, 2)[:, 0]
         wanted, weight = (torch.from_numpy(np.array(maps, np.float32)) for maps in (peaks, weights))
+        return np.stack([even_out(tile) for tile in recolour(rng, list(tiles))]), wanted, weight
+
+    def loss() -> torch.Tensor:
+        tiles, wanted, weight = batch()
+        heat = nn.functional.pixel_shuffle(run(network, tiles), 2)[:, 0]
         return nn.functional.binary_cross_entropy_with_logits(heat, wanted, weight)
 
+    if start:
+        load(network, start, torch.from_numpy(batch()[0]).permute(0, 3, 1, 2))
     descend(network, loss, steps, rate, "finder")
 
 
@@ -45,7 +63,9 @@ def _tile(rng: Generator, scene: Scene, axes: Image) -> tuple[Image, Image, Imag
     tile = cut(halve(scene.picture), x, y, axes * step / 2, TILE_PX)
     dice = np.array([(d.x, d.y, d.die_px, d.shown) for d in scene.dice]).reshape(-1, 4)
     places = (dice[:, :2] - centre) @ np.linalg.inv(axes * step).T
-    across, down = (np.exp(-0.5 * ((_CELLS - at[:, None]) * step / dice[:, 2:3] / PEAK_WIDTH) ** 2) for at in places.T)
+    # A small die's peak must still be wide enough to reach the nearest cell.
+    widths = PEAK_WIDTH * np.maximum(dice[:, 2:3] / step, 0.85 * FINDER_DIE_PX)
+    across, down = (np.exp(-0.5 * ((_CELLS - at[:, None]) / widths) ** 2) for at in places.T)
     peaks = down[:, :, None] * across[:, None]
     shown = dice[:, 3] >= LEAST_SHOWN
     wanted = peaks[shown].max(0, initial=0)

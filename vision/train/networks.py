@@ -8,6 +8,7 @@ from onnx import helper, numpy_helper
 from torch import nn
 
 from vision.reader.model import CROP_PX, OUTPUTS
+from zonk_table.files import write_atomically
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
@@ -49,6 +50,29 @@ def classifier() -> nn.Sequential:
     )
 
 
+@torch.no_grad()
+def load(network: nn.Sequential, weights: bytes, samples: torch.Tensor) -> None:
+    """Undoes `export`, so that training can go on. The batch norms are rebuilt from their statistics on `samples`."""
+    stored = [
+        torch.tensor(numpy_helper.to_array(tensor)) for tensor in onnx.load_from_string(weights).graph.initializer
+    ]
+    pairs = zip(stored[::2], stored[1::2], strict=True)
+    layers = list(network.eval())
+    for layer, norm in zip(layers, [*layers[1:], None], strict=True):
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            weight, bias = next(pairs)
+            if isinstance(norm, nn.BatchNorm1d | nn.BatchNorm2d):
+                # Rows of length 1, so that the rate of learning means the same in every layer.
+                lengths = weight.flatten(1).norm(dim=1) + 1e-9
+                layer.weight.copy_(weight / lengths.reshape(-1, *[1] * (weight.ndim - 1)))
+                norm.running_var, norm.running_mean = torch.var_mean(layer(samples).transpose(0, 1).flatten(1), 1)
+                norm.weight.copy_(lengths * (norm.running_var + norm.eps).sqrt())
+                norm.bias.copy_(bias + lengths * norm.running_mean)
+            else:
+                layer.load_state_dict({"weight": weight, "bias": bias})
+        samples = layer(samples)
+
+
 def export(network: nn.Sequential, path: Path) -> None:
     """Writes the network with each batch norm folded into the layer before it."""
     nodes, weights = [], []
@@ -81,9 +105,7 @@ def export(network: nn.Sequential, path: Path) -> None:
     graph = helper.make_graph(nodes, path.stem, ends[0], ends[1], weights)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
     onnx.checker.check_model(model)
-    draft = path.with_suffix(".new")
-    draft.write_bytes(model.SerializeToString())
-    draft.replace(path)
+    write_atomically(path, model.SerializeToString())
 
 
 @torch.no_grad()

@@ -1,7 +1,8 @@
 """Turns labelled photographs into scenes like the drawn ones, and into grounds to draw on."""
 
+import math
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,9 +10,14 @@ import skimage.data
 from numpy.random import Generator
 
 from vision.frame import Image
+from vision.reader.classifier import VIEWS, Candidate, look
+from vision.reader.finder import Pyramid
+from vision.reader.model import SHIPPED
+from vision.reader.reading import LEAST_DIE_PX, read_dice
 from vision.recordings.photos import load_photo
-from vision.recordings.recording import Recording
-from vision.sim.scenes import DIE_PX, Label, Scene
+from vision.recordings.recording import Photo
+from vision.sim.layouts import DIE_PX
+from vision.sim.scenes import Label, Scene
 
 STOCK = (
     "astronaut",
@@ -27,19 +33,63 @@ STOCK = (
     "text",
 )
 """Photographs without dice that come with scikit-image, all CC0 or in the public domain."""
+AGREED = 0.6
+"""The reader agrees with a label when it gives its value this chance."""
+NEIGHBOURS = 5
 
 
-def real_scenes(folders: Iterable[Path]) -> list[Scene]:
+def real_scenes(photos: Iterable[Photo]) -> list[Scene]:
+    """Photographs whose labels cannot be trusted, or have no places, are left out."""
     scenes = []
-    for photo in (photo for folder in folders for photo in Recording(folder).photos()):
+    for photo in photos:
         if photo.placed and photo.trusted:
-            scale = DIE_PX / photo.die_px
-            picture = cv2.resize(load_photo(photo.path), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            picture = load_photo(photo.path)
+            dice = [Label(x, y, photo.die_px, value) for x, y, value in photo.dice]
+            if photo.boxed and dice:
+                dice = _on_top_faces(picture, dice)
+            scale = DIE_PX / (float(np.median([die.die_px for die in dice])) if dice else photo.die_px)
             dice = [
-                Label((x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, DIE_PX, value) for x, y, value in photo.dice
+                replace(d, x=(d.x + 0.5) * scale - 0.5, y=(d.y + 0.5) * scale - 0.5, die_px=d.die_px * scale)
+                for d in dice
             ]
-            scenes.append(Scene(picture, dice))
+            scenes.append(Scene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return scenes
+
+
+def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
+    """Moves labels from the middle of whole dice to their top faces, with the help of the reader as it is now.
+
+    A die that the reader gets right takes the reader's place and size. The others move as their neighbours did.
+    Dice that it finds and nobody labelled are marked as not shown, so that they are not taught as "no die".
+    """
+    pyramid = Pyramid(picture)
+
+    def refined(labels: list[Label]) -> list[Label]:
+        places = [Candidate(label.x, label.y, label.die_px, heat=1) for label in labels]
+        for views in (VIEWS[:1], VIEWS[1:3]):
+            look(SHIPPED.classifier, pyramid, places, views)
+        return [
+            replace(label, x=place.x, y=place.y, die_px=place.die_px, exact=True)
+            if place.mean[label.value] > AGREED and math.hypot(place.x - box.x, place.y - box.y) < box.die_px / 2
+            else replace(label, exact=False)
+            for box, label, place in zip(boxes, labels, places, strict=True)
+        ]
+
+    def as_neighbours(box: Label) -> Label:
+        nearest = sorted(moves, key=lambda move: math.hypot(move[0].x - box.x, move[0].y - box.y))[:NEIGHBOURS]
+        dx, dy, die_px = np.median([(new.x - old.x, new.y - old.y, new.die_px) for old, new in nearest], 0).tolist()
+        return replace(box, x=box.x + dx, y=box.y + dy, die_px=die_px)
+
+    labels = refined(boxes)
+    if moves := [(box, label) for box, label in zip(boxes, labels, strict=True) if label.exact]:
+        labels = refined([label if label.exact else as_neighbours(label) for label in labels])
+    size = max(boxes[0].die_px, LEAST_DIE_PX)
+    reading = read_dice(picture, size)
+    return labels + [
+        Label(die.x, die.y, size, die.value, shown=0)
+        for die in reading.dice
+        if all(math.hypot(die.x - label.x, die.y - label.y) > size for label in labels)
+    ]
 
 
 def real_grounds(rng: Generator, scenes: Iterable[Scene]) -> list[Image]:
