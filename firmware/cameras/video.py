@@ -3,15 +3,21 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import cv2
 
 from firmware.cameras.camera import CameraError
+from firmware.cameras.containers import is_cut_off
 from vision.frame import Frame
 
+VIDEO_ENDINGS = {
+    *(".mp4", ".m4v", ".mov", ".3gp", ".3g2", ".mkv", ".webm", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
+    *(".ts", ".mts", ".m2ts", ".mpg", ".mpeg", ".mjpeg", ".mjpg", ".h264", ".h265"),
+}
 USUAL_FPS = 30.0
+MOST_DAMAGED = 60  # frames in a row that cannot be decoded, after which the video has ended
 MAX_SKIPPED = 8  # in a row: a computer that cannot even decode in time still shows something
 LONGEST_GAP_S = 1.0
 
@@ -26,8 +32,7 @@ def silence_opencv() -> None:
 class _Clip:
     def __init__(self, path: Path) -> None:
         try:
-            with path.open("rb"):
-                pass
+            cut_off = is_cut_off(path)
         except OSError as error:
             raise CameraError(f"The video {path} cannot be read ({error.strerror}).") from error
         silence_opencv()
@@ -41,12 +46,13 @@ class _Clip:
         is_text = self._capture.get(cv2.CAP_PROP_FOURCC) == int.from_bytes(b"ansi", "little")
         if is_text or not self._capture.grab():
             self.close()
-            raise CameraError(f"{path} is not a video, or is damaged.")
+            cause = "is cut off, and none of it can be shown" if cut_off else "is not a video, or is damaged"
+            raise CameraError(f"{path} {cause}.")
         self._origin_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         self.ended = False
 
     def advance(self) -> None:
-        self.ended = not self._capture.grab()
+        self.ended = not any(self._capture.grab() for _ in range(MOST_DAMAGED))
         # Phones vary their frame rate, so the stamps lead; some files have none, or lose the last few.
         stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - self._origin_s
         self.t = stamp if stamp > self.t else self.t + self.step_s
@@ -62,11 +68,18 @@ class _Clip:
 
 
 def video_frames(path: Path | str) -> Iterator[Frame]:
-    """Every frame, upright, timed in seconds from the first."""
+    """Every frame, upright, timed in seconds from the first. Follow it with `require_whole`."""
     with closing(_Clip(Path(path))) as clip:
         while not clip.ended:
             yield clip.frame(clip.t)
             clip.advance()
+
+
+def require_whole(path: Path, seen_s: float) -> None:
+    """Raises CameraError if the video, whose last frame was at `seen_s`, has lost its end."""
+    with suppress(OSError):
+        if is_cut_off(path):
+            raise CameraError(f"{path} is cut off at {seen_s:.1f} s; the rest of the video is missing.")
 
 
 class VideoCamera:

@@ -2,41 +2,53 @@
 
 import json
 import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+import statistics
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import cv2
 import numpy as np
-from tqdm import tqdm
 
-from firmware.cameras.video import video_frames
+from firmware.cameras.video import VIDEO_ENDINGS, require_whole, video_frames
+from firmware.commands.options import config_option, data_option
+from firmware.progress import complain, say, with_progress
+from firmware.settings import load_settings
 from vision.calibration.tray import Calibration
-from vision.frame import Image
-from vision.reader.reading import LEAST_DIE_PX, read_dice
-from vision.recordings.photos import load_photo
+from vision.frame import Frame
+from vision.reader.reading import LEAST_DIE_PX, Point, Read
+from vision.reader.table_reader import TableReader
+from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
+from vision.recordings.photos import PHOTO_ENDINGS, Reduced, files_in, is_animated_gif, load_reduced
+from vision.recordings.recording import Label, Recording
 from zonk_table.errors import ZonkError
-from zonk_table.referee.observation import SeenDie, Zone
+from zonk_table.referee.observation import Observation, Zone
 
-PHOTOS = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm"}
-UNREADABLE_PHOTOS = {".heic", ".heif", ".avif"}
-VIDEOS = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mjpeg", ".mjpg", ".h264", ".mpg", ".mpeg"}
-GREEN, ORANGE, BLACK = (80, 230, 80), (0, 170, 255), (0, 0, 0)
+USUAL_DIE_PX = 60.0
+"""For drafted labels, when no picture shows a die to measure."""
+
+
+class ZonedDie(NamedTuple):
+    value: int
+    x: float
+    y: float
+    zone: Zone
+    sure: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     """A photo, or one rest in a video at footage time `t`."""
 
-    picture: Image
-    die_px: float
-    dice: Sequence[SeenDie]
+    picture: Callable[[], Reduced]
+    die_px: float | None
+    dice: Sequence[ZonedDie]
     sure: bool
-    doubts: Sequence[tuple[float, float]] = ()
+    doubts: Sequence[Point] = ()
     t: float | None = None
 
 
@@ -51,75 +63,128 @@ class Result:
     metavar="DIR",
     help="Write pictures with each die's value and zone there.",
 )
+@click.option("--labels", is_flag=True, help="Draft labels.json in the folder, to correct and then `zonk check`.")
+@config_option
+@data_option
 def read(
-    paths: tuple[Path, ...], as_json: bool, die_px: float | None, calibration: Path | None, annotate: Path | None
+    paths: tuple[Path, ...],
+    as_json: bool,
+    die_px: float | None,
+    calibration: Path | None,
+    annotate: Path | None,
+    labels: bool,
+    config: Path | None,
+    data: Path | None,
 ) -> None:
     """Read the dice in photos, folders of them, and videos. A ? marks a die that is not sure."""
     if die_px is not None and not LEAST_DIE_PX <= die_px <= 10_000:
         raise click.BadParameter(f"a die's edge must be {LEAST_DIE_PX} to 10000 pixels.", param_hint="--die-px")
+    draft = _Draft(paths) if labels else None
     tray = Calibration.load(calibration) if calibration else None
-    files = [file for path in paths for file in _files(path, annotate)]
+    reader = TableReader(load_settings(config, data=data).data)
     failed = False
-    for file in tqdm(files, unit="file", disable=len(files) < 2, mininterval=0.1 if sys.stderr.isatty() else 5):
+    for file in with_progress([file for path in paths for file in _files(path, annotate)], "file"):
         try:
-            for result in _results(file, tray, die_px):
-                with tqdm.external_write_mode(file=sys.stdout) if sys.stdout.isatty() else nullcontext():
-                    click.echo(_json_line(file, result) if as_json else _text_line(file, result))
+            for result in _results(file, reader.read, tray, die_px):
+                say(_json_line(file, result) if as_json else _text_line(file, result))
+                if draft and result.t is None:
+                    draft.add(file, result)
                 if annotate:
-                    _save(_annotated(result), annotate, file, result.t)
-        except ZonkError as error:
+                    _save_annotated(result, annotate, file)
+        except (ZonkError, MemoryError) as error:
             failed = True
-            tqdm.write(_printable(str(error) if str(file) in str(error) else f"{file}: {error}"), file=sys.stderr)
+            cause = str(error) if isinstance(error, ZonkError) else "there is not enough memory to read it."
+            complain(cause if str(file) in cause else f"{file}: {cause}")
+    if draft:
+        draft.write()
     if failed:
         raise SystemExit(1)
 
 
+class _Draft:
+    """Labels for the photos of one folder, made from their readings."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        if len(paths) != 1 or not os.path.isdir(paths[0]):  # noqa: PTH112
+            raise click.UsageError("--labels takes one folder of photos.")
+        self._recording = Recording(paths[0])
+        self._readings: dict[str, tuple[float | None, list[tuple[float, float, int]], bool]] = {}
+        if os.path.lexists(path := self._recording.labels_path):
+            raise ZonkError(f"{path} already exists, and is never overwritten; move it away to draft a new one.")
+
+    def add(self, file: Path, result: Result) -> None:
+        sure = result.sure and all(die.sure for die in result.dice)
+        dice = [(die.x, die.y, die.value) for die in result.dice]
+        self._readings[file.relative_to(self._recording.folder).as_posix()] = (result.die_px, dice, sure)
+
+    def write(self) -> None:
+        if not self._readings:
+            raise ZonkError(f"{self._recording.folder} has no photo that could be read, so no labels were drafted.")
+        usual = statistics.median([size for size, *_ in self._readings.values() if size] or [USUAL_DIE_PX])
+        labels = {name: Label.of_reading(px or usual, dice, sure) for name, (px, dice, sure) in self._readings.items()}
+        self._recording.draft(labels)
+        unsure = sum(not label.sure for label in labels.values())
+        complain(
+            f"Drafted {self._recording.labels_path} for {len(labels)} photos, {unsure} of them not sure. "
+            'Correct any wrong "dice" in it, then run `zonk check`.'
+        )
+
+
 def _files(path: Path, annotate: Path | None) -> list[Path]:
-    """A folder gives its photos and videos at any depth, without hidden ones and earlier annotations."""
+    """A folder gives its photos and videos, without earlier annotations."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path]
     written = annotate.resolve() if annotate else None
-    found = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in PHOTOS | UNREADABLE_PHOTOS | VIDEOS
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and not (file.parent.resolve() == written and ".read" in file.name)
-        and not file.is_dir()
-    ]
-    return found or [path]
+    found = files_in(path, PHOTO_ENDINGS | VIDEO_ENDINGS)
+    return [file for file in found if not (".read" in file.name and file.parent.resolve() == written)] or [path]
 
 
-def _results(file: Path, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
+def _results(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
     if os.path.isdir(file):  # noqa: PTH112
         raise ZonkError(f"{file}: the folder holds no photos or videos.")
-    if file.suffix.lower() in VIDEOS:
-        yield from _rests(file, tray, die_px)
-        return
-    picture = load_photo(file)
+    if file.suffix.lower() in VIDEO_ENDINGS or is_animated_gif(file):
+        yield from _rests(file, read, tray, die_px)
+    else:
+        yield _photo(load_reduced(file), read, tray, die_px)
+
+
+def _photo(picture: Reduced, read: Read, tray: Calibration | None, die_px: float | None) -> Result:
     if tray:
-        tray = tray.fitted((picture.shape[1], picture.shape[0]))
-    reading = read_dice(picture, die_px or (tray.die_px if tray else None))
+        height, width = picture.image.shape[:2]
+        tray = tray.fitted((width * picture.shrunk, height * picture.shrunk))
+    reading = picture.read(read, die_px or (tray.die_px if tray else None))
 
     def zone(x: float, y: float) -> Zone:
         return tray.zone(x, y) if tray else Zone.TRAY
 
-    dice = [SeenDie(number, d.value, d.x, d.y, zone(d.x, d.y), d.sure) for number, d in enumerate(reading.dice)]
+    dice = [ZonedDie(die.value, die.x, die.y, zone(die.x, die.y), die.sure) for die in reading.dice]
     doubts = [doubt for doubt in reading.doubts if zone(*doubt) != Zone.OUTSIDE]
     sure = not doubts and all(die.sure or die.zone == Zone.OUTSIDE for die in dice)
-    yield Result(picture, reading.die_px or max(picture.shape) / 20, dice, sure, doubts)
+    return Result(lambda: picture, reading.die_px, dice, sure, doubts)
 
 
-def _rests(file: Path, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
+def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
     from vision.watcher import rests
 
-    seen = False
-    for rest in rests(video_frames(file), tray, die_px):
-        seen = True
-        picture = np.asarray(cv2.imdecode(np.frombuffer(rest.jpeg, np.uint8), cv2.IMREAD_COLOR))
-        yield Result(picture, rest.die_px, rest.dice, rest.sure, t=rest.t)
-    if not seen:
-        tqdm.write(_printable(f"{file}: no dice came to rest."), file=sys.stderr)
+    any_rest, seen_s = False, 0.0
+
+    def frames() -> Iterator[Frame]:
+        nonlocal seen_s
+        for frame in video_frames(file):
+            seen_s = frame.t
+            yield frame
+
+    for rest in rests(frames(), tray, die_px, read=read):
+        any_rest = True
+        dice = [ZonedDie(die.value, die.x, die.y, die.zone, die.sure) for die in rest.dice]
+        yield Result(partial(_picture_of, rest), rest.die_px, dice, rest.sure, t=rest.t)
+    require_whole(file, seen_s)
+    if not any_rest:
+        complain(f"{file}: no dice came to rest.")
+
+
+def _picture_of(rest: Observation) -> Reduced:
+    return Reduced(np.asarray(cv2.imdecode(np.frombuffer(rest.picture(), np.uint8), cv2.IMREAD_COLOR)), 1)
 
 
 def _json_line(file: Path, result: Result) -> str:
@@ -137,40 +202,23 @@ def _text_line(file: Path, result: Result) -> str:
         if faces := " ".join(sorted(_face(die) for die in result.dice if die.zone == zone)):
             groups.append(faces if zone == Zone.TRAY else f"{zone}: {faces}")
     when = "" if result.t is None else f" at {result.t:.2f} s"
-    return _printable(f"{file}{when}: {'; '.join(groups) or 'no dice'}{'' if result.sure else ' (not sure)'}")
+    return f"{file}{when}: {'; '.join(groups) or 'no dice'}{'' if result.sure else ' (not sure)'}"
 
 
-def _face(die: SeenDie) -> str:
+def _face(die: ZonedDie) -> str:
     return f"{die.value}{'' if die.sure else '?'}"
 
 
-def _printable(line: str) -> str:
-    """File names may hold line breaks, terminal codes and bytes that are not text."""
-    return "".join(letter if letter.isprintable() else "?" for letter in line)
-
-
-def _annotated(result: Result) -> Image:
-    picture, size = result.picture, result.die_px
-    marks = [(die.x, die.y, f"{_face(die)} {die.zone}", GREEN if die.sure else ORANGE) for die in result.dice]
-    marks += [(x, y, "?", ORANGE) for x, y in result.doubts]
-    scale, pen = max(0.4, size / 90), max(1, round(size / 40))
-    for x, y, _, colour in marks:
-        cv2.circle(picture, (round(x), round(y)), round(size * 0.6), colour, pen, cv2.LINE_AA)
-    for x, y, text, colour in marks:
-        (width, height), drop = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, pen)
-        left = max(0, min(round(x - width / 2), picture.shape[1] - width))
-        base = max(height, round(y - size * 0.6) - drop)
-        cv2.rectangle(picture, (left, base - height), (left + width, base + drop), BLACK, -1)
-        cv2.putText(picture, text, (left, base), cv2.FONT_HERSHEY_SIMPLEX, scale, colour, pen, cv2.LINE_AA)
-    return picture
-
-
-def _save(picture: Image, folder: Path, source: Path, t: float | None) -> None:
+def _save_annotated(result: Result, folder: Path, source: Path) -> None:
     """Never replaces a file: photos from different folders often share a name."""
-    stem = source.stem if t is None else f"{source.stem}-{t:.2f}s"
+    notes = [Note(die.x, die.y, f"{_face(die)} {die.zone}", GREEN if die.sure else ORANGE) for die in result.dice]
+    notes += [Note(x, y, "?", ORANGE) for x, y in result.doubts]
+    image, shrunk = result.picture()
+    jpeg = cv2.imencode(".jpg", annotated(image, notes, result.die_px, 1 / shrunk))[1].tobytes()
+    stem = source.stem if result.t is None else f"{source.stem}-{result.t:.2f}s"
     names = (folder / f"{stem}.read{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        next(name for name in names if not name.exists()).write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+        next(name for name in names if not name.exists()).write_bytes(jpeg)
     except OSError as error:
         raise ZonkError(f"{source}: cannot write its annotated picture in {folder} ({error.strerror}).") from error

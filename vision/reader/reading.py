@@ -1,7 +1,7 @@
 """Reads the dice in a picture, and says when it is not sure. Safe to call from several threads."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from numbers import Real
 
@@ -74,6 +74,10 @@ class Reading:
     sure: bool
     die_px: float | None
     doubts: tuple[Point, ...] = ()
+
+
+Read = Callable[[Image, float | None], Reading]
+"""`read_dice`, or anything that is called as it is."""
 
 
 def read_dice(image: Image, die_px: float | None = None, *, networks: model.Networks = model.SHIPPED) -> Reading:

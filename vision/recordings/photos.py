@@ -1,26 +1,108 @@
 """Opens photographs as people have them, as upright 8-bit BGR."""
 
 import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
 
 from vision.frame import Image
+from vision.reader.reading import LEAST_DIE_PX, Read, Reading
 from zonk_table.errors import ZonkError
 
 MOST_PIXELS = 100_000_000
+MOST_DECODED_PIXELS = 26_000_000
+"""`load_reduced` halves a picture that has more, which bounds the memory."""
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
+# HEIC and AVIF are listed so that their owner is told why they are not read.
+PHOTO_ENDINGS = {
+    *(".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm"),
+    *(".heic", ".heif", ".avif"),
+}
+STRIP_ROWS = 256
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1", b"avif")
 SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"II*\0", b"MM\0*", b"GIF8")
 BACKDROP = (128, 128, 128)
 """What shows through transparent pixels: both light and dark dice stand out from it."""
 
 
+class Reduced(NamedTuple):
+    """A photograph whose sides are `shrunk` times shorter than in its file."""
+
+    image: Image
+    shrunk: int
+
+    def read(self, read: Read, die_px: float | None) -> Reading:
+        """`die_px` and the reading are in the file's own pixels."""
+        reading = read(self.image, die_px and max(die_px / self.shrunk, LEAST_DIE_PX))
+
+        def full(at: float) -> float:
+            return at * self.shrunk + (self.shrunk - 1) / 2
+
+        return replace(
+            reading,
+            dice=tuple(replace(die, x=full(die.x), y=full(die.y)) for die in reading.dice),
+            die_px=reading.die_px and reading.die_px * self.shrunk,
+            doubts=tuple((full(x), full(y)) for x, y in reading.doubts),
+        )
+
+
 def load_photo(path: Path) -> Image:
-    """Raises ZonkError, naming the file and the cause, for anything but a whole picture of at most 100 megapixels."""
+    """At full size. Raises ZonkError, naming the file and the cause, for anything but a whole picture."""
+    with _opened(path) as photo:
+        return _upright_bgr(photo)
+
+
+def load_reduced(path: Path) -> Reduced:
+    """As `load_photo`, but a huge picture is halved, and a JPEG while it is decoded."""
+    with _opened(path) as photo:
+        if photo.width * photo.height <= MOST_DECODED_PIXELS or min(photo.size) < 2:
+            return Reduced(_upright_bgr(photo), 1)
+        half = (photo.width // 2, photo.height // 2)
+        if not photo.draft(None, half):
+            photo.load()
+            # Pillow would make a second full-size copy to average a picture with transparency.
+            smooth = photo.mode in ("L", "RGB", "CMYK")
+            halved = photo.reduce(2) if smooth else photo.resize(half, Pillow.Resampling.NEAREST)
+            photo.close()
+            return Reduced(_upright_bgr(halved), 2)
+        return Reduced(_upright_bgr(photo), 2)
+
+
+def upright_size(path: Path) -> tuple[int, int]:
+    """Width and height, without decoding the picture."""
+    with _opened(path) as photo:
+        # Pillow itself turns a TIFF.
+        sideways = photo.format != "TIFF" and photo.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return (photo.height, photo.width) if sideways else photo.size
+
+
+def is_animated_gif(path: Path) -> bool:
+    with suppress(ZonkError), _opened(path) as photo:
+        return photo.format == "GIF" and bool(getattr(photo, "is_animated", False))
+    return False
+
+
+def files_in(folder: Path, endings: Collection[str]) -> list[Path]:
+    """At any depth, in order, and without hidden ones or those that a Mac adds to a zip."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in endings
+        and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
+        and not file.is_dir()
+    ]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Pillow.Image]:
+    """Turns all that can go wrong, also while the picture is decoded, into a ZonkError."""
     try:
         with path.open("rb") as file:
             head = file.read(12)
@@ -39,26 +121,31 @@ def load_photo(path: Path) -> Image:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=FORMATS) as photo:
             if photo.width * photo.height > MOST_PIXELS:
                 raise too_large
-            photo.load()
-            ImageOps.exif_transpose(photo, in_place=True)
-            return _to_bgr(photo)
+            yield photo
+    except MemoryError as error:
+        raise ZonkError(f"{path}: there is not enough memory for this picture; scale it down.") from error
     except Pillow.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
         if head.startswith(SIGNATURES):
             raise damaged from error
         raise ZonkError(f"{path}: this is not a JPEG, PNG, WebP, TIFF, BMP or GIF picture.") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError) as error:
         raise damaged from error
 
 
-def _to_bgr(photo: Pillow.Image) -> Image:
+def _upright_bgr(photo: Pillow.Image) -> Image:
+    photo.load()
+    ImageOps.exif_transpose(photo, in_place=True)
     if photo.mode.startswith(("I", "F")):
         # Pillow clips deep grey to 255 when it converts. Cameras fill 10, 12 or 16 of the bits, so scale by the peak.
         deep = np.nan_to_num(np.asarray(photo, np.float32), posinf=0, neginf=0)
         return cv2.cvtColor(cv2.convertScaleAbs(deep, alpha=255 / (float(deep.max()) or 1)), cv2.COLOR_GRAY2BGR)
-    if "A" in photo.getbands() or "transparency" in photo.info:
-        layer = photo.convert("RGBA")
-        photo = Pillow.new("RGB", photo.size, BACKDROP)
-        photo.paste(layer, mask=layer)
-    return cv2.cvtColor(np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB")), cv2.COLOR_RGB2BGR)
+    # Each conversion makes a copy, so it is done a strip at a time.
+    image = np.empty((photo.height, photo.width, 3), np.uint8)
+    for top in range(0, photo.height, STRIP_ROWS):
+        strip = photo.crop((0, top, photo.width, min(top + STRIP_ROWS, photo.height)))
+        if "A" in strip.getbands() or "transparency" in strip.info:
+            strip = Pillow.alpha_composite(Pillow.new("RGBA", strip.size, BACKDROP), strip.convert("RGBA"))
+        image[top : top + STRIP_ROWS] = cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return image

@@ -1,122 +1,159 @@
 """A folder of labelled pictures, for tests, scoring and training. docs/vision.md gives the format."""
 
 import json
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec import Meta
 
 from zonk_table.errors import MalformedError, StorageError
+from zonk_table.files import write_atomically
+from zonk_table.parsing import parse
 
-VERSION = 1
 LABELS = "labels.json"
+BOX_CENTRE = "box-centre"
+"""The tag of a label whose places are the middles of whole dice, and not of their top faces."""
 
 Spot = tuple[float, float, int]
 """x, y and value of one die."""
+_Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_Value = Annotated[float, Meta(ge=1, le=6, multiple_of=1, description="a die's value, from 1 to 6")]
+_Spots = Annotated[
+    tuple[Annotated[tuple[_Pixels, _Pixels, _Value], Meta(description="[x, y, value]")], ...],
+    Meta(description="a list of [x, y, value]"),
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """`dice` is the truth as far as anyone has said. `placed` is False when a correction's values could not be tied
-    to places in the picture; then only the values count."""
+    """A picture with the truth about it, as far as anyone has said.
+
+    Unless it is `placed`, only the values of `dice` count. It is not `trusted` when they are only an unsure reading.
+    With `boxed`, places are the middles of whole dice. With `partial`, the picture may show other dice too.
+    """
 
     path: Path
-    die_px: float
+    die_px: float | None
     dice: tuple[Spot, ...]
     tier: str = "table"
     placed: bool = True
     trusted: bool = True
     boxed: bool = False
+    partial: bool = False
+
+
+class Label(msgspec.Struct, frozen=True, kw_only=True):
+    """One entry of labels.json."""
+
+    version: Annotated[Literal[1], Meta(description="1, the only one that this program reads")] = 1
+    tier: str = "table"
+    die_px: Annotated[float, Meta(gt=0, lt=1e6, description="a die's edge in pixels")]
+    dice: _Spots
+    placed: bool = True
+    read: _Spots | None = None
+    sure: bool = True
+    corrected: tuple[int, ...] | None = None
+    partial: bool | msgspec.UnsetType = msgspec.UNSET
+    tags: tuple[str, ...] | msgspec.UnsetType = msgspec.UNSET
+
+    @classmethod
+    def of_reading(
+        cls, die_px: float, dice: Iterable[Spot], sure: bool, corrected: Sequence[int] | None = None
+    ) -> Self:
+        """`corrected` is the value of every die in the picture, as a player gave them."""
+        read = tuple((round(float(x), 1), round(float(y), 1), int(value)) for x, y, value in dice)
+        truth, placed = (read, True) if corrected is None else _corrected(read, corrected)
+        told = None if corrected is None else tuple(map(int, corrected))
+        return cls(die_px=round(float(die_px), 2), dice=truth, placed=placed, read=read, sure=sure, corrected=told)
+
+    def photo(self, path: Path) -> Photo:
+        edited = self.read is not None and self.dice != self.read
+        return Photo(
+            path,
+            self.die_px,
+            tuple((x, y, int(value)) for x, y, value in self.dice),
+            self.tier,
+            self.placed,
+            trusted=self.sure or self.corrected is not None or edited,
+            boxed=BOX_CENTRE in (self.tags or ()),
+            partial=self.partial is True,
+        )
 
 
 class Recording:
     def __init__(self, folder: Path) -> None:
         self.folder = Path(folder)
+        self.labels_path = self.folder / LABELS
 
-    def add(
-        self,
-        name: str,
-        jpeg: bytes,
-        die_px: float,
-        dice: Sequence[Spot],
-        sure: bool,
-        corrected: Sequence[int] | None = None,
-    ) -> Path:
-        """Stores a picture with its reading. `corrected` is every die in it, by a player. The same name replaces."""
-        name = name if name.lower().endswith((".jpg", ".jpeg")) else f"{name}.jpg"
-        labels = self._labels() if (self.folder / LABELS).exists() else {}
-        read = [[round(float(x), 1), round(float(y), 1), int(value)] for x, y, value in dice]
-        truth, placed = (read, True) if corrected is None else _correct(read, corrected)
-        labels[name] = {
-            "version": VERSION,
-            "tier": "table",
-            "die_px": float(die_px),
-            "dice": truth,
-            "placed": placed,
-            "read": read,
-            "sure": bool(sure),
-            "corrected": None if corrected is None else [int(value) for value in corrected],
-        }
-        photo = self._photo(name, labels[name])
-        lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(label)}" for key, label in labels.items())
-        try:
-            photo.path.parent.mkdir(parents=True, exist_ok=True)
-            photo.path.write_bytes(jpeg)
-            draft = self.folder / f"{LABELS}.new"
-            draft.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
-            draft.replace(self.folder / LABELS)
-        except OSError as error:
-            raise StorageError(f"Cannot record in {self.folder}: {error.strerror}.") from error
-        return photo.path
+    def labels(self) -> dict[str, Label]:
+        return {name: self._parsed(name, entry) for name, entry in self._entries().items()}
 
     def photos(self) -> list[Photo]:
-        return [self._photo(name, label) for name, label in self._labels().items()]
+        return [label.photo(self.folder / name) for name, label in self.labels().items()]
 
-    def _labels(self) -> dict[str, Any]:
-        path = self.folder / LABELS
+    def add(self, pictures: Iterable[tuple[str, bytes, Label]]) -> list[Label]:
+        """Stores JPEGs by name. The same name replaces, but a label that its owner has edited stays."""
+        added = []
         try:
-            labels = json.loads(path.read_bytes())
+            entries = self._entries() if self.labels_path.exists() else {}
+            for name, jpeg, label in pictures:
+                path = self._inside(name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(jpeg)
+                old = self._parsed(name, entries[name]) if name in entries else label
+                edited = (old.read, old.corrected) == (label.read, label.corrected) and old.dice != label.dice
+                entries[name] = entries[name] if edited else msgspec.to_builtins(label)
+                added.append(label)
+            if added:
+                write_atomically(self.labels_path, _encoded(entries))
+        except OSError as error:
+            raise StorageError(f"Cannot record in {self.folder}: {error.strerror}.") from error
+        return added
+
+    def draft(self, labels: Mapping[str, Label]) -> None:
+        """Labels the pictures that the folder already has. It never replaces a labels.json."""
+        try:
+            with self.labels_path.open("xb") as file:
+                file.write(_encoded({name: msgspec.to_builtins(label) for name, label in labels.items()}))
+        except OSError as error:
+            raise StorageError(f"Cannot write {self.labels_path}: {error.strerror}.") from error
+
+    def _entries(self) -> dict[str, Any]:
+        """As they are in the file, so that keys of the owner's own survive a rewrite."""
+        path = self.labels_path
+        try:
+            entries = json.loads(path.read_bytes())
         except OSError as error:
             raise MalformedError(f"Cannot read {path}: {error.strerror}.") from error
         except (ValueError, RecursionError) as error:
             raise MalformedError(f"{path} is not JSON: {error}.") from error
-        if not isinstance(labels, dict):
+        if not isinstance(entries, dict):
             raise MalformedError(f"{path} must be an object with a label for each picture's name.")
-        return labels
+        return entries
 
-    def _photo(self, name: str, label: Any) -> Photo:
-        where = f"{name!r} in {self.folder / LABELS}"
-        if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise MalformedError(f"{where} lies outside the folder.")
-        if not isinstance(label, dict):
-            raise MalformedError(f"{where} must be an object with die_px and dice.")
-        if label.get("version", VERSION) != VERSION:
-            raise MalformedError(f"{where} has version {label['version']!r}, and this program reads {VERSION}.")
-        if not _is_number(label.get("die_px")) or label["die_px"] <= 0:
-            raise MalformedError(f"{where} needs die_px, a die's edge in pixels.")
-        dice = label.get("dice")
-        if not isinstance(dice, list) or not all(map(_is_spot, dice)):
-            raise MalformedError(f"{where} needs dice, a list of [x, y, value] with values from 1 to 6.")
-        return Photo(
-            self.folder / name,
-            label["die_px"],
-            tuple((x, y, int(value)) for x, y, value in dice),
-            tier=str(label.get("tier", "table")),
-            placed=bool(label.get("placed", True)),
-            trusted=bool(label.get("sure", True)) or label.get("corrected") is not None,
-        )
+    def _parsed(self, name: str, entry: object) -> Label:
+        self._inside(name)
+        try:
+            return parse(entry, Label, subject="The label", ignore_unknown=True)
+        except MalformedError as error:
+            raise MalformedError(f"{name!r} in {self.labels_path}: {error}") from None
+
+    def _inside(self, name: str) -> Path:
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise MalformedError(f"{name!r} in {self.labels_path} lies outside the folder.")
+        return self.folder / name
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9 and math.isfinite(value)
+def _encoded(entries: Mapping[str, object]) -> bytes:
+    """One picture a line, which is easy to edit. A name that is not valid text is written with JSON's escapes."""
+    lines = ",\n".join(json.dumps({name: entry}, ensure_ascii=False)[1:-1] for name, entry in entries.items())
+    return f"{{\n{lines}\n}}\n".encode(errors="backslashreplace")
 
 
-def _is_spot(spot: object) -> bool:
-    return isinstance(spot, list) and len(spot) == 3 and all(map(_is_number, spot)) and spot[2] in range(1, 7)
-
-
-def _correct(read: list[list[Any]], values: Sequence[int]) -> tuple[list[list[Any]], bool]:
+def _corrected(read: tuple[Spot, ...], values: Sequence[int]) -> tuple[tuple[Spot, ...], bool]:
     """Players give values, not places. The places follow only when it is plain which dice were misread, and as what."""
     spare, misread = [int(value) for value in values], []
     for spot in read:
@@ -126,5 +163,5 @@ def _correct(read: list[list[Any]], values: Sequence[int]) -> tuple[list[list[An
             misread.append(spot)
     wrong = {spot[2] for spot in misread}
     if len(read) != len(values) or len(set(spare)) > 1 or sum(spot[2] in wrong for spot in read) != len(misread):
-        return [[0, 0, int(value)] for value in values], False
-    return [[x, y, spare[0] if value in wrong else value] for x, y, value in read], True
+        return tuple((0, 0, int(value)) for value in values), False
+    return tuple((x, y, spare[0] if value in wrong else value) for x, y, value in read), True

@@ -1,12 +1,12 @@
 """What players said about the table's pictures: by typing a throw, correcting one, or agreeing with a guess."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
 
 from vision.frame import Image
-from vision.reader.reading import Reading
+from vision.reader.reading import Read
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
@@ -23,7 +23,7 @@ class Told:
     read: Dice | None = None
 
 
-def typed_photo(picture: Image, die_px: float | None, read: Callable[[Image, float | None], Reading]) -> Photo:
+def typed_photo(picture: Image, die_px: float | None, read: Read) -> Photo:
     """The picture to store with a typed throw, which is one that the camera missed."""
     reading = read(picture, die_px)
     jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()

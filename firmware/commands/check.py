@@ -1,0 +1,68 @@
+"""`zonk check`: tests the reader on labelled pictures."""
+
+from pathlib import Path
+
+import click
+
+from firmware.commands.options import PATH, config_option, data_option
+from firmware.progress import complain, say, with_progress
+from firmware.settings import load_settings
+from vision.reader.table_reader import TableReader
+from vision.recordings.checking import Outcome, Totals, check_photo
+from vision.recordings.labelled import Labelled, open_labelled
+from vision.recordings.sheet import write_sheet
+from zonk_table.errors import MalformedError, ZonkError
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False, path_type=Path))
+@click.option("--html", type=PATH, metavar="FILE", help="Write a sheet of the pictures, with what was read in them.")
+@config_option
+@data_option
+def check(folder: Path, html: Path | None, config: Path | None, data: Path | None) -> None:
+    """Test the reader on labelled pictures.
+
+    DIR is a recording, or a YOLO export from Roboflow, CVAT or LabelImg. Each wrong picture is named, and then come
+    the totals. The status is 1 if any is wrong.
+    """
+    if html and (html.is_dir() or not html.parent.is_dir()):
+        raise MalformedError(f"--html must be a file in a folder that exists, not {html}.")
+    labelled = open_labelled(folder)
+    outcomes, unreadable = _check_pictures(labelled, TableReader(load_settings(config, data=data).data))
+    summary = [*_left_out(labelled, unreadable), Totals.of(outcomes).describe()]
+    for line in summary:
+        say(line)
+    if html:
+        write_sheet(html, outcomes, summary)
+    if not outcomes:
+        raise ZonkError(f"{folder} has no picture that can be checked.")
+    if unreadable or not all(outcome.right for outcome in outcomes):
+        raise SystemExit(1)
+
+
+def _check_pictures(labelled: Labelled, reader: TableReader) -> tuple[list[Outcome], int]:
+    """Names each wrong picture as it goes. Also gives the number that could not be opened."""
+    outcomes, unreadable = [], len(labelled.problems)
+    for problem in labelled.problems:
+        complain(problem)
+    for photo in with_progress([photo for photo in labelled.photos if photo.trusted], "picture"):
+        try:
+            outcomes.append(outcome := check_photo(photo, reader.read))
+        except ZonkError as error:
+            unreadable += 1
+            complain(str(error))
+        else:
+            if not outcome.right:
+                say(f"{photo.path}: {outcome.describe()}")
+    return outcomes, unreadable
+
+
+def _left_out(labelled: Labelled, unreadable: int) -> list[str]:
+    reasons = {
+        "that could not be read": unreadable,
+        "with no label": len(labelled.unlabelled),
+        'whose label is an unsure reading (correct its dice, or set "sure" to true)': sum(
+            not photo.trusted for photo in labelled.photos
+        ),
+    }
+    return [f"Left out: {count} {reason}" for reason, count in reasons.items() if count]
