@@ -24,12 +24,9 @@ from vision.reader.reading import LEAST_DIE_PX, Point, Read
 from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
 from vision.recordings.photos import PHOTO_ENDINGS, Reduced, files_in, is_animated_gif, load_reduced
-from vision.recordings.recording import Label, Recording
+from vision.recordings.recording import USUAL_DIE_PX, Label, Recording, Spot
 from zonk_table.errors import ZonkError
 from zonk_table.referee.observation import Observation, Zone
-
-USUAL_DIE_PX = 60.0
-"""For drafted labels, when no picture shows a die to measure."""
 
 
 class ZonedDie(NamedTuple):
@@ -108,7 +105,7 @@ class _Draft:
         if len(paths) != 1 or not os.path.isdir(paths[0]):  # noqa: PTH112
             raise click.UsageError("--labels takes one folder of photos.")
         self._recording = Recording(paths[0])
-        self._readings: dict[str, tuple[float | None, list[tuple[float, float, int]], bool]] = {}
+        self._readings: dict[str, tuple[float | None, list[Spot], bool]] = {}
         if os.path.lexists(path := self._recording.labels_path):
             raise ZonkError(f"{path} already exists, and is never overwritten; move it away to draft a new one.")
 

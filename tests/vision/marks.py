@@ -1,38 +1,26 @@
-"""Marks the reader against a folder of labelled pictures."""
+"""The public photographs, and the reader's totals on them."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
-from vision import read_dice
-from vision.recordings.photos import load_photo
+from vision.recordings.checking import Totals, check_photo
 
 PUBLIC_DICE = Path(__file__).resolve().parents[3] / "shared" / "dice"
 PUBLIC_PHOTOS = PUBLIC_DICE / "check"
-SET_ASIDE = {"wiktoriakeller", "martinvisser", "sciman101", "fcant"}
-"""Sources whose pictures and faults are never looked at, so that their marks show how the reader does on new dice."""
-
-
-def is_right(reading, photo):
-    """Every die is found, with its value and within half its width, and nothing is invented."""
-    if sorted(die.value for die in reading.dice) != sorted(value for *_, value in photo.dice):
-        return False
-    return not photo.placed or all(
-        any(die.value == value and math.hypot(die.x - x, die.y - y) <= photo.die_px / 2 for die in reading.dice)
-        for x, y, value in photo.dice
-    )
+UNSEEN_SOURCES = {"wiktoriakeller", "martinvisser", "sciman101", "fcant"}
+"""Their pictures are never looked at, only counted, so their totals show how the reader does on new dice."""
+SET_ASIDE = {*range(18, 24), *range(43, 49), *range(67, 74), *range(93, 99)}
+"""The photographs of train-more that are not trained on: the end of each quarter, in the order of their numbers."""
 
 
 def mark(photos, *, tell_size=True):
-    """Counts by tier, and again for the sources set aside; and the paths of the photos read wrongly."""
-    marks, faults = defaultdict(Counter), []
+    """Totals by tier and by source, and a line for each photograph that was read wrongly."""
+    groups, faults = defaultdict(list), []
     for photo in photos:
-        reading = read_dice(load_photo(photo.path), photo.die_px if tell_size else None)
-        right = is_right(reading, photo)
-        for group in [photo.tier] + [f"{photo.tier}, set aside"] * (photo.path.parent.name in SET_ASIDE):
-            marks[group].update(
-                photos=1, right=right, unsure=not reading.sure, sure_but_wrong=reading.sure and not right
-            )
-        if not right:
-            faults.append(photo.path)
-    return marks, faults
+        outcome = check_photo(photo, tell_size=tell_size)
+        source = photo.path.parent.name
+        for group in [photo.tier, source] + [f"{photo.tier}, unseen"] * (source in UNSEEN_SOURCES):
+            groups[group].append(outcome)
+        if not outcome.right:
+            faults.append(f"{photo.path}: {outcome.describe()}")
+    return {group: Totals.of(outcomes) for group, outcomes in groups.items()}, faults

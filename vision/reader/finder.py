@@ -9,6 +9,8 @@ from vision.frame import Image
 from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, Network, even_out, halve, unfold
 
 LEAST_HEAT = 0.1
+LEAST_CONTRAST = 12
+"""In grey levels. The finder evens out contrast, so it also sees dice in the faint blotches of a plain cloth."""
 TILE_PX, OVERLAP_PX = 640, 24
 """Larger pictures are taken in overlapping tiles, which bounds the network's memory."""
 
@@ -38,8 +40,14 @@ def hot_spots(network: Network, pyramid: Pyramid, die_px: float) -> Image:
     small = cv2.resize(level, (width, height))
     columns, rows = range(0, width, TILE_PX), range(0, height, TILE_PX)
     found = peaks(np.block([[_heat(network, small, x, y) for x in columns] for y in rows]))
+    found = found[[_contrast(small, x, y) >= LEAST_CONTRAST for x, y, _ in found.tolist()]]
     found[:, :2] = (found[:, :2] + 0.5) * (level.shape[1] / width, level.shape[0] / height) * shrunk - 0.5
     return found
+
+
+def _contrast(small: Image, x: float, y: float) -> int:
+    patch = cv2.getRectSubPix(small, (FINDER_DIE_PX + 2,) * 2, (x, y)).reshape(-1, 3)
+    return int((patch.max(0) - patch.min(0)).max())
 
 
 def _heat(network: Network, small: Image, x: int, y: int) -> Image:

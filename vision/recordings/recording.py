@@ -14,6 +14,8 @@ from zonk_table.files import write_atomically
 from zonk_table.parsing import parse
 
 LABELS = "labels.json"
+USUAL_DIE_PX = 60.0
+"""For a label, when there was no die to measure."""
 BOX_CENTRE = "box-centre"
 """The tag of a label whose places are the middles of whole dice, and not of their top faces."""
 

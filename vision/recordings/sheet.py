@@ -44,7 +44,9 @@ def write_sheet(path: Path, outcomes: Sequence[Outcome], summary: Iterable[str])
 def _sections(outcomes: Sequence[Outcome]) -> Iterator[str]:
     groups: dict[str, list[Outcome]] = {"Wrong": [], "Right, but not sure": [], "Right": []}
     for outcome in outcomes:
-        groups["Wrong" if not outcome.right else "Right" if outcome.reading.sure else "Right, but not sure"] += [outcome]
+        groups["Wrong" if not outcome.right else "Right" if outcome.reading.sure else "Right, but not sure"] += [
+            outcome
+        ]
     for title, group in groups.items():
         if group:
             small = title == "Right"

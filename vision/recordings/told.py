@@ -28,7 +28,7 @@ def typed_photo(picture: Image, die_px: float | None, read: Read) -> Photo:
     reading = read(picture, die_px)
     jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
     dice = [[die.x, die.y, die.value] for die in reading.dice]
-    return Photo(jpeg, {"die_px": reading.die_px, "sure": reading.sure, "dice": dice})
+    return Photo(jpeg, {"die_px": reading.die_px, "sure": reading.sure, "dice": dice, "typed": True})
 
 
 def told_by_players(steps: Iterable[Step]) -> dict[int, Told]:

@@ -1,21 +1,34 @@
-"""Draws the scenes, trains both networks and writes them where the reader loads them from."""
+"""Draws the scenes, trains both networks and writes them where the table looks for its owner's weights."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import cv2
 import numpy as np
-from tqdm import trange
+import platformdirs
+from tqdm import tqdm, trange
 
-from vision.recordings.recording import Recording
+from vision.reader.model import SHIPPED
+from vision.reader.table_reader import WEIGHTS
+from vision.recordings.labelled import open_labelled
+from vision.recordings.recording import Photo
 from vision.sim.scenes import random_scene
 from zonk_table.errors import ZonkError
 
-SCENES = 18_000
-FINDER_STEPS = 8_000
-CLASSIFIER_STEPS = 30_000
-RATE = 0.015
-WEIGHTS = Path(__file__).parent.parent / "weights"
+
+class Plan(NamedTuple):
+    scenes: int
+    finder_steps: int
+    classifier_steps: int
+    rate: float
+
+
+FINE_TUNING = Plan(5_000, 2_000, 5_000, 0.002)
+FROM_SCRATCH = Plan(25_000, 12_000, 50_000, 0.015)
+MOST_PHOTOS = 1_500
+"""From one folder, spread evenly over it. This bounds the memory, and stops one large set drowning the others."""
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
@@ -23,16 +36,24 @@ WEIGHTS = Path(__file__).parent.parent / "weights"
     "--photos",
     multiple=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of labelled photographs or recordings to learn from as well. May be repeated.",
+    help="A recording or a YOLO export to learn from, as `zonk check` takes. May be repeated.",
 )
-@click.option(
-    "--out", default=WEIGHTS, type=click.Path(file_okay=False, path_type=Path), help="Default: vision/weights."
-)
+@click.option("--data", type=FOLDER, help="The table's data folder, if it is not the usual one.")
+@click.option("--out", type=FOLDER, help="Where to write the weights. Default: weights, in the data folder.")
+@click.option("--from-scratch", is_flag=True, help="Start from nothing, and not from the weights that are shipped.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32), show_default=True)
 @click.option("--effort", default=1.0, type=click.FloatRange(0, 10, min_open=True), help="Scales the scenes and steps.")
 @click.option("--threads", default=1, type=click.IntRange(1), show_default=True)
-def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads: int) -> None:
-    """Train the reader from nothing, on a CPU. The old weights stay until both networks are done."""
+def train(
+    photos: tuple[Path, ...],
+    data: Path | None,
+    out: Path | None,
+    from_scratch: bool,
+    seed: int,
+    effort: float,
+    threads: int,
+) -> None:
+    """Train the reader on drawn scenes and your photographs, on a CPU. Old weights stay until the new are done."""
     try:
         import torch
 
@@ -42,29 +63,44 @@ def train(photos: tuple[Path, ...], out: Path, seed: int, effort: float, threads
         from vision.train.photos import real_grounds, real_scenes, stock_grounds
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
+    out = out or (data or platformdirs.user_data_path("zonk-table", appauthor=False)) / WEIGHTS
+    cv2.setNumThreads(1)
     try:
-        real = real_scenes(photo for folder in photos for photo in Recording(folder).photos())
+        labelled = [photo for folder in photos for photo in _photos_in(folder)]
+        real = real_scenes(tqdm(labelled, desc="photographs", mininterval=10))
         out.mkdir(parents=True, exist_ok=True)
     except (ZonkError, OSError) as error:
         raise click.ClickException(str(error)) from error
-    cv2.setNumThreads(1)
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    scenes, finder_steps, classifier_steps = (
-        max(2, round(n * effort)) for n in (SCENES, FINDER_STEPS, CLASSIFIER_STEPS)
+    plan = FROM_SCRATCH if from_scratch else FINE_TUNING
+    scenes, finder_steps, classifier_steps = (max(2, round(count * effort)) for count in plan[:3])
+    finder_start, classifier_start = (
+        None if from_scratch else network.file.read_bytes() for network in (SHIPPED.finder, SHIPPED.classifier)
     )
     grounds = real_grounds(rng, real) + stock_grounds(rng)
     drawn = [random_scene(rng, grounds) for _ in trange(scenes, desc="scenes", mininterval=10)]
     finder, classifier = networks.finder(), networks.classifier()
-    train_finder(rng, finder, drawn, real, finder_steps, RATE, None)
-    train_classifier(rng, classifier, finder, drawn, real, classifier_steps, RATE, None)
+    train_finder(rng, finder, drawn, real, finder_steps, plan.rate, finder_start)
+    train_classifier(rng, classifier, finder, drawn, real, classifier_steps, plan.rate, classifier_start)
     networks.export(finder, out / "finder.onnx")
     networks.export(classifier, out / "classifier.onnx")
     click.echo(
         f"Wrote finder.onnx and classifier.onnx to {out}, from {scenes} drawn scenes and {len(real)} photographs."
     )
+
+
+def _photos_in(folder: Path) -> list[Photo]:
+    labelled = open_labelled(folder)
+    for problem in labelled.problems:
+        click.echo(f"Left out: {problem}", err=True)
+    usable = [photo for photo in labelled.photos if photo.placed and photo.trusted and not photo.partial]
+    if not usable:
+        raise ZonkError(f"{folder} has no picture whose dice are labelled surely and with their places.")
+    count = min(len(usable), MOST_PHOTOS)
+    return [usable[number * len(usable) // count] for number in range(count)]
 
 
 if __name__ == "__main__":

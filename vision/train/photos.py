@@ -14,7 +14,7 @@ from vision.reader.classifier import VIEWS, Candidate, look
 from vision.reader.finder import Pyramid
 from vision.reader.model import SHIPPED
 from vision.reader.reading import LEAST_DIE_PX, read_dice
-from vision.recordings.photos import load_photo
+from vision.recordings.photos import load_reduced
 from vision.recordings.recording import Photo
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import Label, Scene
@@ -36,23 +36,25 @@ STOCK = (
 AGREED = 0.6
 """The reader agrees with a label when it gives its value this chance."""
 NEIGHBOURS = 5
+DICE_ACROSS = 20
+"""How many dice wide a picture is taken to be, when it has none."""
 
 
 def real_scenes(photos: Iterable[Photo]) -> list[Scene]:
-    """Photographs whose labels cannot be trusted, or have no places, are left out."""
+    """Each is scaled until its dice are as large as the drawn ones."""
     scenes = []
     for photo in photos:
-        if photo.placed and photo.trusted:
-            picture = load_photo(photo.path)
-            dice = [Label(x, y, photo.die_px, value) for x, y, value in photo.dice]
-            if photo.boxed and dice:
-                dice = _on_top_faces(picture, dice)
-            scale = DIE_PX / (float(np.median([die.die_px for die in dice])) if dice else photo.die_px)
-            dice = [
-                replace(d, x=(d.x + 0.5) * scale - 0.5, y=(d.y + 0.5) * scale - 0.5, die_px=d.die_px * scale)
-                for d in dice
-            ]
-            scenes.append(Scene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
+        picture, shrunk = load_reduced(photo.path)
+        die_px = photo.die_px / shrunk if photo.die_px else max(picture.shape) / DICE_ACROSS
+        dice = [Label(x / shrunk, y / shrunk, die_px, value) for x, y, value in photo.dice]
+        if photo.boxed and dice:
+            dice = _on_top_faces(picture, dice)
+            die_px = float(np.median([die.die_px for die in dice]))
+        scale = DIE_PX / max(die_px, LEAST_DIE_PX)
+        dice = [
+            replace(d, x=(d.x + 0.5) * scale - 0.5, y=(d.y + 0.5) * scale - 0.5, die_px=d.die_px * scale) for d in dice
+        ]
+        scenes.append(Scene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return scenes
 
 

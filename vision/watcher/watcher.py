@@ -241,10 +241,14 @@ class Watcher:
 
 
 def rests(
-    frames: Iterable[Frame], calibration: Calibration | None = None, die_px: float | None = None
+    frames: Iterable[Frame],
+    calibration: Calibration | None = None,
+    die_px: float | None = None,
+    *,
+    read: Callable[[Image, float | None], Reading] = read_dice,
 ) -> Iterator[Observation]:
     """A sighting for each time that dice come to rest. Dice that a hand uncovers or takes away make no new rest."""
-    watcher = Watcher(calibration, die_px)
+    watcher = Watcher(calibration, die_px, read=read)
 
     def sightings() -> Iterator[Observation | None]:
         yield from map(watcher.see, frames)
