@@ -69,7 +69,7 @@ class Label(msgspec.Struct, frozen=True, kw_only=True):
         read = tuple((round(float(x), 1), round(float(y), 1), int(value)) for x, y, value in dice)
         truth, placed = (read, True) if corrected is None else _corrected(read, corrected)
         told = None if corrected is None else tuple(map(int, corrected))
-        return cls(die_px=round(float(die_px), 2), dice=truth, placed=placed, read=read, sure=sure, corrected=told)
+        return cls(die_px=float(die_px), dice=truth, placed=placed, read=read, sure=sure, corrected=told)
 
     def photo(self, path: Path) -> Photo:
         edited = self.read is not None and self.dice != self.read
