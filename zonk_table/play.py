@@ -128,4 +128,6 @@ class Play:
             yield
         except StorageError as error:
             self._feedback.set_fault(Fault.STORAGE, str(error))
+            # The referee may have passed on a throw that the game now lacks. It can still be counted as it lies.
+            self._tray.new_baseline()
             raise

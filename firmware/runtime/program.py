@@ -26,6 +26,7 @@ from firmware.runtime.tray import Tray
 from firmware.runtime.upkeep import Upkeep
 from firmware.runtime.watching import Watching
 from firmware.settings import Settings
+from vision.frame import Frame
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes.upkeep import upkeep_routes
@@ -183,17 +184,17 @@ class Program(Listener):
             capture.fill(frames())
             return
 
-        def game_in_play() -> int | None:
-            game = self.table.view.game
-            return game.id if game and not game.closed else None
-
         # A video would be over before anyone had started a game, so it waits, and plays once for each.
         capture.fill(islice(frames(), 1))
         played = None
         while not stop.wait(TICK_S):
             if (game := self.table.view.game) and game.phase is not Phase.OVER and game.id != played:
                 played = game.id
-                capture.fill(takewhile(lambda _: game_in_play() == played, frames()))  # noqa: B023
+                capture.fill(takewhile(partial(self._is_in_play, played), frames()))
+
+    def _is_in_play(self, game_id: int, _: Frame) -> bool:
+        game = self.table.view.game
+        return game is not None and game.id == game_id and not game.closed
 
     def _keep_display(self, address: Callable[[], str]) -> None:
         table, stop = self.table, self.threads.stop
