@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from firmware.cameras.video import video_frames
+from firmware.cameras.video import require_whole, video_frames
 from firmware.commands.options import PATH, calibration_option, rules_option
 from firmware.replay.presses_file import load_presses
 from firmware.runtime.playback import Playback
@@ -90,8 +90,10 @@ def replay(
         )
         playback.table.start(start)
         playback.play(chain([opening], frames), pressed)
+        footage_s = playback.t
         playback.finish()
         printer.print({"type": "game", "game": playback.table.view.game_json()})
+    require_whole(video, footage_s)
 
 
 def _in_words(notice: Json, names: Sequence[str]) -> str:

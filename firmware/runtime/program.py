@@ -27,6 +27,8 @@ from firmware.runtime.upkeep import Upkeep
 from firmware.runtime.watching import Watching
 from firmware.settings import Settings
 from vision.frame import Frame
+from vision.reader.table_reader import TableReader
+from vision.reader.teacher import LogoTeacher
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes.upkeep import upkeep_routes
@@ -68,12 +70,14 @@ class Program(Listener):
         self._settings, self._camera, self._power_off = settings, camera, power_off
         self.threads = Threads()
         self.pairing = Pairing(settings.data)
-        self.tray = Tray(settings.calibration_path, self._refocus)
+        reader = TableReader(settings.data)
+        self.tray = Tray(settings.calibration_path, refocus=self._refocus, read=reader.read)
         self._button_rules = ButtonRules(settings)
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(self._button_rules.current, seat_buttons, settings.dice_cup)
-        self.table = Table(store, clock, referee=Referee(), options=options, listeners=[self, DecisionLog()])
-        self.watching = Watching(self.table, self.tray, self.threads.log_once)
+        listeners = [self, DecisionLog(), LogoTeacher(reader, store.pictures)]
+        self.table = Table(store, clock, referee=Referee(), options=options, listeners=listeners)
+        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once)
         self._capture = Capture(clock)
         self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
         self._devices = ExitStack()

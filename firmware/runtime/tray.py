@@ -1,6 +1,7 @@
 """The newest picture of the tray and its calibration, shared by the main loop, the phones and `zonk calibrate`."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,24 +11,31 @@ import cv2
 
 from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
+from vision.reader.reading import Read, read_dice
+from vision.recordings.told import typed_photo
 from zonk_table.errors import MalformedError, RefusedError
 from zonk_table.inputs import Photo
 
 PREVIEW_PX = 960
+# An older frame may show other dice than the ones that a player types.
+FRESH_S = 2.0
 
 
 class Tray:
     """`current` is the calibration, scaled to the frames shown; `fault` says why a saved one is not in use.
 
-    A bad file is a fault and not an error, so that the table still starts and a phone can mend it.
+    A bad file is a fault and not an error, so that the table still starts and a phone can repair it.
     """
 
-    def __init__(self, calibration_path: Path, refocus: Callable[[], object] = lambda: None) -> None:
-        self._path, self._refocus = calibration_path, refocus
+    def __init__(
+        self, calibration_path: Path, *, refocus: Callable[[], object] = lambda: None, read: Read = read_dice
+    ) -> None:
+        self._path, self._refocus, self._read = calibration_path, refocus, read
+        self._shown_at = 0.0
         self._frame: Frame | None = None
         self._size: tuple[int, int] | None = None
         self._changing = threading.Lock()
-        self._surveying = threading.Lock()  # one at a time, for memory's sake
+        self._reading = threading.Lock()  # one at a time, to save memory
         self._saved: Calibration | None = None
         self.fault: str | None = None
         try:
@@ -39,7 +47,7 @@ class Tray:
 
     def show(self, frame: Frame | None) -> None:
         """None says that the camera is down."""
-        self._frame = frame
+        self._frame, self._shown_at = frame, time.monotonic()
         if frame and frame.size != self._size:
             with self._changing:
                 self._size = frame.size
@@ -58,11 +66,15 @@ class Tray:
     def photo(self) -> bytes | None:
         return _jpeg(frame.full(), 95) if (frame := self._frame) else None
 
-    def evidence(self) -> Photo | None:
-        """The picture to keep with a typed throw, which is one that the camera missed. It is kept unread."""
-        if (frame := self._frame) is None:
+    def typed_photo(self) -> Photo | None:
+        """The picture to keep with a typed throw, and what the reader makes of it."""
+        if (frame := self._frame) is None or time.monotonic() - self._shown_at > FRESH_S:
             return None
-        return Photo(_jpeg(frame.full(), 85), {"typed": True, "die_px": self.current and self.current.die_px})
+        try:
+            with self._reading:
+                return typed_photo(frame.full(), self.current.die_px if self.current else None, self._read)
+        except Exception:  # typing is the remedy for a reader that fails, so it must not depend on the reader
+            return None
 
     def calibration(self) -> dict[str, Any] | None:
         return current.to_json() if (current := self.current) else None
@@ -70,7 +82,7 @@ class Tray:
     def propose(self) -> dict[str, Any]:
         from vision.calibration.survey import propose
 
-        with self._surveying:
+        with self._reading:
             self._refocus()
             survey = propose(self._newest().full(), self.current)
         return {"calibration": survey.calibration.to_json(), "warnings": [asdict(each) for each in survey.warnings]}
@@ -80,7 +92,7 @@ class Tray:
         from vision.calibration.survey import review
 
         calibration = Calibration.parse(data)
-        with self._surveying:
+        with self._reading:
             frame = self._newest()
             survey = review(frame.full(), calibration)
         calibration = replace(survey.calibration, picture=_jpeg(frame.small, 80))

@@ -6,6 +6,7 @@ from firmware.runtime.camera_feed import CameraFeed
 from firmware.runtime.capture import CameraFailed, Captured, FootageEnded
 from firmware.runtime.tray import Tray
 from vision.calibration.tray import Calibration
+from vision.reader.reading import Read
 from vision.watcher import Watcher
 from zonk_table.faults import Fault
 from zonk_table.inputs import CameraChanged
@@ -15,8 +16,8 @@ from zonk_table.table import Table
 class Watching:
     """For one thread at a time. `log_error` is given what failed, and the error."""
 
-    def __init__(self, table: Table, tray: Tray, log_error: Callable[[str, Exception], None]) -> None:
-        self._table, self._tray, self._log_error = table, tray, log_error
+    def __init__(self, table: Table, tray: Tray, read: Read, log_error: Callable[[str, Exception], None]) -> None:
+        self._table, self._tray, self._read, self._log_error = table, tray, read, log_error
         self._feed: CameraFeed | None = None
         self._calibration: Calibration | None = None
         self._calibration_fault: str | None = None
@@ -50,5 +51,5 @@ class Watching:
             self._calibration, self._calibration_fault = calibration, fault
             table.take(CameraChanged(table.now()))
             table.fault(Fault.CALIBRATION, fault)
-            self._feed = CameraFeed(table, Watcher(calibration))
+            self._feed = CameraFeed(table, Watcher(calibration, read=self._read))
         return self._feed

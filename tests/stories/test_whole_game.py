@@ -138,3 +138,14 @@ def test_a_slow_camera_is_named_on_the_page(room):
     assert room.phone.get("/ui/state").json["status"]["text"] == "Camera is slow: 5 frames a second"
     room.film(room.scene.wait(4))
     assert room.phone.get("/ui/state").json["status"] is None
+
+
+def test_a_typed_throw_keeps_its_picture_for_zonk_record_but_shows_it_no_longer_than_any(room):
+    room.throw(1, 5, 2, 3, 3, 6)
+    room.start()
+    throw = room.phone.post("/api/game/actions", json={"type": "roll", "dice": [1, 5, 2, 3, 3, 6]}).json["throw"]
+    reading = room.table.store.pictures.reading(throw["picture"])
+    assert sorted(value for *_, value in reading["dice"]) == throw["dice"]
+    assert room.phone.get(f"/ui/pictures/{throw['picture']}").status_code == 200
+    room.press("bank")
+    assert room.phone.get(f"/ui/pictures/{throw['picture']}").status_code == 404

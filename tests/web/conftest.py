@@ -29,7 +29,7 @@ class StillTray:
 
     photo = preview
 
-    def evidence(self):
+    def typed_photo(self):
         return self.picture and Photo(self.picture)
 
     def calibration(self):

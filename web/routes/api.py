@@ -11,7 +11,7 @@ from web.routes.streams import Serialiser, Streams
 from web.routes.tray import Tray
 from zonk_table.errors import MalformedError
 from zonk_table.game import actions as a
-from zonk_table.inputs import PhoneSeat
+from zonk_table.inputs import PhoneSeat, Photo
 from zonk_table.parsing import parse
 from zonk_table.table import Table
 from zonk_table.view.table import View
@@ -49,8 +49,7 @@ def api_routes(table: Table, streams: Streams, tray: Tray | None) -> Blueprint:
     def act() -> Response:
         body = json_body()
         action, version = a.parse_action(body), _version(body)
-        # Everyone is shown the tray as it was when a throw was typed or a step undone.
-        photo = tray.evidence() if tray and isinstance(action, a.Roll | a.Undo) else None
+        photo = _photo(tray, action) if tray else None
         return jsonify(table.act(action, version, _phone_seat(table.view), photo).game_json())
 
     @routes.get("/games")
@@ -70,6 +69,13 @@ def api_routes(table: Table, streams: Streams, tray: Tray | None) -> Blueprint:
 
 def _version(body: object) -> int | None:
     return parse(body, _Versioned, ignore_unknown=True).version
+
+
+def _photo(tray: Tray, action: a.Action) -> Photo | None:
+    """Everyone is shown the tray as it was when a throw was typed or a step undone."""
+    if isinstance(action, a.Roll):
+        return tray.typed_photo()
+    return Photo(jpeg) if isinstance(action, a.Undo) and (jpeg := tray.preview()) else None
 
 
 def _phone_seat(view: View) -> PhoneSeat | None:
