@@ -9,8 +9,7 @@ from msgspec import Meta
 from zonk_table.errors import MalformedError
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Finding
-from zonk_table.game.names import checked_name
-from zonk_table.game.names import name_is_taken as name_is_taken
+from zonk_table.game.names import checked_name, name_is_taken
 from zonk_table.game.names import name_key as name_key
 from zonk_table.game.rules import MOST_POINTS, PRESETS, STEP_POINTS, Rules, Score, parse_rules
 from zonk_table.game.state import SEATS
@@ -170,7 +169,6 @@ class _NewGame:
 @dataclass(frozen=True, slots=True)
 class _Request:
     type: str
-    version: int | None = None
 
 
 def parse_start(body: object) -> Start:
@@ -201,12 +199,3 @@ def parse_action(body: object) -> Action:
             str(error), {"points": "bad_points", "name": "bad_name"}.get(error.field, error.code)
         ) from None
     return Join(checked_name(action.name), action.seat) if isinstance(action, Join) else action
-
-
-def parse_version(body: object) -> int | None:
-    """The version that the sender of an action saw, if it says."""
-    return parse(body, _Request, ignore_unknown=True).version
-
-
-def optional_number(body: object, key: str) -> int | None:
-    return parse_version(body)

@@ -64,11 +64,6 @@ def challengeable(state: State) -> Turn | None:
     return turn if unjudged and state.rules.cheating is Cheating.WITNESS else None
 
 
-def open_to_challenge(state: State) -> bool:
-    """Whether a challenge can still be made, or has yet to be decided."""
-    return bool(challengeable(state) or state.undecided)
-
-
 def challenges_left(state: State, challenger: int | None) -> int | None:
     allowed = state.rules.wrong_challenges
     if allowed == "zonk" and challenger is None:

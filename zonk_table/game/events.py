@@ -128,7 +128,7 @@ class StandingChanged:
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """A throw of `count` dice is in doubt. `dice` are beyond doubt, and `guessed` the others in the tray."""
+    """A throw of `count` dice is in doubt. `dice` were read for sure, and `guessed` are the others in the tray."""
 
     id: int
     doubt: Doubt
@@ -151,7 +151,7 @@ class DoubtCorrected:
 
 @dataclass(frozen=True, slots=True)
 class ThrowQueued:
-    """All the dice were thrown while a question was open. They are played once it has been answered."""
+    """The next throw came while a question was open. It is played once that has been answered."""
 
     dice: Dice
     sure: bool = True

@@ -39,7 +39,10 @@ def _outcomes(rules: Rules, count: int) -> Counter[Choices]:
 
 @lru_cache(maxsize=8)
 def _solved(rules: Rules, least_bank: int, penalty: int) -> NDArray[np.float64]:
-    """Backward induction over the turn's points, which only ever rise."""
+    """The expected points of throwing, by the turn's points (in steps of 50) and the number of dice.
+
+    A turn's points only rise, so each level is solved from the levels above it (backward induction).
+    """
     rows = [
         (count, choices, ways / len(FACES) ** count)
         for count in range(1, rules.dice + 1)
@@ -53,7 +56,7 @@ def _solved(rules: Rules, least_bank: int, penalty: int) -> NDArray[np.float64]:
     left, gain = padded[..., 0], padded[..., 1] // STEP_POINTS
     zonk = 1 - chances.sum(axis=1)
 
-    # Past `break_even` no throw pays. Twice as far out, forced hot dice no longer reach back to matter.
+    # Above `break_even`, banking beats any throw. The table goes twice as high, since hot dice can force a throw there.
     break_even = (chances @ gain.max(axis=1) / zonk).max()
     top = 2 * int(max(break_even, max(rules.target, rules.second_target) / STEP_POINTS)) + 1
     best = np.repeat(np.arange(top + gain.max() + 1.0)[:, None] * STEP_POINTS, rules.dice + 1, axis=1)

@@ -7,7 +7,7 @@ from zonk_table.errors import MalformedError, RefusedError
 from zonk_table.game import cheating, turns
 from zonk_table.game import events as e
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
-from zonk_table.game.scoring import best_keep
+from zonk_table.game.scoring import best_keep, keeps
 from zonk_table.game.state import Phase, State
 from zonk_table.game.turns import Draft, dice_text
 
@@ -72,9 +72,7 @@ def ask(draft: Draft, found: DoubtfulThrow) -> None:
     if state.roll_off and found.doubt is Doubt.MISSING:
         return
     dice, seen = found.dice, len(found.dice) + len(found.guessed)
-    unanswered = state.doubt and state.asking and state.doubt.doubt is not Doubt.TOO_MANY
-    if unanswered and found.doubt is Doubt.TOO_MANY and seen == state.rules.dice and not state.roll_off:
-        # The next player has probably begun. The open question decides how this turn ended, so it comes first.
+    if _play_has_gone_on(state, found):
         draft.add(e.ThrowQueued(dice + found.guessed, not found.guessed, draft.picture))
         return
     if state.doubt and state.dice_lacking and seen <= state.dice_lacking:
@@ -124,6 +122,18 @@ def count_as_seen(draft: Draft, asked: e.Asked, *, out: bool = False) -> None:
 
 def scores(state: State, asked: e.Asked) -> bool:
     return bool(best_keep((asked.dice + asked.guessed)[: asked.count], state.rules).points)
+
+
+def _play_has_gone_on(state: State, found: DoubtfulThrow) -> bool:
+    """Whether the players have overlooked the open question, and this is the throw after the one that it is about."""
+    asked, seen = state.doubt, len(found.dice + found.guessed)
+    wrong_number = found.doubt in (Doubt.MISSING, Doubt.TOO_MANY) and not found.left_tray
+    if not (asked and state.asking and wrong_number) or state.roll_off or seen <= state.dice_lacking:
+        return False
+    if seen == state.rules.dice and asked.doubt is not Doubt.TOO_MANY:
+        return True
+    dice = asked.dice + asked.guessed
+    return any(seen == max(asked.count, len(dice)) - len(keep.dice) for keep in keeps(dice, state.rules))
 
 
 def _all_the_dice_too_early(state: State, asked: e.Asked) -> bool:

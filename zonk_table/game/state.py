@@ -192,10 +192,6 @@ class State:
         return StandingChanged(self.target, self.winner, self.last_round)
 
     @property
-    def standing_dice(self) -> Dice:
-        return self.waiting_dice
-
-    @property
     def undecided(self) -> Verdict | None:
         """A challenge that the players have yet to decide."""
         return self.verdict if self.verdict and self.verdict.judged.guilty is None else None

@@ -9,7 +9,6 @@ from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
 from zonk_table.view.encoding import Json as Json
-from zonk_table.view.encoding import to_json
 
 
 class NoticeType(StrEnum):
@@ -168,14 +167,6 @@ def notices_of(step: Step, undone: Step | None = None) -> tuple[Notice, ...]:
 
 def headline_of(step: Step, undone: Step | None = None) -> Notice:
     return min(notices_of(step, undone), key=lambda notice: list(NoticeType).index(notice.type))
-
-
-def notices(step: Step) -> list[Json]:
-    return [to_json(notice) for notice in notices_of(step)]
-
-
-def headline(step: Step) -> Json:
-    return to_json(headline_of(step))
 
 
 def _notice(event: e.Event) -> Notice | None:

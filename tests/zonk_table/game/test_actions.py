@@ -28,7 +28,6 @@ def test_a_request_becomes_an_action(body, action):
         ([], "The request must be an object, not []."),
         ({}, "type is missing; it must be text."),
         ({"type": "seen"}, "There is no action of type 'seen'."),
-        ({"type": "bank", "version": "7"}, "version must be a whole number, not '7'."),
         ({"type": "roll", "dice": []}, "dice must be a list of 1 to 6 values, not []."),
         ({"type": "hold", "dice": [1, 7]}, "dice[1] must be a whole number from 1 to 6, not 7."),
         ({"type": "leave", "player": True}, "player must be a whole number, not True."),

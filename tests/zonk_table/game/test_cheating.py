@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from firmware.panel.lamps import lit
 from tests.zonk_table.story import Story
 from zonk_table.errors import RefusedError
+from zonk_table.game.actions import Close
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
+from zonk_table.inputs import PhoneSeat
 
 
 @pytest.fixture
@@ -46,9 +48,9 @@ def test_the_next_throw_ends_the_time_for_a_challenge(turned):
     with pytest.raises(RefusedError, match="no turn"):
         turned.act("challenge", player=1)
     assert turned.game["reveal"] is None
-    turned.start()
+    turned.table.act(Close(unfinished=True))
     got_away = {"player": 0, "round": 0, "caught": False, "true_points": 50, "told_points": 150, "turned": True}
-    assert turned.table.export(1)["reveal"] == [got_away | {"zonked": False}]
+    assert turned.game["reveal"] == [got_away | {"zonked": False}]
 
 
 def test_a_correction_is_not_a_cheat(turned):
@@ -114,7 +116,7 @@ def test_nobody_pads_another_players_turn(table, seat):
     table.start()
     table.throw(1, 2, 3, 3, 4, 6)
     with pytest.raises(RefusedError):
-        table.table.act({"type": "pad", "points": 50, "player": 0}, seat=seat)
+        table.act("pad", points=50, player=0, phone=PhoneSeat(seat))
     table.bank()
     assert table.sheet("Ada") == [100]
 
@@ -170,7 +172,7 @@ def everything_public(story):
     table = story.table
     pictures = [table.picture(number) for number in range(12)]
     lamps = [lit(table.view, tenth / 10) for tenth in range(30)]
-    return table.view, pictures, lamps, table.history()[0]["players"], table.export(1) | {"started": None}
+    return table.view, pictures, lamps
 
 
 throws = st.lists(st.integers(1, 6), min_size=6, max_size=6)
@@ -180,17 +182,22 @@ throws = st.lists(st.integers(1, 6), min_size=6, max_size=6)
 @given(real=throws, wished=throws, then=st.sampled_from(["wait", "bank", "throw", "pause"]), camera=st.booleans())
 def test_nothing_tells_a_turned_die_from_an_honest_one(tmp_path_factory, real, wished, then, camera):
     shown = best_keep(wished, PRESETS["zonk"])
-    assume(0 < best_keep(real, PRESETS["zonk"]).points < shown.points and len(shown.dice) < 6)
+    true = best_keep(real, PRESETS["zonk"])
+    # Hot dice have their own sound, and a throw is public.
+    assume(0 < true.points < shown.points and max(len(true.dice), len(shown.dice)) < 6)
     seen = []
     for dice in (real, wished):
         story = Story(tmp_path_factory.mktemp("table"))
         with story.store:
             story.start()
             story.see_throw(*dice, jpeg=bytes(dice))
+            throw_cue = story.view.cue
             if camera:
-                story.see_held(*shown.dice, jpeg=b"held")
+                for count in range(len(shown.dice)):
+                    story.see_held(*shown.dice[: count + 1], jpeg=b"held")
             else:
                 story.hold(*shown.dice)
+            assert story.view.cue == throw_cue
             if then == "throw":
                 story.throw(*[1] * story.due)
             elif then != "wait":

@@ -215,7 +215,7 @@ def test_any_action_is_played_or_refused_with_a_sentence(table, body):
     table.start()
     before = table.throw(1, 2, 3, 3, 4, 6)
     try:
-        table.table.act(body)
+        table.table.act(a.parse_action(body))
     except ZonkError as error:
         assert "\n" not in str(error) and table.game == before
 

@@ -135,3 +135,19 @@ def test_all_six_are_not_taken_for_a_player_who_is_away(table):
     assert question["options"] == ["bank_and_pass", "out_of_turn", "throw_again"]
     table.answer("bank_and_pass")
     assert (table.sheet("Bo"), table.current, table.points) == (["Z"], "Cy", 50)
+
+
+@pytest.mark.parametrize(("option", "points", "next_question"), [("count", 250, None), ("throw_again", 0, "missing")])
+def test_a_player_who_overlooks_a_question_and_throws_on_loses_neither_throw(table, option, points, next_question):
+    question = table.see_doubt(Doubt.UNREADABLE, (1, 2, 3, 4, 6), (5,))
+    assert table.see_doubt(Doubt.MISSING, (1, 2, 3, 4)) == question
+    asked = table.answer(option)["question"]
+    assert (table.points, asked and asked["kind"]) == (points, next_question)
+
+
+def test_the_next_player_may_be_two_throws_ahead_of_the_bank(table):
+    table.throw(1, 2, 3, 3, 4, 6)
+    table.see_doubt(Doubt.TOO_MANY, (2, 2, 2, 3, 4, 6))
+    table.see_throw(1, 3, 4)
+    table.answer("bank_and_pass")
+    assert (table.sheet("Ada"), table.current, table.points, table.due) == ([100], "Bo", 300, 2)
