@@ -7,26 +7,20 @@ import cv2
 import numpy as np
 
 from tests.vision.drawn import lying
-from tests.vision.marks import PUBLIC_PHOTOS, SET_ASIDE, mark
+from tests.vision.marks import PUBLIC_DICE, UNSEEN_SOURCES, mark, set_aside
 from vision import read_dice
-from vision.recordings.recording import Recording
+from vision.recordings.labelled import open_labelled
 from zonk_table.errors import ZonkError
 
 
-def main(folder):
-    cv2.setNumThreads(1)
-    photos = [photo for photo in Recording(folder).photos() if photo.trusted]
-    for tell_size in (True, False):
-        marks, faults = mark(photos, tell_size=tell_size)
-        print("Die size given:" if tell_size else "Die size found by the reader:")
-        for group, n in sorted(marks.items()):
-            print(
-                f"  {group:18}{n['right']:4}/{n['photos']:<4} right ({n['right'] / n['photos']:6.1%})"
-                f"{n['unsure']:4} unsure{n['sure_but_wrong']:4} sure but wrong"
-            )
-        for path in faults:
-            if path.parent.name not in SET_ASIDE:
-                print(f"  wrong: {path}")
+def report(title, photos, *, tell_size=True, list_faults=True):
+    marks, faults = mark([photo for photo in photos if photo.trusted], tell_size=tell_size)
+    print(f"{title}, die size {'given' if tell_size else 'found by the reader'}:")
+    for group, totals in sorted(marks.items()):
+        print(f"  {group:18}{totals.describe()}")
+    for fault in faults if list_faults else ():
+        if not any(source in fault for source in UNSEEN_SOURCES):
+            print(f"  wrong: {fault}")
 
 
 def cocked():
@@ -36,12 +30,22 @@ def cocked():
         print(f"Rendered {how} dice: {unsure} of 200 pictures unsure")
 
 
-if __name__ == "__main__":
+def main(folder):
+    cv2.setNumThreads(1)
     cocked()
-    if len(sys.argv) == 1 and not PUBLIC_PHOTOS.is_dir():
-        print(f"Accuracy: skipped, as {PUBLIC_PHOTOS} is absent. Name a folder of recordings instead.")
-    else:
-        try:
-            main(Path(sys.argv[1]) if len(sys.argv) > 1 else PUBLIC_PHOTOS)
-        except ZonkError as error:
-            sys.exit(str(error))
+    if not folder and not PUBLIC_DICE.is_dir():
+        print(f"Accuracy: skipped, as {PUBLIC_DICE} is absent. Name a folder of recordings instead.")
+        return
+    photos = open_labelled(folder or PUBLIC_DICE / "check").photos
+    for tell_size in (True, False):
+        report(folder or "check", photos, tell_size=tell_size)
+    if not folder:
+        report("check-more", open_labelled(PUBLIC_DICE / "check-more").photos)
+        report("The quarter of train-more that is set aside", set_aside(PUBLIC_DICE), list_faults=False)
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
+    except ZonkError as error:
+        sys.exit(str(error))

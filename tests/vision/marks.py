@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from vision.recordings.checking import Totals, check_photo
+from vision.recordings.recording import Recording
 
 PUBLIC_DICE = Path(__file__).resolve().parents[3] / "shared" / "dice"
 PUBLIC_PHOTOS = PUBLIC_DICE / "check"
@@ -11,6 +12,10 @@ UNSEEN_SOURCES = {"wiktoriakeller", "martinvisser", "sciman101", "fcant"}
 """Their pictures are never looked at, only counted, so their totals show how the reader does on new dice."""
 SET_ASIDE = {*range(18, 24), *range(43, 49), *range(67, 74), *range(93, 99)}
 """The photographs of train-more that are not trained on: the end of each quarter, in the order of their numbers."""
+
+
+def set_aside(public_dice):
+    return [photo for photo in Recording(public_dice / "train-more").photos() if int(photo.path.stem) in SET_ASIDE]
 
 
 def mark(photos, *, tell_size=True):

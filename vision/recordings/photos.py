@@ -121,6 +121,9 @@ def _opened(path: Path) -> Iterator[Pillow.Image]:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=FORMATS) as photo:
             if photo.width * photo.height > MOST_PIXELS:
                 raise too_large
+            if photo.width * photo.height > MOST_DECODED_PIXELS:
+                # The JPEG decoder gives the same error for both.
+                damaged = ZonkError(f"{path}: the picture is cut off or damaged, or too large for the memory.")
             yield photo
     except MemoryError as error:
         raise ZonkError(f"{path}: there is not enough memory for this picture; scale it down.") from error
