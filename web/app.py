@@ -8,6 +8,7 @@ from flask.json.provider import DefaultJSONProvider
 from web.access.guards import MAX_BODY_BYTES, guard
 from web.access.pairing import Pairing
 from web.routes.api import api_routes
+from web.routes.history import history_routes
 from web.routes.page import page_routes
 from web.routes.phones import phone_routes
 from web.routes.streams import Streams
@@ -40,6 +41,7 @@ def create_app(
     streams = Streams(table)
     for routes in (
         api_routes(table, streams, tray),
+        history_routes(table, pairing),
         page_routes(table, pairing, streams, tray, buttons=buttons, demo=demo),
         phone_routes(table, pairing, demo=demo),
         tray_routes(tray),

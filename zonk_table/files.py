@@ -1,6 +1,7 @@
 """Writing a file so that a power cut leaves the old contents or the new, and never a mixture."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,10 +10,10 @@ from pathlib import Path
 @contextmanager
 def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
     """Gives an empty draft to fill, which then takes the place of `path`. After an error, `path` is as it was."""
-    draft = path.with_name(f"{path.name}.new")
+    # Each draft has a name of its own, so that two writers cannot fill the same one.
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.new")
+    draft.touch(mode, exist_ok=False)
     try:
-        draft.unlink(missing_ok=True)
-        draft.touch(mode)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
@@ -31,3 +32,10 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
 def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
     with replacing(path, mode=mode) as draft:
         draft.write_bytes(content)
+
+
+def remove_drafts(folder: Path, pattern: str) -> None:
+    """Removes what a killed process left of the files that match `pattern`. Nobody may be writing them now."""
+    for draft in folder.glob(f"{pattern}.*.new"):
+        with suppress(OSError):
+            draft.unlink()

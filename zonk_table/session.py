@@ -50,7 +50,7 @@ class GameSession:
             closing = Step(step_id, source, (e.Closed(),))
             written.append((log.advance(self.game, closing), closing))
         step = Step(step_id, source, tuple(start(game)))
-        self._commit([*written, (log.begin(self.game.id + 1 if self.game else 1, step), step)], passing)
+        self._commit([*written, (log.begin(self._store.next_game_id, step), step)], passing)
         return step
 
     def play(self, actions: Sequence[a.Action], source: Source, photo: Photo | None, *, passing: bool) -> Step | None:

@@ -16,9 +16,7 @@ from zonk_table.errors import RefusedError, ZonkError
 from zonk_table.faults import Fault
 from zonk_table.feedback import Feedback
 from zonk_table.game import actions as a
-from zonk_table.game import log
 from zonk_table.game.log import Source
-from zonk_table.game.names import name_is_taken
 from zonk_table.game.rules import PRESETS, Rules
 from zonk_table.gate import Gate, Move
 from zonk_table.listener import Listener
@@ -31,8 +29,6 @@ from zonk_table.sounds import Sound
 from zonk_table.storage.store import Store
 from zonk_table.timers import protect_challenge_time
 from zonk_table.tray import TrayState, follows_tray
-from zonk_table.view.encoding import Json
-from zonk_table.view.game import game_view
 from zonk_table.view.table import View
 
 
@@ -164,25 +160,6 @@ class Table:
     def picture(self, picture_id: int) -> bytes | None:
         game = self.view.game
         return self.store.pictures.get(picture_id) if game and picture_id in game.pictures else None
-
-    def history(self, before: int | None = None, limit: int = 20) -> list[Json]:
-        with self._lock:
-            return self.store.history(before, limit, self._session.game)
-
-    def standings(self) -> list[Json]:
-        with self._lock:
-            return self.store.standings()
-
-    def names(self) -> list[str]:
-        playing = [player.name for player in self.view.game.players] if self.view.game else []
-        return playing + [row["name"] for row in self.standings() if not name_is_taken(row["name"], playing)]
-
-    def export(self, game_id: int) -> Json | None:
-        with self._lock:
-            if not (steps := self.store.steps(game_id)):
-                return None
-            (row,) = self.history(game_id + 1, 1)
-        return {"format": 1, "started": row["started"]} | game_view(log.replay(game_id, steps)).to_json()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -17,7 +16,6 @@ from firmware.runtime.program import Program
 from firmware.settings import load_settings
 from vision.calibration.tray import Calibration
 from web.access.pairing import Pairing
-from zonk_table.errors import StorageError
 from zonk_table.game.rules import load_rules
 from zonk_table.storage.store import Store
 
@@ -48,9 +46,6 @@ def run(config: Path | None, calibration: Path | None, **flags: object) -> None:
         power_off = system.power_off if system.is_pi() or pin_factory else None
         with Program(settings, store, camera=camera, pin_factory=pin_factory, power_off=power_off) as program:
             program.run(program.create_app(), lambda address: _greet(address, program.pairing))
-        if store.database.is_small and program.table.view.game and not program.threads.any_running:
-            with suppress(StorageError):
-                store.database.back_up()
     if program.threads.any_running:
         # Everything is saved, and the interpreter would crash if it ended while a thread is inside a driver.
         sys.stdout.flush()

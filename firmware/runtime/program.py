@@ -40,6 +40,7 @@ from zonk_table.game.state import Phase
 from zonk_table.inputs import CameraChanged, Edge
 from zonk_table.listener import Listener
 from zonk_table.referee.referee import Referee
+from zonk_table.storage.backups import keep_backups
 from zonk_table.storage.store import Store
 from zonk_table.table import Options, Table
 
@@ -47,7 +48,6 @@ TICK_S = 0.025
 WATCHDOG_S = 5.0
 DISPLAY_S = 0.25
 ADDRESS_S = 5.0
-BACKUP_CHECK_S, BACKUP_S = 2.0, 300.0
 CAMERA_HUNG = "The camera has stopped answering; type the throws, and restart the table if it does not restart itself."
 
 
@@ -161,7 +161,7 @@ class Program(Listener):
     def _start_threads(self, address: Callable[[], str]) -> None:
         if self._settings.display:
             self.threads.start("display", partial(self._keep_display, address))
-        self.threads.start("backups", self._keep_backups)
+        self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
         self.start_camera()
 
     def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:
@@ -213,21 +213,6 @@ class Program(Listener):
             except ZonkError as error:
                 table.fault(Fault.DISPLAY, str(error))
                 stop.wait(ADDRESS_S)
-
-    def _keep_backups(self) -> None:
-        """One at start-up, one at each end of a game, and one every few minutes of play."""
-        table = self.table
-        saved_version, saved_game, saved_at = None, None, float("-inf")
-        while not self.threads.stop.wait(BACKUP_CHECK_S):
-            view = table.view
-            game = view.game and (view.game.id, view.game.closed)
-            if game and view.version != saved_version and (game != saved_game or table.now() - saved_at >= BACKUP_S):
-                saved_version, saved_game, saved_at = view.version, game, table.now()
-                try:
-                    table.store.database.back_up()
-                    table.fault(Fault.BACKUP_FAILED, None)
-                except ZonkError as error:
-                    table.fault(Fault.BACKUP_FAILED, str(error))
 
     def _shut_down(self, power_off: Callable[[], None]) -> None:
         try:

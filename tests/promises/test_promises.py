@@ -55,6 +55,11 @@ def test_the_comparison_finds_what_has_gone_or_changed():
 def test_stored_games_open_whole_and_again_after_a_restart(release, preset):
     then = load(release / "stored.json")[preset]
     then["/api/standings"].sort(key=lambda row: row["name"])
+    # The one change that is meant: a game with no throw, which 0.1.0 counted, now counts for nobody.
+    for game in then["/api/games"][1:]:
+        if "counts" not in game and not then[f"/api/games/{game['id']}"]["throw"]:
+            for row in then["/api/standings"]:
+                row["games"] -= row["name"] in [player["name"] for player in game["players"]]
     for _ in range(2):
         with program.serving(release / preset) as table:
             now = table.everything_stored()
@@ -91,7 +96,11 @@ def test_a_script_gets_every_answer_that_it_got(release, tmp_path):
     with program.serving(tmp_path / "empty") as table:
         now = run_script(table)
     then = load(release / "script.json")
-    faults = [broken(old, new, FREE | {"id", "started"}, old["request"]) for old, new in zip(then, now, strict=True)]
+    for exchange in (*then, *now):
+        if exchange["request"] == "standings":  # those who last played in the same game come in no promised order
+            exchange["answer"].sort(key=lambda row: row["name"])
+    free = FREE | {"id", "started", "seat"}  # since 0.1.0, a new game keeps people at the seats that they had
+    faults = [broken(old, new, free, old["request"]) for old, new in zip(then, now, strict=True)]
     assert [fault for each in faults for fault in each] == []
 
 

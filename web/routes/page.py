@@ -13,6 +13,7 @@ from web.access.pairing import Pairing
 from web.routes.streams import Serialiser, Streams
 from web.routes.tray import Tray, jpeg
 from zonk_table.game.rules import PRESETS
+from zonk_table.storage.history import History
 from zonk_table.table import Table
 from zonk_table.view.table import View
 
@@ -88,7 +89,10 @@ def page_routes(
 
     @routes.get("/ui/setup")
     def setup() -> dict[str, Any]:
-        return {"names": table.names(), "presets": {name: rules.to_json() for name, rules in PRESETS.items()}}
+        return {
+            "names": History(table.store).names(),
+            "presets": {name: rules.to_json() for name, rules in PRESETS.items()},
+        }
 
     @routes.get(f"/ui/pictures/<int(max={2**53}):picture_id>")
     def picture(picture_id: int) -> Response:

@@ -1,121 +1,182 @@
-"""The database file: opening it, its version, its backups, and what happens when it is damaged."""
+"""One SQLite file of games. Every row is checked as it is read."""
 
-import shutil
 import sqlite3
-from contextlib import closing, suppress
-from itertools import count
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
 
 from zonk_table.errors import StorageError
+from zonk_table.storage.rows import (
+    FORMAT,
+    SCHEMA,
+    TABLES,
+    DeletedRow,
+    GameRow,
+    RenameRow,
+    Row,
+    ShownRow,
+    StepRow,
+    StoredGame,
+    TotalRow,
+    checksum,
+)
 
-FORMAT = 1
-BACKUPS = 3
-# Checking reads the whole file, so a larger one is checked with its backup, while the table already plays.
-CHECK_AT_START_BYTES = 8_000_000
+R = TypeVar("R", ShownRow, GameRow, StepRow, RenameRow, DeletedRow, TotalRow)
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (id INTEGER PRIMARY KEY, started TEXT NOT NULL, summary TEXT);
-CREATE TABLE steps (
-    game INTEGER NOT NULL, seq INTEGER NOT NULL, id INTEGER NOT NULL, source TEXT NOT NULL, events TEXT NOT NULL,
-    PRIMARY KEY (game, seq)
-) WITHOUT ROWID;
-CREATE TABLE totals (
-    key TEXT PRIMARY KEY, name TEXT NOT NULL, last_game INTEGER NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL,
-    turns INTEGER NOT NULL, zonks INTEGER NOT NULL, points INTEGER NOT NULL, best_turn INTEGER NOT NULL
-);
-CREATE INDEX recent_players ON totals (last_game);
-CREATE TABLE shown (version INTEGER NOT NULL, passing INTEGER NOT NULL);
-INSERT INTO shown VALUES (0, 0);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+# SQLite's own limit is 1,000 pages, or 4 MB, which a nearly full disk does not have. This is about ten moves.
+WAL_PAGES = 32
+BUSY_WAIT_S = 1.0
+
+# A garbled schema gives SQLITE_ERROR, and a garbled key can collide with a new one.
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 class DamagedError(Exception):
-    """The file is not a whole database of ours."""
+    """The file does not hold what was written to it."""
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    """A full, read-only or busy disk is not damage, and must not cost anyone their games."""
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+class NewerFormatError(StorageError):
+    """The file is left alone, as only a later release can read it."""
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / "games.db"
-        self._backups = folder / "backups"
-        self._partial = self._backups / "partial.tmp"
-        self._damage_mark = folder / "games.db.is-damaged"
+    """Its methods raise DamagedError for damage, and sqlite3.Error for a full, read-only or busy disk."""
 
-    @property
-    def is_small(self) -> bool:
-        return self.path.stat().st_size <= CHECK_AT_START_BYTES
+    def __init__(self, path: Path, access: Literal["mode=rw", "immutable=1"] = "mode=rw") -> None:
+        self.path = path
+        self._sqlite = sqlite3.connect(
+            f"{path.absolute().as_uri()}?{access}",
+            uri=True,
+            check_same_thread=False,
+            timeout=BUSY_WAIT_S,
+            isolation_level=None,
+        )
+        # Garbled text then fails its own row's checksum, and not the whole query.
+        self._sqlite.text_factory = partial(str, encoding="utf-8", errors="replace")
 
-    def connect(self) -> sqlite3.Connection:
-        emptied = self.path.exists() and not self.path.stat().st_size and self._newest_first()
-        if emptied or self._damage_mark.exists():
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._sqlite.close()
+
+    def run(self, statement: str, *values: object) -> list[Any]:
+        with _damage_raised():
+            return self._sqlite.execute(statement, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.run("BEGIN")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self._sqlite.rollback()
+
+    def format(self) -> int:
+        found: int = self.run("PRAGMA user_version")[0][0]
+        if found > FORMAT:
+            raise NewerFormatError(f"{self.path} was made by a newer Zonk Table; upgrade this one to open it.")
+        return found
+
+    def create_tables(self) -> None:
+        for statement in (*SCHEMA, f"PRAGMA user_version = {FORMAT}"):
+            self.run(statement)
+
+    def prepare_for_play(self) -> None:
+        """Each commit is synced to a write-ahead log that stays small, and others can read meanwhile."""
+        self.run("PRAGMA journal_mode = WAL")
+        self.run("PRAGMA synchronous = FULL")
+        self.run(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
+        self.run(f"PRAGMA journal_size_limit = {2 * WAL_PAGES * 4096}")
+
+    def checkpoint(self) -> None:
+        """Moves the write-ahead log into the file itself, as far as that holds nobody up."""
+        self.run("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def put(self, *rows: Row) -> None:
+        """Writes rows of one kind, in place of any with the same key."""
+        if rows:
+            table, places = TABLES[type(rows[0])].name, ", ".join("?" * (len(rows[0]) + 1))
+            if isinstance(rows[0], ShownRow):
+                self.run("DELETE FROM shown")
+            with _damage_raised():
+                sealed = ((*row, checksum(row)) for row in rows)
+                self._sqlite.executemany(f"REPLACE INTO {table} VALUES ({places})", sealed)
+
+    def rows(self, kind: type[R], clause: str = "", *values: object) -> Iterator[R]:
+        with _damage_raised():
+            for columns in self._sqlite.execute(f"SELECT * FROM {TABLES[kind].name} {clause}", values):
+                if not is_intact(kind, columns):
+                    raise DamagedError
+                yield kind._make(columns[:-1])
+
+    def shown(self) -> ShownRow:
+        if len(found := list(self.rows(ShownRow))) != 1:
             raise DamagedError
-        connection = sqlite3.connect(self.path, check_same_thread=False, timeout=1)
-        try:
-            (found,) = connection.execute("PRAGMA user_version").fetchone()
-            if found > FORMAT:
-                raise StorageError(f"{self.path} was made by a newer Zonk Table; upgrade this one to open it.")
-            if self.is_small and not _is_whole(connection):
-                raise DamagedError
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")
-            if not found:
-                connection.executescript(_SCHEMA)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+        return found[0]
 
-    def recover(self, attempt: int) -> tuple[Path, bool]:
-        """Sets the damaged file aside and puts the newest backup not yet tried in its place.
+    def game(self, game_id: int) -> StoredGame | None:
+        row = next(self.rows(GameRow, "WHERE id = ?", game_id), None)
+        game = StoredGame(row, tuple(self.rows(StepRow, "WHERE game = ? ORDER BY seq", game_id)))
+        if (row or game.steps) and not game.is_whole:
+            raise DamagedError
+        return game if row else None
 
-        Returns where the file went, and whether there was such a backup.
-        """
-        backup = next(iter(self._newest_first()[attempt:]), None)
-        copy = backup and shutil.copyfile(backup, self._partial)  # first, as a full disk must move nothing
-        aside = next(path for n in count(1) if not (path := self.path.with_name(f"damaged-{n}.db")).exists())
-        for ending in ("-wal", "-shm", ""):
-            with suppress(FileNotFoundError):
-                Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
-        if copy:
-            copy.rename(self.path)
-        self._damage_mark.unlink(missing_ok=True)
-        return aside, bool(backup)
+    def check_pages(self) -> None:
+        if self.run("PRAGMA quick_check(1)") != [("ok",)]:
+            raise DamagedError
 
-    def back_up(self) -> None:
-        """Safe from any thread while the table plays. A damaged database never replaces a good backup."""
-        older, partial = self._newest_first(), self._partial
-        try:
-            self._backups.mkdir(exist_ok=True)
-            partial.unlink(missing_ok=True)
-            with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(partial)) as copy:
-                if not _is_whole(source):
-                    self._damage_mark.touch()
-                    raise StorageError("The saved games are damaged; restart the table to use the newest backup.")
-                source.backup(copy)
-            partial.rename(self._backups / f"games-{int(older[0].stem[6:]) + 1 if older else 1:08}.db")
-            for backup in older[BACKUPS - 1 :]:
-                backup.unlink()
-        except (sqlite3.Error, OSError) as error:
-            with suppress(OSError):
-                partial.unlink()
-            raise StorageError(f"The games could not be backed up: {error}.") from error
+    def check(self) -> None:
+        """Reads the whole file: its pages, its schema, every row's checksum, and that no game or step is missing."""
+        self.check_pages()
+        if self.format() != FORMAT or not set(SCHEMA) <= {sql for (sql,) in self.run("SELECT sql FROM sqlite_master")}:
+            raise DamagedError
+        deleted = {row.game for row in self.rows(DeletedRow)}
+        if not all(game_id in deleted or self.game(game_id) for game_id in range(1, self.shown().last_game + 1)):
+            raise DamagedError
+        list(self.rows(RenameRow))
+        list(self.rows(TotalRow))
 
-    def _newest_first(self) -> list[Path]:
-        return sorted(self._backups.glob(f"games-{'[0-9]' * 8}.db"), reverse=True)
+    def copy_to(self, path: Path) -> None:
+        """The copy stands alone, with no write-ahead log beside it."""
+        with Database(path) as copy, _damage_raised():
+            copy.run("PRAGMA journal_mode = OFF")
+            self._sqlite.backup(copy._sqlite)
+            copy.run("PRAGMA journal_mode = OFF")
+
+    def readable(self, query: str, *values: object) -> tuple[list[Any], bool]:
+        """A query's rows as far as the first damaged page, unchecked, and whether that was all of them."""
+        found: list[Any] = []
+        with suppress(DamagedError), _damage_raised():
+            found.extend(self._sqlite.execute(query, values))
+            return found, True
+        return found, False
 
 
-def _is_whole(connection: sqlite3.Connection) -> bool:
+def existing(path: Path) -> Database:
+    # SQLite would take an empty file for a new one, and delete the write-ahead log beside it.
+    if not (path.is_file() and path.stat().st_size):
+        raise DamagedError
+    return Database(path)
+
+
+def is_intact(kind: type[Row], columns: tuple[object, ...]) -> bool:
+    return len(columns) == len(kind._fields) + 1 and checksum(columns[:-1]) == columns[-1]
+
+
+@contextmanager
+def _damage_raised() -> Iterator[None]:
     try:
-        return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+        yield
     except sqlite3.Error as error:
-        if is_damage(error):
-            return False
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES:
+            raise DamagedError from error
         raise
+    except UnicodeDecodeError as error:  # SQLite's message quoted a garbled schema
+        raise DamagedError from error

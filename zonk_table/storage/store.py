@@ -1,56 +1,68 @@
-"""Games on disk: the append-only log, and the summaries that history reads."""
+"""The running table's games on disk. A read or write that meets damage repairs the file, and then goes ahead."""
 
-import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from threading import RLock
+from typing import Self, TypeVar
 
 from zonk_table.errors import StorageError
+from zonk_table.files import remove_drafts, replacing
 from zonk_table.game import log
-from zonk_table.game.actions import name_key
-from zonk_table.game.log import Game, Source, Step
-from zonk_table.game.state import State
-from zonk_table.storage.database import BACKUPS, DamagedError, Database, is_damage
+from zonk_table.game.log import Game, Step
+from zonk_table.game.names import name_key
+from zonk_table.storage.database import DamagedError, Database, existing
+from zonk_table.storage.disk import explained, require_room
+from zonk_table.storage.folder import DataFolder
+from zonk_table.storage.games import Summary, add_to_totals, replayed, totals_of
 from zonk_table.storage.pictures import Pictures
-from zonk_table.view.notices import Json
+from zonk_table.storage.rows import FORMAT, DeletedRow, GameRow, RenameRow, ShownRow, StepRow, StoredGame, TotalRow
+from zonk_table.storage.salvage import salvage, sources_in
+from zonk_table.storage.sources import Source, backup_source
 
-MOST_PLAYERS_LISTED = 100
-# Phones may have seen versions that a backup never did.
-_VERSIONS_SKIPPED_ON_RECOVERY = 1_000_000
-_LARGEST_ID = 2**63 - 1
+# Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
+CHECK_AT_START_BYTES = 8_000_000
 
-_ADD_TO_TOTALS = """
-INSERT INTO totals VALUES (:key, :name, :game, 1, :won, :turns, :zonks, :points, :best_turn)
-ON CONFLICT (key) DO UPDATE SET name = :name, last_game = :game, games = games + 1, wins = wins + :won,
-    turns = turns + :turns, zonks = zonks + :zonks, points = points + :points, best_turn = max(best_turn, :best_turn)
-"""
+T = TypeVar("T")
 
 
 class Store:
-    """Not thread-safe: the Table takes turns for it. Only `database.back_up` may run beside the rest.
+    """Safe to call from several threads, but only one Store may have a folder open.
 
-    On opening, `latest` is the newest game, `version` the newest that anyone may have seen, and `notice` says
-    whether a damaged database had to be replaced. Without `repair`, damage is an error instead.
+    `latest` is the newest game, and `version` the newest that anyone may have seen before this start. `notice` tells
+    of a repair, or of a game that cannot be resumed. Hold `lock` to see several of these at one moment.
     """
 
-    def __init__(self, folder: Path, *, repair: bool = True) -> None:
-        self.database = Database(folder)
-        self.pictures = Pictures(folder / "pictures")
+    def __init__(self, folder: Path) -> None:
+        self.folder = DataFolder(folder)
+        self.pictures = Pictures(self.folder.pictures)
+        self.lock = RLock()
         self.notice: str | None = None
-        with self._guarded(f"open the games in {folder}"):
+        self.latest: Game | None = None
+        self.renames: list[RenameRow] = []
+        self.history_edits = 0
+        self._shown = ShownRow()
+        # The rows of the newest game.
+        self._row: GameRow | None = None
+        self._steps: list[StepRow] = []
+        self._database: Database | None = None
+        with explained(f"open the games in {folder}", folder):
             folder.mkdir(parents=True, exist_ok=True)
-            damaged: list[Path] = []
-            while not self._open():
-                if not repair or len(damaged) > BACKUPS:
-                    raise StorageError(f"{self.database.path} is damaged; `zonk run` sets it aside and uses a backup.")
-                aside, restored = self.database.recover(len(damaged))
-                damaged.append(aside)
-                outcome = "the newest good backup is in use" if restored else "there was no good backup"
-                self.notice = f"The saved games were damaged and are set aside as {damaged[0].name}; {outcome}."
-        self.version: int = self.version + (_VERSIONS_SKIPPED_ON_RECOVERY if self.notice else 0)
+            remove_drafts(folder, "games.db")
+            self.pictures.make_room()
+            if not (self.folder.database.exists() or self.folder.backups() or self.folder.damage_mark.exists()):
+                self._rebuild(Source(ShownRow()))
+            if not self._open():
+                self._rebuild()
+                if not self._open():
+                    raise DamagedError
+        self.version = self._shown.version + self._shown.passing
+        self.notice = self.notice or self._shown.notice
+        self._shown = self._shown._replace(notice=None)
+        if self._steps and not self.latest:
+            self.notice = "A fault in this program stops the last game from being shown; it is still saved."
 
     def __enter__(self) -> Self:
         return self
@@ -59,98 +71,178 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        with self.lock:
+            if self._database:
+                self._database.close()
+
+    @property
+    def next_game_id(self) -> int:
+        return self._shown.last_game + 1
+
+    @property
+    def saved_version(self) -> int:
+        return self._shown.version
+
+    @property
+    def is_small(self) -> bool:
+        return self.folder.games_bytes() <= CHECK_AT_START_BYTES
 
     def write(self, version: int, *, passing: bool, games: list[tuple[Game, Step]]) -> None:
         """Adds each step to the game that it led to, all or nothing, and notes the `version` that will show them.
 
         `passing` says that the view holds something which a restart would lose, such as a fault or a timer.
         """
-        with self._guarded("save the game"), self._db as db:
-            db.execute("UPDATE shown SET version = ?, passing = ?", (version, passing))
-            for game, step in games:
-                started = datetime.now(UTC).isoformat(timespec="seconds")
-                db.execute("INSERT OR IGNORE INTO games (id, started) VALUES (?, ?)", (game.id, started))
-                db.execute(
-                    "INSERT INTO steps VALUES (?, (SELECT ifnull(max(seq), 0) + 1 FROM steps WHERE game = ?), ?, ?, ?)",
-                    (game.id, game.id, step.id, step.source, log.encode(step.events)),
-                )
-                if game.state.closed:
-                    self._summarise(game)
 
-    def steps(self, game_id: int) -> list[Step]:
-        with self._guarded("read the game"):
-            return self._steps(game_id) if 0 < game_id <= _LARGEST_ID else []
+        def add_steps(database: Database) -> None:
+            shown, row = self._shown._replace(version=version, passing=int(passing)), self._row
+            steps: list[StepRow] = []
+            with database.transaction():
+                for game, step in games:
+                    if not row or row.id != game.id:
+                        row, steps = GameRow(game.id, datetime.now(UTC).isoformat(timespec="seconds"), None, 0), []
+                        shown = shown._replace(last_game=game.id, notice=None)
+                    row = row._replace(steps=row.steps + 1)
+                    steps.append(StepRow(game.id, row.steps, step.id, step.source.value, log.encode(step.events)))
+                    if game.state.closed:
+                        row = row._replace(summary=(summary := Summary.of(game, step.id)).encode())
+                        _count(database, game.id, summary)
+                    database.put(row)
+                    database.put(steps[-1])
+                database.put(shown)
+            if shown.last_game != self._shown.last_game:
+                self._steps, self.notice = [], None
+            self._shown, self._row = shown, row
+            self._steps += steps
+            self.latest = games[-1][0] if games else self.latest
 
-    def history(self, before: int | None, limit: int, current: Game | None) -> list[Json]:
-        below = _LARGEST_ID if before is None else max(0, min(before, _LARGEST_ID))
-        with self._guarded("read the history"):
-            rows = self._db.execute("SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?", (below, limit))
-            return [
-                {"id": game_id, "started": started} | (json.loads(kept) if kept else _summary(current.state))
-                for game_id, started, kept in rows
-                if current
-            ]
+        try:
+            self.use("save the game", add_steps)
+        except StorageError:
+            self.pictures.make_room()
+            raise
+        if any(game.state.closed for game, _ in games):
+            self.checkpoint()
 
-    def standings(self) -> list[Json]:
-        """Totals over closed games, for the players who played most recently, newest first."""
-        with self._guarded("read the history"):
-            rows = self._db.execute(
-                "SELECT name, games, wins, best_turn, 1.0 * zonks / max(turns, 1), 1.0 * points / max(turns, 1)"
-                " FROM totals ORDER BY last_game DESC LIMIT ?",
-                (MOST_PLAYERS_LISTED,),
-            )
-            columns = ("name", "games", "wins", "best_turn", "zonk_rate", "average")
-            return [dict(zip(columns, row, strict=True)) for row in rows]
+    def rename(self, rename: RenameRow) -> None:
+        self._change_history("rename the player", rename.version, lambda database: database.put(rename))
+
+    def delete(self, game_id: int, version: int) -> None:
+        pictures: list[int] = []
+
+        def remove(database: Database) -> None:
+            pictures.extend(step.id for step in database.rows(StepRow, "WHERE game = ?", game_id))
+            database.run("DELETE FROM steps WHERE game = ?", game_id)
+            database.run("DELETE FROM games WHERE id = ?", game_id)
+            database.put(DeletedRow(game_id))
+
+        self._change_history("delete the game", version, remove)
+        self.pictures.remove(pictures)
+
+    def checkpoint(self) -> None:
+        """Brings games.db itself up to date, so that no game rests on the write-ahead log alone."""
+        with suppress(StorageError):  # the log still has everything
+            self.use("save the game", Database.checkpoint)
+
+    def use(self, purpose: str, work: Callable[[Database], T]) -> T:
+        """Does `work` under the lock, a second time if the file needed repair. `purpose` words any error."""
+        with self.lock, explained(purpose, self.folder.path):
+            with suppress(DamagedError):
+                if self._database:
+                    return work(self._database)
+            return work(self.repair())
+
+    def repair(self) -> Database:
+        """The game in play is in memory, so none of it is lost, whatever has happened to the file."""
+        with self.lock:
+            in_play = {self._row.id: StoredGame(self._row, tuple(self._steps))} if self._row else {}
+            # If this process ends first, the next start must not skip the repair.
+            self.folder.damage_mark.touch()
+            self._rebuild(Source(self._shown, self.renames, games=in_play, damaged=True))
+            self._shown = self._shown._replace(notice=self.notice)
+            database = self._connect()
+            with database.transaction():
+                database.put(self._shown)
+            return database
 
     def _open(self) -> bool:
-        db = None
+        """False if the file must be rebuilt first, because it is damaged or of an older format."""
+        with suppress(DamagedError), existing(self.folder.database) as database:
+            if database.format() != FORMAT or self.folder.damage_mark.exists():
+                return False
+            # A file that is behind its own backup has lost its write-ahead log, or is an old copy.
+            if database.shown().version < self._version_of_newest_backup():
+                return False
+            if self.is_small:
+                database.check()
+            self._load(database)
+            self._connect()
+            return True
+        return False
+
+    def _connect(self) -> Database:
+        database = Database(self.folder.database)
         try:
-            db = self._db = self.database.connect()
-            ((self.version, passing),) = db.execute("SELECT version, passing FROM shown")
-            self.version += passing
-            (newest,) = db.execute("SELECT max(id) FROM games").fetchone()
-            self.latest = log.replay(newest, self._steps(newest)) if newest else None
-        except (sqlite3.Error, DamagedError, ValueError, LookupError, TypeError) as error:
-            if db:
-                db.close()
-            if isinstance(error, sqlite3.Error) and not is_damage(error):
-                raise
-            return False
-        return True
+            database.prepare_for_play()
+        except (sqlite3.Error, DamagedError):
+            database.close()
+            raise
+        self._database = database
+        return database
 
-    def _steps(self, game_id: int) -> list[Step]:
-        rows = self._db.execute("SELECT id, source, events FROM steps WHERE game = ? ORDER BY seq", (game_id,))
-        return [Step(step_id, Source(source), log.decode(events)) for step_id, source, events in rows]
+    def _load(self, database: Database) -> None:
+        shown, renames = database.shown(), list(database.rows(RenameRow, "ORDER BY version"))
+        deleted = {row.game for row in database.rows(DeletedRow)}
+        newest = next((game_id for game_id in range(shown.last_game, 0, -1) if game_id not in deleted), None)
+        stored = database.game(newest) if newest else StoredGame(None, ())
+        if not stored:
+            raise DamagedError
+        self._shown, self.renames, self._row, self._steps = shown, renames, stored.row, list(stored.steps)
+        self.latest = replayed(stored, renames)
 
-    def _summarise(self, game: Game) -> None:
-        summary = _summary(game.state)
-        self._db.execute("UPDATE games SET summary = ? WHERE id = ?", (json.dumps(summary), game.id))
-        for number, player in enumerate(summary["players"]):
-            facts = {"key": name_key(player["name"]), "game": game.id, "won": summary["winner"] == number}
-            self._db.execute(_ADD_TO_TOTALS, player | facts)
+    def _change_history(self, purpose: str, version: int, change: Callable[[Database], None]) -> None:
+        def change_and_recount(database: Database) -> None:
+            with database.transaction():
+                change(database)
+                renames = list(database.rows(RenameRow, "ORDER BY version"))
+                database.run("DELETE FROM totals")
+                database.put(*totals_of(database.rows(GameRow, "ORDER BY id"), renames))
+                database.put(self._shown._replace(version=version, passing=1))
 
-    @contextmanager
-    def _guarded(self, purpose: str) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise StorageError(f"Could not {purpose}: {cause}.", "storage") from error
+        with self.lock:
+            self.use(purpose, change_and_recount)
+            self._shown = self._shown._replace(version=version, passing=1)
+            self.use(purpose, self._load)
+            self.history_edits += 1
+        self.checkpoint()
+
+    def _version_of_newest_backup(self) -> int:
+        for path in self.folder.backups():
+            with backup_source(path) as backup:
+                if backup.shown:
+                    return backup.shown.version
+        return 0
+
+    def _rebuild(self, *known: Source) -> None:
+        """Puts a whole file of today's format in the place of games.db, which is kept."""
+        folder, existed = self.folder, self.folder.database.exists()
+        if needed := folder.games_bytes():
+            require_room(folder.path, needed)
+        with replacing(folder.database) as draft:
+            with sources_in(folder) as sources:
+                outcome = salvage([*known, *sources], draft)
+            self.close()
+            self._database = None
+            damaged = outcome.damaged or folder.damage_mark.exists()
+            aside = folder.next_backup() if existed and not damaged else folder.unused("damaged-{}.db")
+            folder.move_database(aside)
+        folder.damage_mark.unlink(missing_ok=True)
+        if damaged:
+            what = f"damaged, and are kept as {aside.name}" if existed else "missing"
+            self.notice = f"The saved games were {what}. {outcome.in_words()}"
 
 
-def _summary(state: State) -> Json:
-    players = []
-    for number, player in enumerate(state.players):
-        turns = [entry.points for entry in state.entries(number)]
-        players.append(
-            {
-                "name": player.name,
-                "score": state.score(number),
-                "turns": len(turns),
-                "zonks": turns.count(0),
-                "points": sum(turns),
-                "best_turn": max(turns, default=0),
-            }
-        )
-    return {"players": players, "winner": state.standing.winner, "finished": state.standing.winner is not None}
+def _count(database: Database, game_id: int, summary: Summary) -> None:
+    keys = [name_key(player.name) for player in summary.players]
+    totals = {row.key: row for key in keys for row in database.rows(TotalRow, "WHERE key = ?", key)}
+    add_to_totals(totals, game_id, summary)
+    database.put(*totals.values())

@@ -9,36 +9,42 @@ import time
 from pathlib import Path
 
 from firmware.panel.lamps import lit
+from zonk_table.game.actions import Bank, Roll, Undo, parse_start
 from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 
 def shown(table):
-    return json.loads(json.dumps({"game": table.view.game, "lamps": sorted(lit(table.view, 0))}))
+    return json.loads(json.dumps({"game": table.view.game_json(), "lamps": sorted(lit(table.view, 0))}))
+
+
+class TellingStore(Store):
+    """Notes in the file `log` each time that it begins to write."""
+
+    def __init__(self, folder, log):
+        super().__init__(folder)
+        self._log = log
+
+    def write(self, version, **rest):
+        os.write(self._log, b"writing\n")
+        super().write(version, **rest)
 
 
 def move(table):
     game = table.view.game
     rng = random.Random(table.view.version)
-    if not game or len(game["players"][0]["rounds"]) > 3:
-        table.start({"players": ["Ada", "Bo"], "first": 0, "rules": {"odds": False}})
-    elif game["can_undo"] and rng.random() < 0.1:
-        table.act({"type": "undo"})
-    elif game["turn"]["can_bank"] and rng.random() < 0.5:
-        table.act({"type": "bank"})
+    if not game or len(game.players[0].rounds) > 3:
+        table.start(parse_start({"players": ["Ada", "Bo"], "first": 0, "rules": {"odds": False}}))
+    elif game.can_undo and rng.random() < 0.1:
+        table.act(Undo())
+    elif game.turn.can_bank and rng.random() < 0.5:
+        table.act(Bank())
     else:
-        table.act({"type": "roll", "dice": rng.choices(range(1, 7), k=game["turn"]["dice_to_roll"])})
+        table.act(Roll(tuple(rng.choices(range(1, 7), k=game.turn.dice_to_roll))))
 
 
 def play_for_ever(folder, log, ready):
-    table = Table(Store(folder))
-    write = table._store.write
-
-    def write_and_tell(version, **rest):
-        os.write(log, b"writing\n")
-        write(version, **rest)
-
-    table._store.write = write_and_tell
+    table = Table(TellingStore(folder, log))
     while True:
         os.write(log, json.dumps(shown(table)).encode() + b"\n")
         os.write(ready, b".")

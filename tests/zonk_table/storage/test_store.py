@@ -1,5 +1,3 @@
-import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -7,17 +5,21 @@ import sys
 import threading
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from firmware.panel.lamps import lit
 from firmware.panel.pins import LAMPS
-from tests.zonk_table.story import Story
+from tests.zonk_table.storage.damage import flip_after, win
 from zonk_table.errors import RefusedError, StorageError
-from zonk_table.storage import database
-from zonk_table.storage.pictures import Pictures
+from zonk_table.faults import Fault
+from zonk_table.storage import disk
+from zonk_table.storage.history import History, Standing
+from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
 
+resource = pytest.importorskip("resource", reason="these tests limit file sizes and fork, as only Unix can")
 ROOT = Path(__file__).parents[3]
 
 
@@ -33,7 +35,7 @@ def test_a_restart_resumes_mid_turn_and_can_still_undo(table):
 
 def test_a_fault_that_a_restart_clears_raises_the_version(table):
     table.start()
-    table.table.fault("camera", "No camera.")
+    table.table.fault(Fault.CAMERA, "No camera.")
     version = table.game["version"]
     table.restart()
     assert (table.game["faults"], table.game["version"]) == ([], version + 1)
@@ -46,20 +48,17 @@ def test_history_keeps_replaced_games_and_counts_zonked_turns(table):
     table.zonk()
     table.write(10_000)
     table.act("close")
-    assert [(game["id"], game["winner"], game["finished"]) for game in table.table.history()] == [
-        (2, 1, True),
-        (1, None, False),
-    ]
-    ada = {"name": "ada", "games": 2, "wins": 0, "best_turn": 100, "zonk_rate": 0.5, "average": 50}
-    assert ada in table.table.standings()
-    assert table.table.names() == ["ada", "Cy", "Bo"]
-    assert table.table.export(3) is None
+    history = History(table.store)
+    assert [(game.id, game.winner, game.finished) for game in history.games()] == [(2, 1, True), (1, None, False)]
+    assert Standing("ada", games=2, wins=0, best_turn=100, zonk_rate=0.5, average=50) in history.standings()
+    assert history.names() == ["ada", "Cy", "Bo"]
 
 
 @contextmanager
-def full_disk(_):
+def disk_of(most_bytes):
+    """No file can grow beyond this size."""
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, limits[1]))
     try:
         yield
     finally:
@@ -67,11 +66,15 @@ def full_disk(_):
         signal.signal(signal.SIGXFSZ, handler)
 
 
+def full_disk(_):
+    return disk_of(1)
+
+
 @contextmanager
 def read_only_disk(store):
-    store._db.execute("PRAGMA query_only = ON")
+    store.use("lock the disk", lambda database: database.run("PRAGMA query_only = ON"))
     yield
-    store._db.execute("PRAGMA query_only = OFF")
+    store.use("unlock the disk", lambda database: database.run("PRAGMA query_only = OFF"))
 
 
 @pytest.mark.parametrize("failure", [full_disk, read_only_disk])
@@ -84,7 +87,7 @@ def test_a_failed_disk_refuses_the_action_says_so_and_recovers(table, failure):
         table.see_throw(1, 1, 1, 2, 3, jpeg=b"picture")
         table.press("bank")
         failed = table.table.view
-    assert (failed.game["turn"]["points"], [fault["name"] for fault in failed.game["faults"]]) == (100, ["storage"])
+    assert (table.points, [fault["name"] for fault in table.game["faults"]]) == (100, ["storage"])
     assert lit(failed, 0) == set(LAMPS)
     table.wait(4)
     assert table.game["faults"] == []
@@ -93,81 +96,44 @@ def test_a_failed_disk_refuses_the_action_says_so_and_recovers(table, failure):
     assert table.sheet("Ada") == [100]
 
 
-def garble(path, at):
-    with path.open("r+b") as file:
-        file.seek(at)
-        file.write(b"\xa5" * 9000)
+def test_a_nearly_full_disk_holds_a_whole_evening(table):
+    with disk_of(300_000):
+        table.start()
+        for _ in range(300):
+            table.zonk()
+    assert len(table.sheet("Ada")) == 150
 
 
-DAMAGE = {
-    "header": lambda path: garble(path, 0),
-    "pages": lambda path: garble(path, 8192),
-    "cut off": lambda path: path.write_bytes(path.read_bytes()[:6000]),
-    "emptied": lambda path: path.write_bytes(b""),
-}
-
-
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_database_is_set_aside_and_the_newest_good_backup_used(table, damage):
-    table.start()
-    for _ in range(3):
-        table.zonk()
-        table.store.database.back_up()
-    seen = table.zonk()["version"]
+@pytest.mark.parametrize("played", [False, True])
+def test_a_start_on_a_full_disk_says_so_and_loses_nothing(table, played):
+    before = table.start() if played else None
     table.store.close()
-    garble(max((table.folder / "backups").iterdir()), 0)
-    DAMAGE[damage](table.folder / "games.db")
-    damaged = (table.folder / "games.db").read_bytes()
+    if not played:
+        (table.folder / "games.db").unlink()
+    with disk_of(1), pytest.raises(StorageError, match="the disk is full"):
+        table.open()
     table.open()
-    assert (table.folder / "damaged-1.db").read_bytes() == damaged
-    assert (table.sheet("Ada"), table.sheet("Bo")) == (["Z"], ["Z"])
-    assert "damaged-1.db" in table.game["faults"][0]["text"]
-    assert table.game["version"] > seen
+    assert (table.game, table.store.notice) == (before, None)
 
 
-def test_damage_found_while_playing_spares_the_backups(table, monkeypatch):
-    table.start()
-    table.store.database.back_up()
-    monkeypatch.setattr(database, "CHECK_AT_START_BYTES", 0)
+def test_a_repair_that_has_no_room_moves_nothing(table):
+    win(table)
     table.store.close()
-    with closing(sqlite3.connect(table.folder / "games.db")) as db:
-        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'recent_players'").fetchone()
-    with (table.folder / "games.db").open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xa5" * 100)
-    table.open()
-    with pytest.raises(StorageError, match="restart"):
-        table.store.database.back_up()
-    table.restart()
-    assert (table.game["id"], table.game["faults"][0]["name"]) == (1, "backup")
+    flip_after(table.folder / "games.db", b'"score":')
+    before = {path.name: path.read_bytes() for path in table.folder.iterdir()}
+    with patch.object(disk, "free_bytes", return_value=0), pytest.raises(StorageError, match="full"):
+        table.open()
+    assert {path.name: path.read_bytes() for path in table.folder.iterdir()} == before
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
     Store(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / "games.db")) as db:
-        db.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
     before = (tmp_path / "games.db").read_bytes()
     with pytest.raises(StorageError, match="newer"):
         Store(tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"games.db": before}
-
-
-def test_a_database_of_format_1_opens_whole(tmp_path):
-    shutil.copy(Path(__file__).with_name("format-1.db"), tmp_path / "games.db")
-    table = Story(tmp_path)
-    with table.store:
-        first = table.table.export(1)
-        assert table.store.notice is None
-        assert [player["rounds"] for player in first["players"]] == [["Z", 150, "Z"], ["Z", "Z"], [200, 9800], ["Z"]]
-        assert (first["winner"], [trick["caught"] for trick in first["reveal"]]) == (2, [True, False])
-        assert (table.game["preset"], table.current, table.points, table.due) == ("farkle", "Åse", 1000, 3)
-        assert table.table.standings()[0]["games"] == 1
-
-
-def test_pictures_go_oldest_first(tmp_path):
-    for number in (8, 9, 10):
-        Pictures(tmp_path, most_bytes=25).put(number, bytes(10), {"dice": []})
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["10.jpg", "10.json", "9.jpg", "9.json"]
 
 
 def test_a_button_the_camera_and_two_phones_at_once_bank_once(table):

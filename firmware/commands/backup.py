@@ -1,0 +1,30 @@
+"""`zonk backup`: the games and the calibration, as one zip."""
+
+from pathlib import Path
+
+import click
+
+from firmware.commands.options import PATH, calibration_option, config_option, data_option
+from firmware.settings import load_settings
+from zonk_table.errors import MalformedError
+from zonk_table.storage.archive import write_backup
+
+
+@click.command()
+@click.argument("file", type=PATH, metavar="FILE.zip")
+@config_option
+@data_option
+@calibration_option
+def backup(file: Path, config: Path | None, data: Path | None, calibration: Path | None) -> None:
+    """Save the games and the calibration as one zip.
+
+    The table may be running. The zip holds no token and no paired phones.
+    """
+    if file.suffix.lower() != ".zip":  # or a slip could overwrite games.db itself
+        raise MalformedError(f"A backup's name must end in .zip, and {file} does not.")
+    settings = load_settings(config, data=data, calibration=calibration)
+    saved = write_backup(settings.data, settings.calibration_path, file)
+    if saved.damaged:
+        click.echo(f"Warning: the games in {settings.data} are damaged. {saved.in_words()}", err=True)
+    also = " and the calibration" if settings.calibration_path.exists() else ""
+    click.echo(f"Saved {saved.games} {'game' if saved.games == 1 else 'games'}{also} in {file}")

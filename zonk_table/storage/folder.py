@@ -1,0 +1,64 @@
+"""What lies where in the data folder, and which backups are kept."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+NEWEST_BACKUPS_KEPT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class DataFolder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "games.db"
+
+    @property
+    def damage_mark(self) -> Path:
+        """It exists from when damage is found until it is repaired."""
+        return self.path / "games.db.is-damaged"
+
+    @property
+    def pictures(self) -> Path:
+        return self.path / "pictures"
+
+    @property
+    def backup_folder(self) -> Path:
+        return self.path / "backups"
+
+    def backups(self) -> list[Path]:
+        """Newest first. They go by number, because a Pi's wall clock jumps."""
+        return sorted(self.backup_folder.glob(f"games-{'[0-9]' * 8}.db"), reverse=True)
+
+    def next_backup(self) -> Path:
+        self.backup_folder.mkdir(exist_ok=True)
+        return self.backup_folder / f"games-{max(map(_number, self.backups()), default=0) + 1:08}.db"
+
+    def thin_backups(self) -> None:
+        backups = self.backups()
+        for backup in backups[NEWEST_BACKUPS_KEPT:]:
+            # A number that divides by 2, 4, 8... stays for 4, 8, 16... backups, so the gaps double with age.
+            number = _number(backup)
+            if _number(backups[0]) - number >= 2 * (number & -number):
+                backup.unlink()
+
+    def games_bytes(self) -> int:
+        """About how large a whole copy of the games is, even if games.db has lost them."""
+        return max((path.stat().st_size for path in (self.database, *self.backups()[:1]) if path.exists()), default=0)
+
+    def unused(self, pattern: str) -> Path:
+        """The first free name of the kind "damaged-{}.db"."""
+        return next(path for number in count(1) if not (path := self.path / pattern.format(number)).exists())
+
+    def move_database(self, target: Path) -> None:
+        """SQLite's own two files go with it, as they would spoil any other database of that name."""
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                Path(f"{self.database}{ending}").rename(f"{target}{ending}")
+
+
+def _number(backup: Path) -> int:
+    return int(backup.stem.removeprefix("games-"))
