@@ -36,7 +36,7 @@ NO_DICE = Caution("no_dice", "No dice can be seen; put all six in the tray, apar
 NO_TRAY = Caution(
     "no_tray", "The tray's wall was not found; draw it on a phone, or no die will ever be called out of the tray."
 )
-BLUR = Caution("blur", "The dice are blurred; focus the camera, steady it, or add light.")
+BLUR = Caution("blur", "The dice are blurred; refocus the camera, steady it, or add light.")
 GLARE = Caution("glare", "There is glare in the tray; move or diffuse the light, or line the tray with matt felt.")
 NO_MARGIN = Caution(
     "no_margin", "Too little table shows around the tray to see a die thrown out; raise the camera or centre the tray."

@@ -3,16 +3,18 @@
 import base64
 import difflib
 import json
-import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import cv2
 import numpy as np
+from msgspec import Meta, Struct
 
 from vision.frame import Image
 from zonk_table.errors import MalformedError, StorageError
+from zonk_table.files import write_atomically
+from zonk_table.parsing import parse
 from zonk_table.referee.observation import Zone
 from zonk_table.textfiles import read_text
 
@@ -20,7 +22,6 @@ Point = tuple[float, float]
 Polygon = tuple[Point, ...]
 
 VERSION = 1
-KEYS = ("version", "image_size", "die_px", "tray", "hold", "picture")
 MAX_SIDE_PX = 20_000
 MAX_CORNERS = 2_000
 MIN_DIE_PX = 4
@@ -30,6 +31,22 @@ CORNER_SLACK = 0.1  # of the picture: a corner that the camera just misses may s
 # A top face is nearer the lens than a low wall, so it can seem to overhang it: by up to 0.22 dice for a wall
 # half a die high in the corner of a 102 degree lens. The rest allows for an outline drawn with a finger.
 OVERHANG_DICE = 0.35
+
+_DIE_PX = f"a number from {MIN_DIE_PX} to half the picture's shorter side"
+_Side = Annotated[float, Meta(ge=1, le=MAX_SIDE_PX, multiple_of=1, description="a whole number of pixels")]
+_Corners = tuple[Annotated[Point, Meta(description="two numbers, [x, y]")], ...]
+
+
+class _File(Struct):
+    image_size: Annotated[tuple[_Side, _Side], Meta(description="[width, height], in whole pixels")]
+    die_px: Annotated[float, Meta(ge=MIN_DIE_PX, description=_DIE_PX)]
+    tray: Annotated[_Corners, Meta(description="a list of corners")]
+    hold: Annotated[_Corners | None, Meta(description="a list of corners")] = None
+    picture: Annotated[bytes | None, Meta(description="a JPEG in base64, or be left out")] = None
+    version: Annotated[int, Meta(ge=1)] = VERSION
+
+
+KEYS = _File.__struct_fields__
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,29 +73,22 @@ class Calibration:
     def parse(cls, data: object) -> Self:
         if not isinstance(data, dict):
             raise MalformedError("A calibration is a JSON object with image_size, die_px and tray.")
-        version = data.get("version", VERSION)
-        if type(version) is not int or version < 1:
-            raise MalformedError("The calibration's version must be a whole number from 1.")
-        if version > VERSION:
+        if type(version := data.get("version")) is int and version > VERSION:
             raise MalformedError("The calibration was made by a newer Zonk Table; upgrade, or calibrate again.")
+        # Other programs may keep keys of their own here, so only a near miss is taken for a mistake.
         for key in data:
             if key not in KEYS and (meant := difflib.get_close_matches(str(key).lower(), KEYS, 1, 0.7)):
                 raise MalformedError(f"The calibration has an unknown key {key!r}; did you mean {meant[0]!r}?")
-        for key in ("image_size", "die_px", "tray"):
-            if key not in data:
-                raise MalformedError(f"The calibration has no {key}.")
-        sides = _pair(data["image_size"])
-        if sides is None or not all(side.is_integer() and 1 <= side <= MAX_SIDE_PX for side in sides):
-            raise MalformedError("The calibration's image_size must be [width, height], in whole pixels.")
-        size = int(sides[0]), int(sides[1])
-        die_px = _number(data["die_px"])
-        if die_px is None or not MIN_DIE_PX <= die_px <= min(size) / 2:
-            raise MalformedError(
-                f"The calibration's die_px must be a number from {MIN_DIE_PX} to half the picture's shorter side."
-            )
-        tray = _polygon("tray", data["tray"], size, die_px)
-        hold = None if data.get("hold") in (None, []) else _polygon("hold", data["hold"], size, die_px)
-        return cls(size, die_px, tray, hold, _picture(data.get("picture")))
+        try:
+            file = parse(data, _File, ignore_unknown=True)
+        except MalformedError as error:
+            raise MalformedError(f"The calibration's {error}") from None
+        size = int(file.image_size[0]), int(file.image_size[1])
+        if file.die_px > min(size) / 2:
+            raise MalformedError(f"The calibration's die_px must be {_DIE_PX}.")
+        tray = _checked("tray", file.tray, size, file.die_px)
+        hold = _checked("hold", file.hold, size, file.die_px) if file.hold else None
+        return cls(size, file.die_px, tray, hold, file.picture)
 
     def to_json(self) -> dict[str, Any]:
         """The geometry, without the picture."""
@@ -91,19 +101,13 @@ class Calibration:
         }
 
     def save(self, path: Path | str) -> None:
-        """Replace the file in one step, so that a power cut leaves the old calibration or the new."""
         data = self.to_json()
         if self.picture:
             data["picture"] = base64.b64encode(self.picture).decode()
         lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
-        draft = Path(f"{path}.new")
         try:
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(f"{{\n{lines}\n}}\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(Path(path), f"{{\n{lines}\n}}\n".encode())
         except OSError as error:
             raise StorageError(f"The calibration could not be saved as {path} ({error.strerror}).") from error
 
@@ -165,32 +169,14 @@ def _depth(polygon: Polygon, x: float, y: float) -> float:
     return float(cv2.pointPolygonTest(_corners(polygon), (float(x), float(y)), True))
 
 
-def _number(value: object) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e9:
-        return None
-    return float(value)
-
-
-def _pair(value: object) -> Point | None:
-    if not isinstance(value, list | tuple) or len(value) != 2:
-        return None
-    x, y = _number(value[0]), _number(value[1])
-    return None if x is None or y is None else (x, y)
-
-
-def _polygon(name: str, value: object, size: tuple[int, int], die_px: float) -> Polygon:
-    if not isinstance(value, list | tuple) or not 3 <= len(value) <= MAX_CORNERS:
+def _checked(name: str, polygon: Polygon, size: tuple[int, int], die_px: float) -> Polygon:
+    if not 3 <= len(polygon) <= MAX_CORNERS:
         raise MalformedError(f"The calibration's {name} must be a list of 3 to {MAX_CORNERS:,} corners.")
-    corners = []
-    for number, item in enumerate(value, 1):
-        if (corner := _pair(item)) is None:
-            raise MalformedError(f"Corner {number} of the calibration's {name} must be two numbers, [x, y].")
-        if any(abs(at / side - 0.5) > 0.5 + CORNER_SLACK for at, side in zip(corner, size, strict=True)):
+    for number, corner in enumerate(polygon, 1):
+        if not all(abs(at / side - 0.5) <= 0.5 + CORNER_SLACK for at, side in zip(corner, size, strict=True)):
             raise MalformedError(
                 f"Corner {number} of the calibration's {name} lies outside the {size[0]}x{size[1]} picture."
             )
-        corners.append(corner)
-    polygon = tuple(corners)
     if _crosses_itself(polygon):
         raise MalformedError(f"The calibration's {name} crosses itself; give its corners in order around it.")
     if cv2.contourArea(_corners(polygon)) < die_px**2:
@@ -210,14 +196,3 @@ def _crosses_itself(polygon: Polygon) -> bool:
         (straddles(start, end, starts, ends) & straddles(starts, ends, start, end)).any()
         for start, end in zip(starts, ends, strict=True)
     )
-
-
-def _picture(value: object) -> bytes | None:
-    if value is None:
-        return None
-    try:
-        if isinstance(value, str):
-            return base64.b64decode(value, validate=True)
-    except ValueError:
-        pass
-    raise MalformedError("The calibration's picture is damaged; delete that key, or calibrate again.")
