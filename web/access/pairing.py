@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from zonk_table.errors import RefusedError, StorageError, ZonkError
 from zonk_table.files import write_atomically
-from zonk_table.game.actions import name_key
+from zonk_table.game.names import name_key
 
 FORMAT = 1
 ASK_S = 60

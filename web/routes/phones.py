@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import segno
@@ -12,6 +13,7 @@ from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, jso
 from web.access.pairing import BusyError, Pairing, Phone
 from zonk_table.errors import MalformedError, RefusedError
 from zonk_table.game.state import Phase
+from zonk_table.parsing import parse
 from zonk_table.table import Table
 from zonk_table.view.game import GameView
 
@@ -19,6 +21,16 @@ TRIES_PER_MINUTE = 5
 TRIES_PER_MINUTE_IN_ALL = 60
 COOKIE_S = 400 * 24 * 3600  # The longest that browsers allow; renewed at each visit.
 DEVICES = ("iPhone", "iPad", "Android", "CrOS", "Macintosh", "Windows", "Linux")
+
+
+@dataclass(frozen=True, slots=True)
+class _PairingRequest:
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _SeatRequest:
+    player: int | None = None
 
 
 def seat_of(phone: Phone, game: GameView | None) -> int | None:
@@ -49,11 +61,24 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
     routes = Blueprint("phones", __name__, url_prefix="/ui")
     tries = _Tries(table.now)
 
+    def drop_pads(*seats: int | None) -> None:
+        """A pad belongs to the phone that made it. It must neither outlast that phone nor be shown to the next."""
+        for seat in seats:
+            if seat is not None:
+                table.drop_pad(seat)
+
     @routes.get("/me")
     def me() -> Response:
         phone = caller().phone
         asking = any(map(pairing.is_asking, cookie_secrets()))
-        response = jsonify(paired=caller().paired, id=phone and phone.id, seat=phone and phone.seat, asking=asking)
+        seat = seat_of(phone, table.view.game) if phone else None
+        response = jsonify(
+            paired=caller().paired,
+            id=phone and phone.id,
+            seat=phone and phone.seat,
+            pad=0 if seat is None else table.pad_of(seat),
+            asking=asking,
+        )
         own = next(filter(pairing.phone, cookie_secrets()), None)
         return _remember(response, own) if own else response
 
@@ -61,10 +86,10 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
     @open_to_all
     def pair() -> Response:
         """With a `code`, accept an invitation; without, ask for BANK and ZONK to be held."""
-        code = _field("code")
+        code = parse(json_body(), _PairingRequest).code
         if caller().paired:
             return jsonify(paired=True)
-        if demo or (isinstance(code, str) and pairing.is_invite(code)):
+        if demo or (code is not None and pairing.is_invite(code)):
             return _remember(jsonify(paired=True), pairing.admit(_device()))
         tries.count(request.remote_addr)
         if code is not None:
@@ -85,33 +110,30 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
 
     @routes.delete("/phones/<phone_id>")
     def revoke(phone_id: str) -> list[dict[str, Any]]:
+        seats = [seat_of(phone, table.view.game) for phone in pairing.phones if phone.id == phone_id]
         pairing.revoke(phone_id)
+        drop_pads(*seats)
         return phones()
 
     @routes.put("/seat")
     def claim() -> dict[str, Any]:
-        phone, game, player = caller().phone, table.view.game, _field("player")
+        phone, game, player = caller().phone, table.view.game, parse(json_body(), _SeatRequest).player
         if phone is None or game is None:
             raise RefusedError("A seat is for a phone, and needs a game.")
-        if player is not None and (type(player) is not int or not 0 <= player < len(game.players)):
+        if player is not None and not 0 <= player < len(game.players):
             raise MalformedError("`player` must be a player's number, or null to give up the seat.")
         name = None if player is None else game.players[player].name
-        # Or a player could slip into a rival's empty seat, pad that turn and then challenge it.
+        # Otherwise a player could move into a rival's empty seat, pad that turn and then challenge it.
         has_sat = phone.seated_in == game.id or seat_of(phone, game) is not None
         in_play = game.phase is Phase.PLAYING and player == game.current and game.turn.points
         if has_sat and in_play and name != phone.seat:
             raise RefusedError("A phone cannot move into a seat in the middle of that player's turn.", "seat_in_play")
         pairing.seat(phone.id, name, game.id)
+        if name != phone.seat:
+            drop_pads(seat_of(phone, game), player)
         return {"seat": name}
 
     return routes
-
-
-def _field(name: str) -> Any:
-    body = json_body()
-    if not isinstance(body, dict):
-        raise MalformedError("The request must be a JSON object.")
-    return body.get(name)
 
 
 def _device() -> str:

@@ -94,7 +94,7 @@ def test_no_request_names_a_file(stranger, name):
         (b'{"players": ["\\ud800", "Bo"]}', 400, "not valid JSON"),
         (b"9" * 5000, 400, "not valid JSON"),
         (b"[" * 9 + b"]" * 9, 400, "8 levels"),
-        (b"[" * 8 + b"]" * 8, 400, "JSON object"),
+        (b"[" * 8 + b"]" * 8, 400, "must be an object"),
         (b"[" * 30000 + b"]" * 30000, 400, "8 levels"),
         (b" " * 65537, 413, "64 kB"),
         (json.dumps({"players": ["A" * 25, "Bo"]}).encode(), 400, "24 characters"),
@@ -133,9 +133,9 @@ HEADER_TEXT = st.text(st.characters(min_codepoint=32, max_codepoint=255), max_si
 HEADERS = ["ORIGIN", "COOKIE", "AUTHORIZATION", "ACCEPT_ENCODING", "IF_NONE_MATCH", "RANGE", "USER_AGENT"]
 
 
-def test_no_request_causes_a_server_error(app, table, script, paired_phone, stranger, caplog):
-    table.start(GAME)
-    table.act({"type": "roll", "dice": [1, 2, 3, 3, 5, 6]})
+def test_no_request_causes_a_server_error(app, play, script, paired_phone, stranger, caplog):
+    play(GAME)
+    play({"type": "roll", "dice": [1, 2, 3, 3, 5, 6]})
     clients = st.sampled_from([script, paired_phone(), stranger])
     targets = st.sampled_from([route for route in routes(app) if not route[1].endswith("/events")])
 
