@@ -1,5 +1,6 @@
 """`zonk demo`: the real table on simulated dice and mock pins."""
 
+import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,12 +8,10 @@ import click
 
 from firmware.demo.board import Board
 from firmware.demo.routes import demo_routes
-from firmware.demo.thrower import Thrower
+from firmware.demo.thrower import Thrower, demo_scene
 from firmware.runtime import service
 from firmware.runtime.program import Program
 from firmware.settings import Settings
-from vision.sim.footage import Scene
-from zonk_table.game.actions import Start
 from zonk_table.storage.store import Store
 
 
@@ -23,10 +22,9 @@ def demo(host: str, port: int) -> None:
     """Play on a simulated table, with no hardware. Nothing is kept."""
     with TemporaryDirectory(prefix="zonk-demo-") as name, service.claimed(folder := Path(name)), Store(folder) as store:
         settings = Settings(data=folder, host=host, port=port, gpio="pi")
-        scene, board = Scene(), Board()
+        scene, board = demo_scene(secrets.randbits(32)), Board()
         scene.calibration.save(settings.calibration_path)
         with Program(settings, store, pin_factory=lambda: board.factory) as program:
-            program.table.start(Start(("Ada", "Bo"), (0, 1), first=0))
             thrower = Thrower(scene, lambda: program.table.view)
             program.threads.start("watcher", lambda: program.watching.follow(thrower.live(program.threads.stop)))
             program.run(program.create_app(demo_routes(thrower, board), demo=True), click.echo)

@@ -1,11 +1,19 @@
 """The routes behind the demo's part of the page."""
 
-from flask import Blueprint, Response, jsonify
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, abort, jsonify
 
 from firmware.demo.board import Board
 from firmware.demo.thrower import Move, Thrower
 from firmware.panel.pins import BUTTONS
-from zonk_table.errors import MalformedError
+from web.access.guards import json_body
+from zonk_table.parsing import parse
+
+
+@dataclass(frozen=True, slots=True)
+class _Edge:
+    down: bool
 
 
 def demo_routes(thrower: Thrower, board: Board) -> Blueprint:
@@ -13,16 +21,23 @@ def demo_routes(thrower: Thrower, board: Board) -> Blueprint:
 
     @routes.get("/state")
     def state() -> Response:
-        return jsonify(lit=board.lit(), moving=thrower.move is not None, can_hold=thrower.can_hold)
+        return jsonify(lit=board.lit(), moving=thrower.moving, moves=thrower.possible_moves())
 
-    @routes.post("/do/<name>")
-    def do(name: str) -> Response:
-        if name in BUTTONS:
-            board.press(name)
-        elif name in list(Move):
-            thrower.ask(Move(name))
+    @routes.post("/buttons/<name>")
+    def button(name: str) -> Response:
+        if name not in BUTTONS:
+            abort(404, "The demo has no such button.")
+        if parse(json_body(), _Edge).down:
+            board.down(name)
         else:
-            raise MalformedError("The demo has no such button.")
+            board.up(name)
+        return state()
+
+    @routes.post("/moves/<name>")
+    def move(name: str) -> Response:
+        if name not in list(Move):
+            abort(404, "The demo's hand has no such move.")
+        thrower.ask(Move(name))
         return state()
 
     return routes

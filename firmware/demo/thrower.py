@@ -1,65 +1,75 @@
 """The demo's player: a hand that throws and holds simulated dice. All the game gets from it is frames."""
 
-import random
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from itertools import compress
 from threading import Event
 
 from vision.frame import Frame
 from vision.sim.footage import Scene
 from zonk_table.errors import RefusedError
-from zonk_table.game.rules import parse_rules
-from zonk_table.game.scoring import Dice, best_keep
-from zonk_table.view.game import View
-from zonk_table.view.notices import Json
+from zonk_table.game.scoring import Dice
+from zonk_table.game.state import Phase
+from zonk_table.view.game import GameView
+from zonk_table.view.table import View
 
-WILD_CHANCE = 0.06
+IDLE_S = 0.1
 AFTER_MOVE_S = 0.6
 
 
 class Move(StrEnum):
     THROW = "throw"
+    GENTLE = "gentle"
+    CUP = "cup"
     THROW_OUT = "throw_out"
     HOLD = "hold"
     TURN = "turn"
 
 
-class Thrower:
-    """Like any player, it sees the real dice and the scoreboard."""
+def demo_scene(seed: int) -> Scene:
+    return Scene(seed, (960, 600), small=True)
 
-    def __init__(self, scene: Scene, view: Callable[[], View], wild_chance: float = WILD_CHANCE) -> None:
-        self.move: Move | None = None
-        self._scene, self._view, self._wild_chance = scene, view, wild_chance
-        self._lying: Dice = ()
+
+class Thrower:
+    """Like any player, it sees the dice and the scoreboard. It keeps what the scoreboard says, so it follows undos."""
+
+    def __init__(self, scene: Scene, view: Callable[[], View]) -> None:
+        self._scene, self._view = scene, view
+        self._move: Move | None = None
+        self._kept_at_last_throw: Dice = ()
+        self._kept_before: dict[int, Dice] = {}  # by the throw's id
 
     @property
-    def can_hold(self) -> bool:
+    def moving(self) -> bool:
+        return self._move is not None
+
+    def possible_moves(self) -> list[Move]:
         game = self._view().game
-        return bool(self._lying and game and game["turn"]["points"] and not game["question"])
+        if self._move or not game or game.phase is Phase.OVER or game.paused:
+            return []
+        moves = [Move.THROW, Move.GENTLE, Move.CUP, Move.THROW_OUT]
+        if game.throw and game.turn.points and not (game.question or game.turn.waiting or game.turn.hot_dice):
+            moves += [Move.TURN] if game.throw.held else [Move.HOLD, Move.TURN]
+        return moves
 
     def ask(self, move: Move) -> None:
-        game = self._view().game
-        if self.move:
-            raise RefusedError("The hand is still moving.")
-        if not game or game["phase"] == "over" or game["paused"]:
-            raise RefusedError("Start or resume a game first.")
-        if move in (Move.HOLD, Move.TURN) and not self.can_hold:
-            raise RefusedError("There are no scoring dice to hold.")
-        self.move = move
+        if move not in self.possible_moves():
+            raise RefusedError("The hand cannot do that now.", "demo_move")
+        self._move = move
 
     def frames(self) -> Iterator[Frame]:
         """The move that was asked for, or else a moment of stillness."""
-        if not (self.move and (game := self._view().game)):
-            yield from self._scene.wait(0.1)
+        move, game = self._move, self._view().game
+        if game and game.throw:
+            self._kept_before.setdefault(game.throw.id, self._kept_at_last_throw)
+        if not move:
+            yield from self._scene.wait(IDLE_S)
             return
-        if self.move in (Move.HOLD, Move.TURN):
-            yield from self._hold(game, turn=self.move is Move.TURN)
-        else:
-            yield from self._throw(game, out=self.move is Move.THROW_OUT or random.random() < self._wild_chance)
+        if game:
+            yield from self._play(move, game)
         yield from self._scene.wait(AFTER_MOVE_S)
-        self.move = None
+        self._move = None
 
     def live(self, stop: Event) -> Iterator[Frame]:
         """Paced like life. A slow computer gets slow motion, since here the dice can wait."""
@@ -71,17 +81,25 @@ class Thrower:
                 shown_t, shown_at = frame.t, time.monotonic()
                 yield frame
 
-    def _hold(self, game: Json, *, turn: bool) -> Iterator[Frame]:
-        lying, self._lying = self._lying, ()
-        keep = best_keep(lying, parse_rules(game["rules"])).dice
-        spare = list((Counter(lying) - Counter(keep)).elements())[:1] if turn else []
-        yield from self._scene.hold([*keep, *spare], turn=(spare[0], 1) if spare else None)
+    def _play(self, move: Move, game: GameView) -> Iterator[Frame]:
+        scene, count, again = self._scene, game.turn.dice_to_roll, bool(game.turn.waiting)
+        if move in (Move.HOLD, Move.TURN):
+            yield from scene.keep(self._to_keep(game) + ((1,) if move is Move.TURN else ()))
+            return
+        if not again:
+            kept = self._to_keep(game)
+            yield from scene.keep(kept) if kept else scene.gather()
+            self._kept_at_last_throw = kept
+        if move is Move.CUP:
+            yield from scene.cup(count, again=again)
+        else:
+            out = move is Move.THROW_OUT
+            yield from scene.throw(count, out="table" if out else None, gentle=move is Move.GENTLE, again=again)
 
-    def _throw(self, game: Json, *, out: bool) -> Iterator[Frame]:
-        scene, count, again = self._scene, game["turn"]["dice_to_roll"], bool(game["turn"]["waiting"])
-        if count == game["rules"]["dice"]:
-            yield from scene.gather()
-        elif self.can_hold and not again:
-            yield from self._hold(game, turn=False)
-        yield from scene.throw(count, out="table" if out else None, again=again)
-        self._lying = () if again or game["phase"] == "roll_off" else scene.thrown
+    def _to_keep(self, game: GameView) -> Dice:
+        """All the dice that should lie in the hold corner for the next throw."""
+        if not (game.throw and game.turn.points) or game.turn.hot_dice:
+            return ()
+        # The hand never saw a typed throw, so 1s stand in for what was kept from it.
+        earlier = (*self._kept_before[game.throw.id], *[1] * game.rules.dice)[: game.rules.dice - game.throw.count]
+        return (*earlier, *compress(game.throw.dice, game.throw.scoring))

@@ -1,9 +1,10 @@
 // Draws the page from the table's state, each time it changes.
 
 import { keepAwake } from "./core/awake.js";
+import { openDialog } from "./core/dialog.js";
 import { $, button, h, iconButton, patch } from "./core/dom.js";
-import { follow, onChange, post, redraw, refreshMe, state } from "./core/link.js";
-import { has, lang, loadWords, t } from "./core/words.js";
+import { follow, onChange, redraw, refreshMe, state } from "./core/link.js";
+import { has, loadWords, t, translated } from "./core/words.js";
 import { openCalibration } from "./screens/calibrate.js";
 import { controls } from "./screens/controls.js";
 import { rememberThrow } from "./screens/corrections.js";
@@ -30,10 +31,10 @@ function faultBanners() {
   const { table, me } = state;
   const calibrate = () => me.paired && button(t("calibrate"), openCalibration, { class: "small" });
   const banner = ({ name, text }) => {
-    // The table's own sentence stays under a translation, since it has the details that a repair needs.
-    const known = has(`fault.${name}`);
-    const words = h("p", known ? t(`fault.${name}`) : text, name === "camera" && ` ${t("typeMeanwhile")}`, known && h("small", { lang: "en" }, text));
-    return h("div.banner.bad", words, name === "calibration" && calibrate());
+    const words = h("p", translated("fault", name, text), name === "camera" && ` ${t("typeMeanwhile")}`);
+    // The table's own sentence names files and drivers, which a repair may need.
+    const details = has(`fault.${name}`) && h("button.details", { onclick: () => openDialog(t("details"), () => h("p", { lang: "en" }, text)) }, t("details"));
+    return h("div.banner.bad", h("div", words, details), name === "calibration" && calibrate());
   };
   const uncalibrated = needsCalibration() && !table.faults.some(({ name }) => name === "calibration" || name === "camera");
   return [table.faults.map(banner), uncalibrated && h("div.banner", h("p", t("uncalibrated")), calibrate())];
@@ -50,7 +51,7 @@ async function mountDemo() {
   $("play").before(section);
   section.parentNode.classList.add("demo");
   if (!state.me.paired) await pair();
-  (await import("/ui/demo/demo.js")).mount(section, { post, lang });
+  (await import("/ui/demo/demo.js")).mount(section);
 }
 
 function draw() {

@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from web.app import create_app
+
 BROWSERS = (os.environ.get("ZONK_BROWSER", "chromium"), "chromium-browser", "google-chrome")
 PATIENCE_MS = 30_000
 
@@ -26,6 +28,13 @@ def browser():
 @pytest.fixture
 def tray():
     """Most of these tables have no camera."""
+
+
+@pytest.fixture
+def camera_server(serve, table, pairing, still_tray, jpeg):
+    """A table with buttons and a calibrated camera."""
+    still_tray.picture, still_tray.saved = jpeg, still_tray.propose()["calibration"]
+    return serve(create_app(table, pairing, tray=still_tray, hosts=["table.test"], buttons=True))
 
 
 @pytest.fixture

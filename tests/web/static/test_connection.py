@@ -6,6 +6,22 @@ from tests.web.static.taps import sheet, tap
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes import streams
+from zonk_table.faults import Fault
+
+
+def test_a_phone_asks_to_pair_where_there_are_buttons_and_is_sent_to_the_qr_code_where_not(
+    server, camera_server, phone, pairing
+):
+    page = phone(server, paired=False)
+    tap(page, "Pair to play")
+    expect(page.locator("dialog p").first).to_have_text("Scan the table's QR code with this phone's camera.")
+    assert not pairing.waiting
+
+    page = phone(camera_server, paired=False)
+    tap(page, "Pair to play")
+    expect(page.locator("dialog")).to_contain_text("Hold BANK and ZONK")
+    pairing.approve()
+    expect(page.locator("#stage")).to_contain_text("New game")
 
 
 def test_the_page_says_when_it_is_offline_and_catches_up(serve, server, phone, game, table, tmp_path, monkeypatch):
@@ -24,7 +40,7 @@ def test_the_page_says_when_it_is_offline_and_catches_up(serve, server, phone, g
     monkeypatch.undo()
     page.context.set_offline(True)
     expect(page.locator("#banners")).to_contain_text("No contact with the table")
-    table.fault("camera", "The camera is unplugged.")
+    table.fault(Fault.CAMERA, "The camera is unplugged.")
     page.context.set_offline(False)
     expect(page.locator("#banners")).to_contain_text("The camera is unplugged.")
 

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from zonk_table.faults import Fault
 from zonk_table.game.events import Reason
+from zonk_table.game.findings import Doubt
 from zonk_table.game.questions import Option
 from zonk_table.game.rules import PRESETS, Alike, Cheating, End, HotDice, Keeping, Rules
+from zonk_table.view.table import StatusCode
 
 ROOT = Path(__file__).parents[3]
 STATIC = ROOT / "web" / "static"
@@ -49,6 +52,11 @@ def test_every_text_that_the_page_asks_for_exists():
 )
 def test_every_word_of_the_game_has_a_text(kind, names):
     assert {f"{kind}.{name}" for name in names} - set(words("en")) == set()
+
+
+@pytest.mark.parametrize(("kind", "names"), [("fault", Fault), ("status", StatusCode), ("question", Doubt)])
+def test_the_tables_own_sentences_are_translated(kind, names):
+    assert {f"{kind}.{name}" for name in names} - set(words("nb")) == set()
 
 
 def test_the_house_rules_form_has_every_option():

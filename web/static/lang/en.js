@@ -5,6 +5,7 @@ export default {
   done: "Done",
   save: "Save",
   cancel: "Cancel",
+  details: "Details",
   delete: "Delete",
   download: "Download",
   none: "None",

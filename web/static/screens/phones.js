@@ -19,9 +19,9 @@ export function openPairing() {
       : button(t("askTable"), () => pair(), { class: "bank big" });
   const scanCode = () => [h("p.prompt", t("scanCode")), h("p", t("findCode"))];
   // With no buttons to hold, the table could not answer.
-  const hasButtons = () => state.table.buttons !== false;
-  openDialog(t("pair"), () => !state.me.paired && (hasButtons() ? [askTable(), h("p.hint", t("orScan"))] : scanCode()));
-  if (hasButtons() && !state.table.asking) pair();
+  const { buttons, asking } = state.table;
+  openDialog(t("pair"), () => !state.me.paired && (buttons ? [askTable(), h("p.hint", t("orScan"))] : scanCode()));
+  if (buttons && !asking) pair();
 }
 
 export function openSeats() {

@@ -36,7 +36,7 @@ export function questionScene(game) {
 }
 
 function doubtfulThrow({ id, dice, picture: pictureId }) {
-  const marks = state.table.marks ?? [];
+  const marks = state.table.marks;
   const seen = picture(pictureId, t("trayPicture"), marks);
   return [seen, seen && marksKey(marks), dice.length > 0 && h("div.dice.small", { key: id }, correctableDice(dice))];
 }

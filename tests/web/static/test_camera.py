@@ -1,0 +1,88 @@
+"""What the page shows of the camera and the buttons."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.static.taps import control, sheet, tap
+from zonk_table.buttons.names import Button
+from zonk_table.faults import Fault
+from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
+from zonk_table.referee.observation import Activity, Observation
+from zonk_table.referee.ruling import Mark
+
+
+@pytest.fixture
+def see(table, referee, jpeg):
+    def show(*findings, offer=None, marks=()):
+        referee.findings, referee.offer, referee.marks = findings, offer, marks
+        table.see(Observation(0, (), jpeg=jpeg))
+
+    return show
+
+
+def test_the_status_line_moves_nothing_and_one_tap_counts_an_offer(camera_server, phone, game, table, see):
+    game.start()
+    page, norwegian = phone(camera_server), phone(camera_server, paired=False, locale="nb-NO")
+    before = control(page, "Bank").bounding_box()
+    table.activity(Activity.HAND)
+    expect(page.locator(".status-line")).to_have_text("Hand over the tray")
+    assert control(page, "Bank").bounding_box() == before
+    table.activity(Activity.STILL)
+    see(offer=(1, 2, 3, 3, 5, 6))
+    expect(norwegian.locator(".status-line")).to_have_text("6 terninger lagt ned, ikke telt")
+    expect(page.get_by_label("Dice that are not counted yet").locator(".die")).to_have_count(6)
+    tap(page, "Count these dice")
+    expect(norwegian.locator("#points")).to_have_text("150")
+
+
+def test_counting_an_empty_tray_says_why_it_cannot(camera_server, phone, game):
+    game.start()
+    page = phone(camera_server)
+    with page.expect_response("**/actions") as answer:
+        tap(page, "Count as they lie")
+    assert (answer.value.request.post_data_json["type"], answer.value.status) == ("count", 409)
+    expect(page.locator("#toast")).to_have_text(answer.value.json()["error"])
+
+
+def test_a_question_says_whose_throw_and_marks_its_picture_for_paired_phones(camera_server, phone, game, see):
+    game.start()
+    page, onlooker = phone(camera_server), phone(camera_server, paired=False)
+    marks = [Mark(100 * n, 200, n, counted=True) for n in range(1, 6)] + [Mark(320, 360, 6, in_doubt=True)]
+    see(DoubtfulThrow(Doubt.COCKED, (1, 2, 3, 4, 5), (6,)), marks=tuple(marks))
+    expect(onlooker.locator("#stage")).to_contain_text("Ada's throwA die is not lying flat")
+    expect(onlooker.locator("img")).to_have_count(0)
+    expect(page.locator(".marks .sure")).to_have_count(5)
+    picture, ring = page.locator("#stage img").bounding_box(), page.locator(".marks .doubted circle").bounding_box()
+    assert (ring["x"] + ring["width"] / 2 - picture["x"]) / picture["width"] == pytest.approx(0.5, abs=0.01)
+    assert (ring["y"] + ring["height"] / 2 - picture["y"]) / picture["height"] == pytest.approx(0.75, abs=0.01)
+
+
+def test_a_die_of_a_short_or_out_of_tray_throw_is_corrected_in_two_taps(camera_server, phone, game, see):
+    game.start()
+    page = phone(camera_server)
+    see(DoubtfulThrow(Doubt.MISSING, (2, 3, 4, 4, 6)))
+    tap(page, "2. Correct", "1")
+    page.get_by_role("button", name="Still in the hand").click()
+    expect(page.locator("#stage")).to_contain_text("Throw the last die")
+    tap(page, "3. Correct", "5")
+    expect(control(page, "5. Correct")).to_be_visible()
+    see(Throw((2,)))
+    tap(page, "Bank 150")
+    sheet(page).to_have_text(["150", ""])
+
+    see(Throw((2, 3, 4, 4, 6), out=True))
+    tap(page, "2, does not score. Correct", "3")
+    expect(page.locator(".note")).to_contain_text("Bo's throw was corrected to 3 3 4 4 6.")
+    sheet(page).to_have_text(["150", "Zoff tray"])
+
+
+def test_a_refused_press_and_a_fault_are_shown_in_the_pages_language(camera_server, phone, game, table, clock):
+    game.start()
+    page = phone(camera_server, paired=False, locale="nb-NO")
+    table.edge(Button.UNDO, True, clock.now)
+    table.edge(Button.UNDO, False, clock.now + 0.1)
+    expect(page.locator("#toast")).to_have_text("UNDO: Det er ingenting å angre.")
+    table.fault(Fault.DISPLAY, "No display answers on I2C.")
+    expect(page.locator("#banners")).to_have_text("Skjermen på bordet virker ikke. Sjekk ledningene.Tekniske detaljer")
+    tap(page, "Tekniske detaljer")
+    expect(page.locator("dialog")).to_contain_text("No display answers on I2C.")
