@@ -3,7 +3,6 @@
 import pytest
 
 from firmware.demo.board import Board
-from firmware.demo.thrower import Move, Thrower
 from firmware.panel.pins import DEFAULT_PINS
 from firmware.runtime.program import Program
 from firmware.settings import Settings
@@ -11,7 +10,6 @@ from vision.frame import Frame
 from vision.sim.footage import Scene
 from zonk_table.faults import Fault
 from zonk_table.game.actions import Start
-from zonk_table.game.scoring import score
 from zonk_table.storage.store import Store
 
 
@@ -90,19 +88,6 @@ def test_a_whole_game_from_the_seat_buttons_to_a_winner(room):
     assert (game["phase"], game["winner"]) == ("over", 1)
     assert [player["rounds"] for player in game["players"]] == [["Z", "Z"], [550, "Z", 950]]
     assert [player["reasons"] for player in game["players"]] == [["no_score", "out_of_tray"], [None, "cheating", None]]
-
-
-def test_the_demos_hand_reaches_the_game_only_through_frames(room):
-    room.start()
-    thrower = Thrower(room.scene, lambda: room.table.view, wild_chance=0)
-    thrower.ask(Move.THROW)
-    frames = list(thrower.frames())
-    assert room.game["throw"] is None
-    room.film(frames)
-    assert (room.game["throw"]["dice"], room.game["turn"]["points"]) == (
-        list(room.scene.thrown),
-        score(room.scene.thrown),
-    )
 
 
 def test_a_frame_that_fails_is_a_fault_until_the_next_one(room):

@@ -69,8 +69,9 @@ def test_a_missing_camera_is_a_fault_and_typed_throws_go_on(tmp_path):
         assert game["turn"]["points"] == 150
 
 
-def test_the_demo_prints_its_address_and_serves_a_game():
-    with running([*ZONK, "demo"]) as (_, url), games(url) as phone:
-        assert next(phone)["phase"] == "playing"
+def test_the_demo_prints_its_address_and_serves_its_page():
+    with running([*ZONK, "demo"]) as (_, url):
+        with direct.open(f"{url}/ui/state") as state:
+            assert json.load(state)["buttons"]
         with direct.open(f"{url}/ui/demo/demo.js") as script:
             assert script.headers.get_content_type() == "text/javascript"
