@@ -11,7 +11,7 @@ from zonk_table.errors import ZonkError
 from zonk_table.feedback import Feedback
 from zonk_table.listener import Listener
 from zonk_table.session import GameSession
-from zonk_table.tray import TrayState
+from zonk_table.tray_state import TrayState
 from zonk_table.view.table import View
 
 

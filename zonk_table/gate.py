@@ -19,7 +19,7 @@ from zonk_table.inputs import InputTime, Photo
 from zonk_table.play import Play
 from zonk_table.referee.observation import Activity
 from zonk_table.timers import Timer, TimerKind, time_is_up
-from zonk_table.tray import TrayState, follows_tray
+from zonk_table.tray_state import TrayState, follows_tray
 from zonk_table.view.table import View
 
 # Longer than a spinning die or a dribbled throw lasts, and shorter than the page's patience with a request.

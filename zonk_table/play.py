@@ -18,7 +18,7 @@ from zonk_table.referee.ruling import Ruling
 from zonk_table.session import GameSession
 from zonk_table.sounds import sound_of
 from zonk_table.timers import Timer
-from zonk_table.tray import TrayState, follows_tray
+from zonk_table.tray_state import TrayState, follows_tray
 
 STORAGE_RETRY_S = 3.0
 # An offer may be a cup's throw, so its player gets this long to count it even if the turn timer runs out.

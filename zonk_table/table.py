@@ -20,15 +20,15 @@ from zonk_table.game.log import Source
 from zonk_table.game.rules import PRESETS, Rules
 from zonk_table.gate import Gate, Move
 from zonk_table.listener import Listener
+from zonk_table.next_seats import seats_for
 from zonk_table.play import Play
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
-from zonk_table.seating import seats_for
 from zonk_table.session import GameSession
 from zonk_table.sounds import Sound
 from zonk_table.storage.store import Store
 from zonk_table.timers import protect_challenge_time
-from zonk_table.tray import TrayState, follows_tray
+from zonk_table.tray_state import TrayState, follows_tray
 from zonk_table.view.table import View
 
 

@@ -37,7 +37,7 @@ def test_no_button_cuts_it_short(won):
     won.tap("bank", 5.5)
     assert won.view.refusal.code == "challenge_time"
     won.press("zonk", "bank")
-    assert (won.game["id"], won.game["closed"]) == (1, False)
+    assert (won.game["id"], won.game["closed"], won.view.refusal.id) == (1, False, 3)
 
 
 def test_a_pad_goes_with_the_phone_that_made_it(table):

@@ -16,6 +16,7 @@ from zonk_table.game.log import Source, Step
 from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
 from zonk_table.game.state import State
+from zonk_table.game.turns import require_play
 from zonk_table.timers import protect_challenge_time
 
 # A press that began sooner than this after a question was not meant as its answer.
@@ -178,6 +179,10 @@ class Presses:
                 return Command.TAKE_BACK
             case Meaning.RESUME:
                 return a.Pause(paused=False)
+            case Meaning.NOTHING if press.button.seat is None:
+                # One of these says why the button does nothing now.
+                protect_challenge_time(state)
+                require_play(state)
         return None
 
 
