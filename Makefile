@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Without this, pip compiles the newest OpenCV in silence on a system that only an older one has a wheel for.
+export PIP_PREFER_BINARY = 1
+
 .PHONY: demo test lint bench
 
 demo: $(VENV)/.installed

@@ -1,10 +1,13 @@
 """What players really do, as rendered footage through the real watcher, reader and table."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.vision.filmed import Filmed
 from vision.sim.footage import Scene
 from zonk_table.game.findings import Doubt
+from zonk_table.referee.observation import Activity
 from zonk_table.storage.store import Store
 
 FIRST = (1, 2, 3, 4, 5, 3)
@@ -156,14 +159,54 @@ def test_bank_pressed_while_dice_roll_comes_after_the_throw(film):
     table.throw(1, 1, 1, 2, 3, 4)
     table.hold(1, 1, 1)
     frames = table.scene.throw((5, 2, 3))
-    while not table.watcher.busy:
-        table.see(next(frames))
+    while table.watcher.activity is not Activity.ROLLING:
+        table.play([next(frames)])
     table.press("bank")
     table.play(frames, table.scene.wait(1))
     assert table.game["players"][0]["rounds"] == [1050]
 
 
 def test_dice_that_lie_there_after_an_undo_are_no_throw(thrown):
-    thrown.table.act({"type": "undo"})
+    thrown.act("undo")
     thrown.play(thrown.scene.wait(1), thrown.scene.hover(0.5), thrown.scene.wait(2))
     assert (thrown.told(), thrown.points) == ([], 0)
+
+
+@pytest.mark.parametrize("fps", [5, 10, 30])
+def test_a_throw_counts_at_any_frame_rate(film, fps):
+    table = film(fps=fps)
+    table.throw(*FIRST)
+    assert table.told() == [tuple(sorted(FIRST))]
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_gentle_throw_under_a_slow_hand_counts(film, small):
+    table = film(size=(960, 600), small=True) if small else film()
+    table.throw(*FIRST)
+    table.hold(*KEPT)
+    table.throw(1, 2, 6, 6, gentle=True)
+    assert (table.told()[1:], table.points) == ([(1, 2, 6, 6)], 250)
+
+
+def test_a_cup_of_all_the_dice_is_an_offer_that_bank_counts(film):
+    table = film()
+    table.play(table.scene.cup(FIRST), table.scene.wait(1))
+    assert (table.told(), table.game["offer"]) == ([], {"dice": sorted(FIRST)})
+    table.press("bank")
+    assert (table.points, table.game["offer"]) == (150, None)
+
+
+def test_a_cup_in_mid_turn_is_a_throw(thrown):
+    thrown.hold(*KEPT)
+    thrown.play(thrown.scene.cup((1, 2, 6, 6)), thrown.scene.wait(1))
+    assert (thrown.told(), thrown.points) == ([(1, 2, 6, 6)], 250)
+
+
+def test_dice_that_land_just_where_the_last_ones_lay_are_a_new_throw(film):
+    table = film()
+    clip = [*table.scene.throw(FIRST), *table.scene.wait(0.5)]
+    empty = clip[0]
+    for start in (1, 11):
+        table.play([replace(empty, t=start + n / 15) for n in range(15)], [replace(f, t=start + 1 + f.t) for f in clip])
+        assert table.told() == [tuple(sorted(FIRST))]
+        table.press("bank")

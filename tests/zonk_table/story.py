@@ -119,7 +119,7 @@ class Story:
 
     def see(self, *findings, jpeg=b"", offer=None, marks=()):
         self.referee.findings, self.referee.offer, self.referee.marks = findings, offer, marks
-        self.table.see(Observation(self.now, (), jpeg=jpeg))
+        self.table.see(Observation(self.now, (), picture=lambda: jpeg))
         return self.game
 
     def see_throw(self, *dice, jpeg=b"", **how):

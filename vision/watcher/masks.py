@@ -1,4 +1,4 @@
-"""Small words for masks: pictures whose pixels are 0 or 255."""
+"""Operations on masks: pictures whose pixels are 0 or 255."""
 
 from dataclasses import dataclass
 
@@ -64,10 +64,6 @@ def both(one: Image, other: Image) -> Image:
 
 def overlap(one: Image, other: Image) -> int:
     return cv2.countNonZero(both(one, other))
-
-
-def share(mask: Image, box: Box) -> float:
-    return float(cv2.mean(mask[box])[0]) / 255
 
 
 def grown(mask: Image, pixels: float) -> Image:

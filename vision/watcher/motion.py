@@ -7,7 +7,6 @@ colour counts only as a change, for a hand or a die may be as grey as the ground
 import math
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import reduce
 
 import cv2
@@ -22,13 +21,14 @@ WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
 CHANGE = 10
 DETAIL_CHANGE = 7
-DEEPER_THAN_SHADOW = 60
 SHARP = 9
-# In die widths, and their squares. A cluster passes for dice only while most of it is in motion.
-LEAST_AREA = 0.45
-DIE_SPAN, DIE_AREA = 3.2, 4.0
-CLUSTER_SPAN, CLUSTER_AREA, CLUSTER_MOVING = 9.0, 18.0, 0.25
-HAND_AREA, HAND_OUTLINE = 5.0, 4.0
+# In squared die widths. A hand is larger than a heap of dice, unless the picture's edge cuts it off.
+LEAST_DIE_AREA = 0.45
+HAND_AREA, CUT_HAND_AREA = 12.0, 4.0
+COVER_AREA = 5.0
+# In die widths.
+HAND_OUTLINE = 4.0
+CLEAR_OF_HAND = 0.5
 # A place left with less than this share of its contrast has lost something, not gained it.
 GAP = 0.5
 # In seconds.
@@ -38,21 +38,11 @@ GHOST_AFTER_S = 0.3
 FURNITURE_AFTER_S = 20.0
 
 
-@dataclass(frozen=True, slots=True)
-class Blob:
-    """A small moving thing. It is `clear` when it touches no hand, nor any shadow that might be one.
-
-    `at` is the middle of its motion, and `core` where it stands out most from the ground.
-    """
-
-    at: Point
-    core: Point
-    span: float
-    clear: bool
-
-
 class Motion:
-    """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255."""
+    """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255.
+
+    `hands` includes their shadows. `rolling` has the places of small things that move clear of the hands.
+    """
 
     def __init__(self, frame: Frame, die_px: float) -> None:
         small_scale = frame.small.shape[1] / frame.size[0]
@@ -69,10 +59,9 @@ class Motion:
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
-        self._handled = self._moved.copy()
         self._noise = 0.0
-        self.moving = self.hands = self.tinted = np.zeros_like(self.levels)
-        self.blobs: list[Blob] = []
+        self.moving = self.hands = np.zeros_like(self.levels)
+        self.rolling: list[Point] = []
 
     def see(self, frame: Frame) -> None:
         self.t = frame.t
@@ -115,17 +104,13 @@ class Motion:
         """When the face of a die lying here last moved."""
         return self._start + float(self._moved[self.box(at, 0.4)].max())
 
-    def handled_at(self, at: Point) -> float:
-        """When an arm, or its shadow, was last here."""
-        return self._start + float(self._handled[self.box(at, 0.6)].max())
-
     def cover(self, dice: Iterable[Point]) -> Image:
         """The hands that are really there: not shadows, and not heaps of these dice."""
         cover, hands = np.zeros_like(self.hands), self.hands.copy()
         for x, y in dice:
             cv2.circle(hands, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
         for patch in patches(hands):
-            if patch.area > HAND_AREA * self.die**2 and self._is_there(patch):
+            if patch.area > COVER_AREA * self.die**2 and self._is_there(patch):
                 patch.paint(cover)
         return cover
 
@@ -156,54 +141,33 @@ class Motion:
         return cv2.addWeighted(levels, 1, cv2.blur(levels, (round(0.7 * self.die) | 1,) * 2), -1, 128)
 
     def _find_things(self) -> None:
-        self.blobs, self.hands, self.tinted = [], np.zeros_like(self.levels), np.zeros_like(self.levels)
+        self.rolling, self.hands = [], np.zeros_like(self.levels)
         change = cv2.absdiff(self.levels, self.ground)
         limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
             return
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
+        changed = cv2.morphologyEx(cv2.max(above(change, limit), self._tint.changed()), cv2.MORPH_CLOSE, NEIGHBOURS)
         loose = []
-        self.tinted = self._tint.changed()
-        changed = cv2.morphologyEx(cv2.max(above(change, limit), self.tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
         for patch in patches(changed, self.die / 2):
-            if self._is_loose(patch):
+            if patch.area > (CUT_HAND_AREA if patch.at_edge(self.levels) else HAND_AREA) * self.die**2:
+                patch.paint(self.hands)
+            else:
                 loose.append(patch)
-                continue
-            patch.paint(self.hands)
-            if patch.at_edge(self.levels) or patch.area > CLUSTER_AREA * self.die**2:
-                self._handled[patch.box][patch.mask > 0] = self.t - self._start
         for patch in loose:
-            clear = not self.hands[self.box(patch.centre, patch.span / self.die / 2 + 0.4)].any()
-            self._add_blob(patch, clear=clear)
-            if clear and self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
+            box = self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)
+            if self.hands[box].any():
+                continue
+            if self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
                 box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
                 self.ground[box], self._tint.ground[box] = self.levels[box], self._tint.now[box]
-        if self._stirred == self.t and cv2.countNonZero(self.hands):
-            self._find_shaded(limit)
+            elif self._rolls(patch):
+                self.rolling.append(patch.centre_of(self.moving))
 
-    def _is_loose(self, patch: Patch) -> bool:
-        span, area = patch.span / self.die, patch.area / self.die**2
-        if span <= DIE_SPAN and area <= DIE_AREA:
-            return True
-        cluster = span <= CLUSTER_SPAN and area <= CLUSTER_AREA and not patch.at_edge(self.levels)
-        return cluster and patch.count(self.moving) > CLUSTER_MOVING * patch.area
-
-    def _find_shaded(self, limit: float) -> None:
-        """Dice often roll through the shadow of the hand that threw them."""
-        solid = self.differs(self._detail(self.ground))
-        solid |= above(cv2.subtract(self.levels, self.ground), limit)
-        solid |= above(cv2.subtract(self.ground, self.levels), DEEPER_THAN_SHADOW)
-        for patch in patches(cv2.morphologyEx(both(solid, self.hands), cv2.MORPH_CLOSE, NEIGHBOURS), self.die * 0.8):
-            if self._is_loose(patch) and patch.count(self.moving) > CLUSTER_MOVING * patch.area:
-                self._add_blob(patch, clear=False)
-
-    def _add_blob(self, patch: Patch, *, clear: bool) -> None:
+    def _rolls(self, patch: Patch) -> bool:
         moves = patch.count(self.moving) >= max(3, 0.06 * self.die**2)
-        if moves and patch.area > LEAST_AREA * self.die**2 and not self._is_gap(patch):
-            change = cv2.blur(cv2.absdiff(self.levels[patch.box], self.ground[patch.box]), (round(self.die / 2),) * 2)
-            x, y = cv2.minMaxLoc(change, patch.mask)[3]
-            core = patch.box[1].start + x, patch.box[0].start + y
-            self.blobs.append(Blob(patch.centre_of(self.moving), core, patch.span / self.die, clear))
+        die_sized = patch.area > LEAST_DIE_AREA * self.die**2 and not patch.at_edge(self.levels)
+        return moves and die_sized and not self._is_gap(patch)
 
     def _is_gap(self, patch: Patch) -> bool:
         """Whether something has gone from here: a die taken away, or a wall behind a hand as grey as the floor."""

@@ -13,7 +13,6 @@ NARROWEST = 0.6
 """In die widths. A narrower change is the fringe of an edge."""
 
 _LEVELS = np.rint(100 * np.log1p(np.arange(256) / DARK)).astype(np.uint8)
-_AGAINST_GREEN = np.array([[1, -1, 0, 128], [0, -1, 1, 128]], np.float32)
 
 
 class Tint:
@@ -31,11 +30,15 @@ class Tint:
 
     @property
     def now(self) -> Image:
-        """Worked out when first needed, since most frames show nothing new."""
+        """Worked out when first needed, since most frames show nothing new, and at half size, since colour is soft."""
         if self._now is None:
-            matrix = np.c_[np.eye(2) * self._scale, (self._scale - 1) / 2 - self._offset]
-            steady = cv2.warpAffine(self._thumb, matrix, self._size, borderMode=cv2.BORDER_REPLICATE)
-            self._now = cv2.transform(cv2.LUT(cv2.blur(steady, (3, 3)), _LEVELS), _AGAINST_GREEN)
+            half = (self._size[0] + 1) // 2, (self._size[1] + 1) // 2
+            dx, dy = ((self._scale / 2 - 1 - self._offset) / 2).tolist()
+            matrix = np.array([[self._scale, 0, dx], [0, self._scale, dy]])
+            steady = cv2.warpAffine(cv2.pyrDown(self._thumb), matrix, half, borderMode=cv2.BORDER_REPLICATE)
+            blue, green, red = cv2.split(cv2.LUT(steady, _LEVELS))
+            planes = [cv2.addWeighted(plane, 1, green, -1, 128) for plane in (blue, red)]
+            self._now = cv2.merge([cv2.resize(plane, self._size) for plane in planes])
         return self._now
 
     def changed(self) -> Image:

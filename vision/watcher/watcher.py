@@ -1,9 +1,11 @@
-"""Decides when to read the dice, and turns each reading into a sighting."""
+"""Decides when to read the dice, and reports what it measures. Judging is left to the referee."""
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import cv2
 import numpy as np
@@ -12,26 +14,28 @@ from vision.calibration.drift import Drift
 from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
 from vision.reader.reading import Reading, read_dice
-from vision.watcher.lying import Layout
-from vision.watcher.masks import Point, overlap
+from vision.watcher.history import FRAMES_KEPT, History
+from vision.watcher.masks import Point, both, overlap
 from vision.watcher.motion import Motion
-from vision.watcher.trails import LONG_ROLL, LOST_AFTER_S, ROLL, Trail, Trails
-from zonk_table.referee.observation import Activity, Arrival, Observation, Zone
+from vision.watcher.resting import RestingDice
+from zonk_table.referee.observation import SECOND_LOOK_S, SETTLED_S, THIRD_LOOK_S, Activity, Observation, Zone
 
 # In seconds.
-REST_S = 0.1
-HAND_REST_S = 0.3  # a hand that merely pauses is not worth a reading
-SETTLE_S = 1.5
-RETRY_S = 0.15
-LONGEST_ROLL_S = 5.0  # what moves for longer is no die, and is not waited for
-BLIND_S = 0.3
+REST_S = 0.02  # one frame that is like the picture a little earlier
+ROLL_GAP_S = 0.09  # a rolling die may be lost from sight for this long
+HAND_REST_S = 0.3  # a hand that only pauses is not worth a reading
+LOOKS_AT_S = (REST_S, SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S)
+READ_EVERY_S = 0.5  # while things still move
+LONGEST_ROLL_S = 5.0  # what moves for longer is no die
 DRIFT_EVERY_S = 2.0
-TRAIL_MEMORY_S = 15.0
-# In squared die widths: so much change is a die, and so little motion is stillness.
+# In squared die widths: so much change may be a die, and so little motion is stillness.
 NEWS_AREA, STIR_AREA = 0.12, 0.05
+# In die widths.
+FASTEST_DIE_A_SECOND = 90.0
+LEAST_ROLL = 2.0
+CLEAR_ARRIVAL = 1.0
 
 GUESSED_DICE_ACROSS = 25
-REMEMBERED_FRAMES = 75
 JPEG_QUALITY = 85
 
 
@@ -46,160 +50,153 @@ class Watcher:
         read: Callable[[Image, float | None], Reading] = read_dice,
     ) -> None:
         self._given, self._given_px, self._read = calibration, die_px, read
+        self._size: tuple[int, int] | None = None
         self._last: Frame | None = None
+        self._ids = count(1)
         self.needs_calibration = False
-        self.busy = False
-
-    @property
-    def activity(self) -> Activity:
-        return Activity.ROLLING if self.busy else Activity.STILL
+        self.activity = Activity.STILL
 
     def reset(self) -> None:
-        """What lies there at the next frame is the baseline."""
-        self._last, self.busy = None, False
+        """The next frame is read at once, and what lies there is the baseline."""
+        self._last, self.activity = None, Activity.STILL
 
     def see(self, frame: Frame) -> Observation | None:
         last, self._last = self._last, frame
         if last is None or frame.size != last.size or frame.t < last.t:
             self._begin(frame)
-        elif frame.t > last.t:
-            self._blind |= frame.t - last.t > BLIND_S
+            return self._observe(frame)
+        if frame.t > last.t:
             self._follow(frame)
-        if self._die_px is None:
-            self._unsized.append(replace(frame, full=_not_kept))
-        sighting = self._decide(frame)
-        self.busy = self._rolled and frame.t - self._rolling_since < LONGEST_ROLL_S
-        return sighting
-
-    def finish(self) -> Observation | None:
-        """The last word on footage that has ended: no more dice are on their way."""
-        if self._last is None or not (self._owed or self._has_news()):
-            return None
-        self.busy = False
-        return self._sight(self._last, settled=True, patient=self._last.t - self._rolling_at < REST_S / 2)
-
-    def _begin(self, frame: Frame) -> None:
-        if getattr(self, "_size", None) != frame.size:
-            self._calibration = self._given.fitted(frame.size) if self._given else None
-            self._drift = Drift(self._calibration) if self._calibration else None
-            self._die_px = self._given_px or (self._calibration.die_px if self._calibration else None)
-            self._size: tuple[int, int] = frame.size
-            self._layout = Layout()
-            self._drift_at = -math.inf
-        self._motion = Motion(frame, self._die_px or max(frame.size) / GUESSED_DICE_ACROSS)
-        self._trails = Trails()
-        self._layout.clear()
-        self._unsized: deque[Frame] = deque(maxlen=REMEMBERED_FRAMES)
-        self._draw_tray()
-        self._reading: tuple[Reading, bytes] | None = None
-        self._as_read = self._motion.detail
-        self._stirred_at = self._rolling_since = frame.t
-        self._rolling_at = self._travelled_at = self._tried_at = self._outside_at = -math.inf
-        self._rolled = self._blind = self._covered = False
-        self._stirred = self._owed = True
-
-    def _follow(self, frame: Frame) -> None:
-        motion = self._motion
-        frame_s = frame.t - motion.t
-        motion.see(frame)
-        moved = self._trails.follow(motion, frame_s)
-        self._layout.glance(motion, self._trails.all)
-        if any(trail.travel >= ROLL for trail in moved):
-            if frame.t - self._travelled_at > LOST_AFTER_S and self._die_px:
-                self._layout.note_unread(
-                    motion, self._as_read, self._tray, self._trails.all, lambda: self._read(frame.full(), self._die_px)
-                )
-            self._travelled_at = frame.t
-        if overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2:
-            self._stirred_at, self._stirred = frame.t, True
-        for trail in moved:
-            if not (self._in_tray(trail.at) or self._in_tray(trail.origin)):
-                if trail.travel >= ROLL:
-                    self._outside_at = frame.t
-            elif trail.clear_steps or trail.steps > 2:
-                if frame.t - self._rolling_at > SETTLE_S or (not self._rolled and trail.began > self._tried_at):
-                    self._rolling_since = frame.t
-                self._rolling_at = frame.t
-                self._rolled |= trail.travel >= ROLL
-
-    def _decide(self, frame: Frame) -> Observation | None:
-        t, motion = frame.t + 1e-3, self._motion
-        patient = t - self._rolling_since < LONGEST_ROLL_S
-        if (patient and t - self._rolling_at < REST_S) or t - self._tried_at < (RETRY_S if patient else 1.0):
-            return None
-        quiet_s = t - max(self._stirred_at, self._rolling_at)
-        due = self._rolled
-        if self._stirred and quiet_s >= (HAND_REST_S if overlap(motion.hands, self._tray) else REST_S):
-            due |= self._has_news() or (self._covered and not overlap(motion.hands, self._tray))
-            self._stirred = due
-        due |= self._tried_at < self._outside_at <= t - REST_S and self._owed
-        settled = quiet_s >= SETTLE_S and t - self._outside_at >= REST_S
-        if due or (self._owed and (settled or t - self._tried_at > 2 * LONGEST_ROLL_S)):
-            return self._sight(frame, settled=settled or not due, patient=patient)
-        if settled and t - self._drift_at > DRIFT_EVERY_S and self.needs_calibration:
+        if self._look_is_due():
+            return self._observe(frame)
+        if self.needs_calibration and self.activity is Activity.STILL:
             self._follow_drift(frame)
         return None
 
-    def _has_news(self) -> bool:
-        news = overlap(self._motion.differs(self._as_read), self._tray)
-        return self._reading is None or news > NEWS_AREA * self._motion.die**2
-
-    def _sight(self, frame: Frame, *, settled: bool, patient: bool) -> Observation | None:
-        reading, jpeg = self._look(frame)
-        if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
-            self._learn_size(reading.die_px)
-            if patient and frame.t - self._rolling_at < REST_S / 2:
-                return None
-        motion = self._motion
-        self._tried_at = frame.t
-        places = [motion.from_full(die.x, die.y) for die in reading.dice]
-        cover = motion.cover(places + [old.at for old in self._layout.dice])
-        doubts = [motion.from_full(x, y) for x, y in reading.doubts]
-        resting, moving = [], [at for at in doubts if frame.t - motion.moved_at(at) < REST_S / 2]
-        for die, at in zip(reading.dice, places, strict=True):
-            if frame.t - motion.moved_at(at) >= REST_S / 2 or self._layout.holds(at, motion):
-                resting.append(die)
-            else:
-                moving.append(at)
-        if patient and any(self._in_tray(at) and not cover[motion.box(at, 1.5)].any() for at in moving):
-            self._stirred = True
+    def finish(self) -> Observation | None:
+        """The last word on footage that has ended: no more dice are on their way."""
+        if self._last is None or self._looked_at_s >= SETTLED_S:
             return None
+        self.activity = Activity.STILL
+        return replace(self._observe(self._last), quiet_s=SETTLED_S)
 
-        self._covered = overlap(cover, self._tray) > motion.die**2
-        if not self._covered and frame.t - self._drift_at > DRIFT_EVERY_S:
-            self._follow_drift(frame)
-        strays = self._layout.update(resting, motion, self._trails.all, cover, self._zone)
-        lost = [trail for trail in strays if trail.travel >= LONG_ROLL and self._in_tray(trail.origin)]
-        dice = tuple(lying.die for lying in self._layout.dice)
-        sighting = Observation(
-            frame.t,
-            dice,
-            sure=all(die.sure and die.flat and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE)
-            and all(self._zone(x, y) is Zone.OUTSIDE for x, y in reading.doubts),
-            jpeg=jpeg,
-            die_px=self._die_px or motion.die / motion.scale,
-            covered=self._covered,
-            glimpsed=self._blind or bool(lost),
-            escaped=any(self._has_left(trail) for trail in lost if frame.t - trail.t >= REST_S / 2),
-            settled=settled,
+    def _begin(self, frame: Frame) -> None:
+        if self._size != frame.size:
+            self._size, self._drift_at = frame.size, -math.inf
+            self._calibration = self._given.fitted(frame.size) if self._given else None
+            self._drift = Drift(self._calibration) if self._calibration else None
+            self._die_px = self._given_px or (self._calibration.die_px if self._calibration else None)
+        self._motion = Motion(frame, self._die_px or max(frame.size) / GUESSED_DICE_ACROSS)
+        self._history = History(self._motion)
+        self._dice = RestingDice(self._motion, self._history, self._zone, self._ids)
+        self._unsized = deque([_without_picture(frame)], FRAMES_KEPT)
+        self._draw_tray()
+        self._as_read, self._read_at = self._motion.detail, -math.inf
+        self._latest = Observation(frame.t, (), sure=False)
+        self._stirred_at = self._rolling_since = frame.t
+        self._rolling_at, self._hand_in_tray = -math.inf, False
+        self._looked_at_s = self._travel = self._travel_outside = 0.0
+
+    def _follow(self, frame: Frame) -> None:
+        """The state machine. Rolling counts before a hand, and the tray is not still until it is about to be read."""
+        motion, t = self._motion, frame.t
+        before, reach = motion.rolling, FASTEST_DIE_A_SECOND * (t - motion.t)
+        motion.see(frame)
+        self._history.note()
+        if self._die_px is None:
+            self._unsized.append(_without_picture(frame))
+        steps = [(min(math.dist(at, was) for was in before) / motion.die, at) for at in motion.rolling if before]
+        step, at = max((each for each in steps if each[0] < reach), default=(0.0, (0.0, 0.0)))
+        self._travel += step
+        self._travel_outside += 0 if self._in_tray(at) else step
+
+        if motion.rolling and t - self._rolling_at > SETTLED_S and t - self._stirred_at < SETTLED_S:
+            self._rolling_since = t
+        if overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2:
+            self._stirred_at, self._looked_at_s = t, 0.0
+        if any(map(self._in_tray, motion.rolling)):
+            self._rolling_at = t
+        self._hand_in_tray = overlap(motion.hands, self._tray) > motion.die**2
+        if t - self._rolling_at < ROLL_GAP_S and self._quiet_s < REST_S and t - self._rolling_since < LONGEST_ROLL_S:
+            self.activity = Activity.ROLLING
+        elif self._hand_in_tray or (self.activity is not Activity.STILL and self._quiet_s < REST_S):
+            self.activity = Activity.HAND
+        else:
+            self.activity = Activity.STILL
+
+    @property
+    def _quiet_s(self) -> float:
+        return self._motion.t - self._stirred_at
+
+    def _look_is_due(self) -> bool:
+        t, quiet_s = self._motion.t, self._quiet_s
+        if self.activity is Activity.ROLLING:
+            return False
+        if quiet_s >= (HAND_REST_S if self._hand_in_tray else REST_S):
+            if any(self._looked_at_s < look_s <= quiet_s for look_s in LOOKS_AT_S):
+                return True
+            if self._latest.covered and self.activity is Activity.STILL:
+                return True
+        after_roll = self._read_at < self._rolling_at and self._travel >= LEAST_ROLL
+        return (after_roll or t - self._read_at >= READ_EVERY_S) and self._has_news()
+
+    def _has_news(self) -> bool:
+        """Whether something has come to rest or gone since the last reading. Outside the tray, hands are no news."""
+        motion = self._motion
+        changed = motion.differs(self._as_read)
+        if not cv2.countNonZero(changed):
+            return False
+        watched = cv2.bitwise_or(self._tray, cv2.bitwise_not(motion.hands))
+        return (
+            overlap(both(changed, watched), motion.still(REST_S if self._quiet_s else ROLL_GAP_S))
+            > NEWS_AREA * motion.die**2
         )
-        self._trails.all = [trail for trail in strays if self._may_yet_explain(trail, cover)]
-        motion.accept(cover)
-        self._reading, self._as_read = (reading, jpeg), motion.detail
-        self._rolled = self._blind = False
-        self._stirred, self._owed = self._stirred_at > frame.t - REST_S, not settled
-        return sighting
 
-    def _look(self, frame: Frame) -> tuple[Reading, bytes]:
+    def _observe(self, frame: Frame) -> Observation:
         """Reads the picture, unless the last reading was sure and nothing has changed since."""
-        if self._reading and self._reading[0].sure:
-            news = cv2.countNonZero(self._motion.differs(self._as_read))
-            if news <= STIR_AREA * self._motion.die**2 and not self._rolled:
-                return self._reading
+        unchanged = self._latest.sure and not self._latest.covered and not self._has_news()
+        seen = replace(self._latest, gone=()) if unchanged else self._read_dice(frame)
+        self._latest = replace(
+            seen,
+            t=frame.t,
+            quiet_s=self._quiet_s,
+            travel=self._travel,
+            travel_outside=self._travel_outside,
+        )
+        self._looked_at_s, self._travel, self._travel_outside = self._quiet_s, 0.0, 0.0
+        return self._latest
+
+    def _read_dice(self, frame: Frame) -> Observation:
         picture = frame.full()
         reading = self._read(picture, self._die_px)
-        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
-        return reading, jpeg
+        if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
+            self._learn_size(reading.die_px)
+        motion = self._motion
+        found = [(die, motion.from_full(die.x, die.y)) for die in reading.dice]
+        cover = motion.cover([at for _, at in found] + [known.at for known in self._dice.present])
+        covered = overlap(cover, self._tray) > motion.die**2
+        if not covered:
+            self._follow_drift(frame)
+        # A die that still moves shows no face yet, and an unsure one beside a hand may be a fingertip.
+        resting = [
+            (die, at)
+            for die, at in found
+            if frame.t - motion.moved_at(at) >= REST_S / 2 and (die.sure or not cover[motion.box(at, 1.2)].any())
+        ]
+        gone = self._dice.update(resting, cover, rolled=self._travel >= LEAST_ROLL)
+        motion.accept(cover)
+        self._as_read, self._read_at = motion.detail, frame.t
+        dice = tuple(known.die for known in self._dice.present)
+        sure = len(resting) == len(found) and all(self._zone(x, y) is Zone.OUTSIDE for x, y in reading.doubts)
+        return Observation(
+            frame.t,
+            dice,
+            gone,
+            sure=sure and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE),
+            die_px=motion.die / motion.scale,
+            covered=covered,
+            picture=partial(_jpeg, picture),
+        )
 
     def _learn_size(self, die_px: float) -> None:
         """Watches the last moments again, now that it is known what is a die and what is a hand."""
@@ -209,8 +206,8 @@ class Watcher:
             self._follow(frame)
 
     def _follow_drift(self, frame: Frame) -> None:
-        self._drift_at = frame.t
-        if self._drift:
+        if self._drift and frame.t - self._drift_at > DRIFT_EVERY_S:
+            self._drift_at = frame.t
             found = self._drift.check(frame.small)
             if found is not self._calibration:
                 self._calibration, self.needs_calibration = found, found is None
@@ -229,15 +226,11 @@ class Watcher:
     def _in_tray(self, at: Point) -> bool:
         return bool(self._tray[self._motion.box(at, 0.1)].any())
 
-    def _has_left(self, trail: Trail) -> bool:
-        height, width = self._tray.shape
-        margin = min(*trail.at, width - trail.at[0], height - trail.at[1]) / self._motion.die
-        return trail.clear_steps > 2 and (not self._in_tray(trail.at) or (margin < 2 and not self._calibration))
 
-    def _may_yet_explain(self, trail: Trail, cover: Image) -> bool:
-        age_s = self._motion.t - trail.t
-        under_hand = trail.travel >= ROLL and bool(cover[self._motion.box(trail.at, 1.5)].any())
-        return age_s < LOST_AFTER_S / 3 or (under_hand and age_s < TRAIL_MEMORY_S)
+def observations(watcher: Watcher, frames: Iterable[Frame]) -> Iterator[Observation]:
+    yield from filter(None, map(watcher.see, frames))
+    if last := watcher.finish():
+        yield last
 
 
 def rests(
@@ -247,22 +240,23 @@ def rests(
     *,
     read: Callable[[Image, float | None], Reading] = read_dice,
 ) -> Iterator[Observation]:
-    """A sighting for each time that dice come to rest. Dice that a hand uncovers or takes away make no new rest."""
-    watcher = Watcher(calibration, die_px, read=read)
-
-    def sightings() -> Iterator[Observation | None]:
-        yield from map(watcher.see, frames)
-        yield watcher.finish()
-
+    """An observation for each time that dice come to rest. Dice that are uncovered or taken away make no new rest."""
     told: set[int] = set()
-    for sighting in filter(None, sightings()):
-        dice = tuple(die for die in sighting.dice if not die.hidden)
-        fresh = [die for die in dice if die.id not in told or die.arrival is Arrival.SHIFTED]
-        news = any(die.sure or die.travel >= ROLL for die in fresh)
-        if news and (not sighting.covered or any(die.travel >= LONG_ROLL for die in fresh)):
-            told = {die.id for die in sighting.dice}
-            yield replace(sighting, dice=dice)
+    for seen in observations(Watcher(calibration, die_px, read=read), frames):
+        dice = tuple(die for die in seen.dice if not die.hidden)
+        new = [die for die in dice if die.id not in told]
+        rolled = [die.clearance >= CLEAR_ARRIVAL for die in new]
+        news = any(rolled) or (any(die.sure for die in new) and seen.quiet_s >= SECOND_LOOK_S)
+        at_rest = (seen.quiet_s >= REST_S and not seen.covered) or (all(rolled) and seen.travel >= LEAST_ROLL)
+        if news and (seen.settled or (at_rest and (seen.sure or seen.quiet_s >= THIRD_LOOK_S))):
+            told |= {die.id for die in new}
+            yield replace(seen, dice=dice)
 
 
-def _not_kept() -> Image:
-    raise LookupError("Only the small picture of an earlier frame is kept.")
+def _without_picture(frame: Frame) -> Frame:
+    """The full picture is large, and is not needed to follow motion."""
+    return replace(frame, full=frame.thumb.copy)
+
+
+def _jpeg(picture: Image) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()

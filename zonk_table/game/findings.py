@@ -12,7 +12,7 @@ class Expectation:
 
     `counts` are the numbers of dice that would make a lawful throw, likeliest first. `last_throw` is the
     scoring throw whose dice may now be set aside (empty at the start of a turn), and `kept` the ones that
-    count as set aside. `standing` are the good dice of a throw that still waits for a missing or cocked die.
+    count as set aside. `waiting` are the good dice of a throw that still waits for a missing or cocked die.
     """
 
     rules: Rules
@@ -20,12 +20,12 @@ class Expectation:
     roll_off: bool = False
     last_throw: tuple[int, ...] = ()
     kept: tuple[int, ...] = ()
-    standing: tuple[int, ...] = ()
+    waiting: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Throw:
-    """A whole throw, or just the dice that complete a standing one. With `out`, a die left the tray."""
+    """A whole throw, or just the dice that complete a waiting one. With `out`, a die left the tray."""
 
     dice: tuple[int, ...]
     out: bool = False

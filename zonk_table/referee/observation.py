@@ -1,7 +1,11 @@
-"""What the watcher saw when the dice came to rest: the camera's only word to the game."""
+"""What the watcher measured at one look at the tray: the camera's only word to the game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+# The watcher looks at a rest at once, and again when it has lasted this long. A settled tray gets no more dice.
+SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S = 0.3, 0.6, 1.5
 
 
 class Zone(StrEnum):
@@ -18,22 +22,13 @@ class Activity(StrEnum):
     ROLLING = "rolling"
 
 
-class Arrival(StrEnum):
-    """How a die came to lie where it does, since the sighting before."""
-
-    STAYED = "stayed"
-    SHIFTED = "shifted"  # knocked or pushed without being lifted; it keeps its id
-    PLACED = "placed"  # appeared at rest, before any die rolled
-    UNCOVERED = "uncovered"  # appeared at rest, while others rolled or since
-    ROLLED = "rolled"  # seen moving clear of any hand
-
-
 @dataclass(frozen=True, slots=True)
 class SeenDie:
-    """One die. Its `id` lasts until it is lifted, and `x, y` is the centre of its top face in the full picture.
+    """A die at rest. It keeps its `id` until it moves. `x, y` is the centre of its top face in the full picture.
 
-    `travel` is how many die widths it was seen to roll. `rivals` are the other values that an unsure die might show.
-    A `hidden` die is under a hand, and given as it was last seen.
+    `chances` has the chance of each face, and `rivals` are the other values that an unsure die might show.
+    It came to lie here between the times `came_after` and `came_by`, and the nearest hand was then `clearance` die
+    widths away. A `hidden` die is under a hand, and is given as it was last seen.
     """
 
     id: int
@@ -44,31 +39,43 @@ class SeenDie:
     sure: bool = True
     flat: bool = True
     rivals: tuple[int, ...] = ()
-    arrival: Arrival = Arrival.STAYED
-    travel: float = 0.0
+    chances: tuple[float, ...] = ()
+    came_after: float = 0.0
+    came_by: float = 0.0
+    clearance: float = 0.0
     hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Observation:
-    """Every die in view at one rest.
+class Departure:
+    """The die with this `id` left its place between the times `after` and `by`."""
 
-    It is `sure` when every die in the tray is, and nothing else there might be a die. `jpeg` is the whole picture.
-    `covered`: a hand over the tray may hide dice. `glimpsed`: dice may have rolled where they could not be followed.
-    `escaped`: something rolled out of the tray and was not found. `settled`: the tray has been still for so long that
-    no more dice are on their way. An unsettled sighting is always followed by another, even if nothing moves.
+    id: int
+    after: float
+    by: float
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """Every die at rest in view, and what has happened since the observation before.
+
+    It is `sure` when every die in the tray is, and nothing else there might be a die. It is `covered` when a hand
+    over the tray may hide dice. Nothing has happened for `quiet_s`; until that reaches SETTLED_S, another observation
+    follows even if nothing moves. Since the last one, loose things have rolled `travel` die widths clear of any hand,
+    `travel_outside` of them outside the tray. `picture()` encodes the whole picture as a JPEG.
     """
 
     t: float
     dice: tuple[SeenDie, ...]
+    gone: tuple[Departure, ...] = ()
     sure: bool = True
-    jpeg: bytes = field(default=b"", repr=False)
     die_px: float = 60.0
     covered: bool = False
-    glimpsed: bool = False
-    escaped: bool = False
-    settled: bool = True
+    quiet_s: float = SETTLED_S
+    travel: float = 0.0
+    travel_outside: float = 0.0
+    picture: Callable[[], bytes] = field(default=bytes, repr=False, compare=False)
 
-    def picture(self) -> bytes:
-        """The whole picture as a JPEG."""
-        return self.jpeg
+    @property
+    def settled(self) -> bool:
+        return self.quiet_s >= SETTLED_S

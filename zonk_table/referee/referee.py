@@ -1,242 +1,219 @@
-"""Says what a sighting means to the game: a throw, dice set aside, a doubt, or nothing."""
+"""Acts on the best explanation of the tray when it wins by a margin. Otherwise it waits, offers or asks."""
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import product
 
 from zonk_table.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
-from zonk_table.game.scoring import FACES, best_keep, keeps
-from zonk_table.referee.aside import Aside
-from zonk_table.referee.observation import Activity, Arrival, Observation, SeenDie, Zone
-from zonk_table.referee.ruling import Mark, Ruling
-from zonk_table.referee.split import LONG_ROLL, ROLL, TOPPLE, evidence, overruled, split, stand_in
+from zonk_table.game.scoring import Dice, best_keep
+from zonk_table.game.turns import dice_text
+from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
+from zonk_table.referee.memory import Memory, Pending
+from zonk_table.referee.observation import SECOND_LOOK_S, THIRD_LOOK_S, Activity, Observation, SeenDie, Zone
+from zonk_table.referee.ruling import Kind, Mark, Ruling, Summary
+from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
 
-# The evidence that may be overruled to make a lawful number of dice.
-OVERRULED = 2.0
-MOST_READINGS = 1000
-
-
-@dataclass(slots=True)
-class _Landing:
-    """The dice that have arrived since the last finding, each as it arrived, and what else was seen meanwhile."""
-
-    dice: dict[int, SeenDie] = field(default_factory=dict)
-    glimpsed: bool = False
-    escaped: bool = False
-
-    @property
-    def stirred(self) -> bool:
-        return any(die.arrival is Arrival.ROLLED and die.travel >= TOPPLE for die in self.dice.values())
+NO_THROW = (Kind.NOTHING, Kind.SET_ASIDE)
 
 
 class Referee:
-    """`waiting` says that dice have been thrown, and the rest of them may still come."""
-
-    def __init__(self) -> None:
-        self.reset()
+    def __init__(self, memory: Memory | None = None) -> None:
+        self.memory = memory or Memory()
 
     def reset(self) -> None:
-        self._landing = _Landing()
-        self._aside = Aside()
-        self._last: Observation | None = None
-        self.waiting = False
+        """The dice of the next observation are the baseline."""
+        self.memory = Memory()
 
     def under_way(self, activity: Activity) -> bool:
         """Whether a throw may be under way, so that the turn must not end yet."""
-        return activity is Activity.ROLLING or self.waiting
+        hand_may_throw = activity is Activity.HAND and self._leftovers_are_gone()
+        return activity is Activity.ROLLING or self.memory.pending is not None or hand_may_throw
 
-    def judge(self, observation: Observation, expected: Expectation) -> Ruling:
-        self._last = observation
-        marks = tuple(Mark(die.x, die.y, die.value) for die in observation.dice if not die.hidden)
-        return Ruling(tuple(self._judge(observation, expected)), marks=marks)
+    def judge(self, seen: Observation, expected: Expectation) -> Ruling:
+        memory, is_baseline = self.memory, self.memory.t is None
+        self._follow_game(expected)
+        memory.take_in(seen)
+        if is_baseline:
+            memory.start_from(memory.showing(expected.waiting or expected.last_throw))
+            return Ruling()
+
+        explanations = Explainer(memory, seen, expected).explanations()
+        best = explanations[0]
+        rival = next((each for each in explanations if _outcome(each, expected) != _outcome(best, expected)), None)
+        summaries = tuple(Summary(each.kind, each.faces, round(each.cost, 1)) for each in (best, rival) if each)
+        lead = rival.cost - best.cost if rival else math.inf
+        return replace(self._rule(seen, expected, explanations, lead), summaries=summaries)
 
     def stop_waiting(self, expected: Expectation) -> Ruling:
-        """The players have waited long enough: rules on what can be seen, or asks."""
-        self.waiting = False
-        return Ruling((DoubtfulThrow(Doubt.MISSING, ()),))
+        """The players have waited long enough, so the table asks about what it cannot see."""
+        memory = self.memory
+        if not memory.pending and memory.mid_turn and memory.covered and self._leftovers_are_gone():
+            return Ruling((DoubtfulThrow(Doubt.MISSING, ()),))
+        return self._ask()
 
     def count(self, expected: Expectation) -> Ruling:
         """Takes the dice as they lie for the throw, or refuses."""
-        dice = tuple(sorted(die.value for die in self._last.dice if die.zone is Zone.TRAY)) if self._last else ()
-        if len(dice) not in expected.counts:
-            raise RefusedError("The dice in the tray cannot be the throw.", "dice_count")
-        return Ruling((Throw(dice),))
+        memory = self.memory
+        self._follow_game(expected)
+        inside = [die for die in memory.dice if die.zone is not Zone.OUTSIDE and not die.hidden]
+        earlier = {each.die.id for each in memory.earlier if memory.mid_turn}
+        unkept = {each.die.id for each in memory.earlier if each.in_play and each.face not in expected.kept}
+        choices = (
+            [die for die in inside if die.id in (memory.pending.ids if memory.pending else memory.offered)],
+            [die for die in inside if die.id not in earlier and die.id not in memory.origins],
+            [die for die in inside if die.zone is Zone.TRAY and (die.id not in earlier or die.id in unkept)],
+            inside,
+        )
+        # Dice that have not moved since the last throw were counted then.
+        fresh = [dice for dice in choices if any(die.id not in memory.counted for die in dice)]
+        if not (dice := next((dice for dice in fresh if len(dice) in expected.counts), None)):
+            if inside and not fresh:
+                raise RefusedError("The dice in the tray have been counted already.", "counted")
+            due = dice_text(expected.counts[0])
+            raise RefusedError(f"The throw needs {due}, and I can see {dice_text(len(choices[2]))}.", "dice_count")
+        throw = Throw(tuple(sorted(die.value for die in dice)), sure=all(die.sure for die in dice))
+        return self._close(tuple(die.id for die in dice), throw)
 
-    def _judge(self, sighting: Observation, expected: Expectation) -> list[Finding]:
-        self._aside.catch_up(sighting, expected)
-        arrived = self._gather(sighting)
-        self._aside.note_moves(arrived)
-        self.waiting = False
-        inside = [die for die in arrived if die.zone is not Zone.OUTSIDE]
-        outside = [die for die in arrived if die.zone is Zone.OUTSIDE and die.arrival is not Arrival.SHIFTED]
-        kept = self._aside.moved_faces(sighting, expected, inside)
-        weights = {die.id: evidence(die, expected, kept) for die in inside}
-        inside.sort(key=lambda die: -weights[die.id])
-        rolled = [die for die in inside + outside if die.travel >= TOPPLE and die.arrival is Arrival.ROLLED]
-        if not (rolled or self._landing.glimpsed or self._landing.escaped):
-            return self._no_throw(sighting, expected)
+    def _follow_game(self, expected: Expectation) -> None:
+        memory, mid_turn = self.memory, bool(expected.last_throw or expected.waiting)
+        if memory.mid_turn and not mid_turn:
+            memory.start_from(())
+        memory.mid_turn, memory.kept = mid_turn, expected.waiting or expected.kept
+        memory.dice_wait = bool(expected.waiting)
 
-        natural = sum(weight > 0 for weight in weights.values())
-        counts = self._counts(sighting, expected, inside[:natural])
-        costs = {n: overruled([weights[die.id] for die in inside], n) for n in counts if n <= len(inside)}
-        count = min(costs, key=lambda n: costs[n] + counts[n], default=0)
-        cost = costs.get(count, math.inf)
-        out = [die for die in outside if die.travel >= ROLL]
-        # A die that rolled outside explains a short count better than any stretching does.
-        lawful = cost <= (OVERRULED if not ((out or self._landing.escaped) and natural < count) else 0)
-        thrown = split(inside, count, kept, expected) if lawful else inside[:natural]
-        same = _same_faces(thrown, kept, expected)
-        if not self._is_throw(thrown, out, sighting, expected, lawful=lawful, same=same):
-            return self._no_throw(sighting, expected)
+    def _leftovers_are_gone(self) -> bool:
+        """Whether a throw could come now. A leftover under a hand is taken to lie there, until something rolls."""
+        memory = self.memory
+        leftovers = [each for each in memory.earlier if each.in_play and each.face not in memory.kept]
+        gone = [each for each in memory.out_of_view if each.gone_at is not None or memory.travel >= ROLL_DIE_WIDTHS[1]]
+        return not memory.mid_turn or sum(each in gone for each in leftovers) == len(leftovers)
 
-        over = sighting.settled and not sighting.covered
-        most = max(self._aside.could_be_thrown(sighting, expected, counts, thrown), default=count)
-        most = expected.counts[0] if expected.standing else most
-        if lawful and out and count + len(out) in counts and count < most:
-            lawful = count + len(out) != expected.counts[0] and count == expected.counts[0]
-        finding: Throw | DoubtfulThrow
-        if lawful and (extra := stand_in(thrown, inside, out, kept)):
-            finding, lawful = replace(_doubt(Doubt.MISSING, [d for d in thrown if d != extra]), left_tray=True), False
-            ready = True
-        elif lawful:
-            finding = self._whole(thrown, expected, same=same)
-            ready = over or (isinstance(finding, Throw) and count >= most and not (cost > 0.5 and sighting.covered))
-            unread = isinstance(finding, DoubtfulThrow) and finding.doubt is not Doubt.PLACED
-            ready |= sighting.settled and count >= most and cost <= 0.5 and not unread
-        elif len(thrown) > max(counts):
-            finding = _doubt(Doubt.TOO_MANY, thrown)
-            ready = sighting.settled or len(thrown) >= expected.rules.dice
+    def _rule(self, seen: Observation, expected: Expectation, explanations: list[Explanation], lead: float) -> Ruling:
+        memory, best, pending = self.memory, explanations[0], self.memory.pending
+        nothing = next(each for each in explanations if each.kind in NO_THROW)
+        throw = next((each for each in explanations if each.kind not in NO_THROW), None)
+        # How much likelier some throw is than none.
+        odds = nothing.cost - throw.cost if throw else -math.inf
+        still_there = len(throw.thrown) if throw and odds > -MARGIN else 0
+        picked_up = pending and still_there < len(pending.ids) and any(gone.id in pending.ids for gone in seen.gone)
+        if picked_up and pending and pending.likely:
+            return self._ask()
+
+        final = seen.settled and not seen.covered
+        decided = lead >= (ZONK_MARGIN if _is_zonk(best, expected) else MARGIN)
+        memory.origins = {role.die.id: role.origin for role in best.roles if role.origin is not None}
+        memory.pending, memory.offered = None, ()
+        if decided and _is_whole(best, final=final) and not _hard_to_read(best, expected):
+            out, sure = best.kind is Kind.OUT, all(die.sure for die in best.thrown)
+            ids = tuple(die.id for die in best.thrown)
+            return self._close(ids, *self._set_aside(best, best.kept, expected), Throw(best.faces, out, sure))
+
+        full_set = next((each for each in explanations if _is_full_set(each, expected)), None)
+        if full_set and odds < ZONK_MARGIN and full_set.cost < nothing.cost + OFFER_MARGIN:
+            memory.offered = tuple(die.id for die in full_set.thrown)
+            return Ruling(offer=full_set.faces, marks=self._marks(memory.offered))
+
+        if throw and odds > -MARGIN:
+            # One die too many may be a misreading, until it has been looked at twice.
+            likely = odds >= MARGIN and (throw.kind is not Kind.TOO_MANY or seen.quiet_s >= SECOND_LOOK_S)
+            # If the same dice may as well be part of a larger throw, the question is where the others are.
+            close = [each for each in explanations if each.cost < throw.cost + ZONK_MARGIN]
+            throw = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
+            kept = () if expected.rules.choose else throw.kept
+            ids, set_aside = tuple(die.id for die in throw.thrown), self._set_aside(throw, kept, expected)
+            memory.pending = Pending(self._doubt(throw, expected), ids, likely, set_aside)
+            all_there = decided and len(best.thrown) == best.count and seen.quiet_s >= THIRD_LOOK_S
+            return self._ask() if final or all_there else Ruling()
+
+        if final or not self._leftovers_are_gone():
+            memory.travel = memory.travel_outside = 0.0
+        return Ruling(self._news_of_hold(nothing, expected) if decided else ())
+
+    def _news_of_hold(self, best: Explanation, expected: Expectation) -> tuple[SetAside, ...]:
+        """Every change to the dice set aside is sent, so that an honest hold and a turned die look alike."""
+        memory, kept = self.memory, best.kept
+        if any(role.die.hidden for role in best.roles) or kept == memory.shown:
+            return ()
+        if not kept and any(each.in_play for each in memory.out_of_view):
+            return ()
+        memory.shown = kept
+        # Dice that are put back count as if none had been set aside.
+        return self._set_aside(best, kept or best_keep(expected.last_throw, expected.rules).dice, expected)
+
+    def _set_aside(self, best: Explanation, kept: Dice, expected: Expectation) -> tuple[SetAside, ...]:
+        in_play = Counter(each.face for each in self.memory.earlier if each.in_play)
+        if expected.waiting or not kept or in_play - Counter(expected.last_throw):
+            return ()
+        return (SetAside(kept, sure=all(role.die.sure for role in best.roles if role.aside)),)
+
+    def _doubt(self, throw: Explanation, expected: Expectation) -> DoubtfulThrow:
+        inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
+        sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
+        left_tray = throw.kind is Kind.OUT or self.memory.travel_outside >= ROLL_OUTSIDE_DIE_WIDTHS[1]
+        if throw.kind is Kind.TOO_MANY and len(inside) > max(expected.counts):
+            doubt = Doubt.TOO_MANY
+        elif throw.kind is not Kind.OUT and not all(die.flat for die in inside):
+            doubt = Doubt.COCKED
+        elif len(inside) < throw.count and len(inside) < max(expected.counts) + (throw.kind is not Kind.TOO_MANY):
+            doubt = Doubt.MISSING
         else:
-            finding = self._short(thrown, outside, sighting)
-            ready = over or (isinstance(finding, Throw) and len(thrown) + len(out) in counts)
-        if not ready:
-            self.waiting = not sighting.settled
-            return []
-        return self._close(finding, thrown, sighting, expected, lawful=lawful)
+            doubt = Doubt.UNREADABLE if _hard_to_read(throw, expected) else Doubt.PLACED
+        return DoubtfulThrow(doubt, sure, unsure, left_tray and doubt is Doubt.MISSING)
 
-    def _gather(self, sighting: Observation) -> list[SeenDie]:
-        landing, dice = self._landing, {}
-        for die in sighting.dice:
-            first = landing.dice.get(die.id)
-            if first and (die.arrival is Arrival.STAYED or first.arrival is not Arrival.SHIFTED):
-                dice[die.id] = replace(die, arrival=first.arrival, travel=first.travel)
-            elif die.arrival is not Arrival.STAYED:
-                late = die.arrival is Arrival.PLACED and landing.stirred
-                dice[die.id] = replace(die, arrival=Arrival.UNCOVERED) if late else die
-        landing.glimpsed |= sighting.glimpsed or any(
-            die.travel >= ROLL for die in landing.dice.values() if die.id not in dice
-        )
-        # A die that strikes a kept one may stop dead, and hand its trail on.
-        landing.glimpsed |= any(die.arrival is Arrival.UNCOVERED for die in dice.values()) and any(
-            die.arrival is Arrival.SHIFTED and die.travel >= LONG_ROLL for die in dice.values()
-        )
-        landing.escaped |= sighting.escaped
-        landing.dice |= dice
-        return list(dice.values())
+    def _ask(self) -> Ruling:
+        pending = self.memory.pending
+        return self._close(pending.ids, *pending.set_aside, pending.doubt) if pending else Ruling()
 
-    def _counts(self, sighting: Observation, expected: Expectation, thrown: list[SeenDie]) -> dict[int, float]:
-        """The lawful numbers of dice, each with the evidence against it. Dice turned in this sweep may add one."""
-        counts = {count: 0.01 * rank for rank, count in enumerate(expected.counts)}
-        if shown := self._aside.shown(sighting, expected, thrown):
-            keep = best_keep(shown.dice, expected.rules)
-            # Several turned dice that nobody saw put down are more likely thrown ones.
-            turned = (Counter(shown.dice) - Counter(expected.last_throw)).total()
-            if keep.points > best_keep(expected.last_throw, expected.rules).points and (shown.sure or turned < 2):
-                counts.setdefault(len(expected.last_throw) - len(keep.dice) or expected.rules.dice, OVERRULED + 0.1)
-        return counts
+    def _close(self, ids: tuple[int, ...], *findings: Finding) -> Ruling:
+        """These dice are the last throw from now on, with any that were waiting for them."""
+        memory = self.memory
+        waited = [each.die.id for each in memory.earlier if each.in_play] if memory.dice_wait else []
+        memory.start_from((*ids, *waited))
+        memory.counted = tuple(die.id for die in memory.dice) if isinstance(findings[-1], Throw) else ()
+        return Ruling(findings, marks=self._marks(ids))
 
-    def _is_throw(
-        self,
-        thrown: list[SeenDie],
-        out: list[SeenDie],
-        sighting: Observation,
-        expected: Expectation,
-        *,
-        lawful: bool,
-        same: bool,
-    ) -> bool:
-        """Whether there is anything here to score or to ask about."""
-        moved = [die for die in thrown if die.arrival is not Arrival.SHIFTED] + out
-        far = max((die.travel for die in moved), default=0.0)
-        if self._aside.explains(moved, sighting, expected):
-            return False
-        if lawful and same:
-            return far >= (LONG_ROLL if len(thrown) > 1 and not self._landing.glimpsed else ROLL)
-        if lawful:
-            return bool(moved) and (far >= ROLL or _mean_travel(thrown) >= TOPPLE or self._landing.glimpsed)
-        if not thrown:
-            due = min(expected.counts)
-            return len(out) >= due or (self._landing.escaped and len(out) + 1 >= due)
-        # Dice that are being gathered get dropped, and one is no throw of six.
-        return far >= LONG_ROLL or _mean_travel(moved) >= ROLL
+    def _marks(self, ids: tuple[int, ...]) -> tuple[Mark, ...]:
+        def mark(die: SeenDie) -> Mark:
+            good = die.sure and die.zone is not Zone.OUTSIDE
+            return Mark(die.x, die.y, die.value, counted=die.id in ids and good, in_doubt=die.id in ids and not good)
 
-    def _whole(self, thrown: list[SeenDie], expected: Expectation, *, same: bool) -> Throw | DoubtfulThrow:
-        dice = tuple(sorted(die.value for die in thrown))
-        if not all(die.flat for die in thrown):
-            return _doubt(Doubt.COCKED, thrown)
-        travels = [die.travel for die in thrown if die.arrival is not Arrival.SHIFTED]
-        weak = max(travels) < ROLL or sum(travels) / len(travels) < (ROLL if len(thrown) < 3 else 1.5)
-        if max(travels) < LONG_ROLL and (weak or (len(thrown) > 1 and same)):
-            return DoubtfulThrow(Doubt.PLACED, (), dice)
-        if _doubt_matters(thrown, expected):
-            return _doubt(Doubt.UNREADABLE, thrown)
-        return Throw(dice, sure=all(die.sure for die in thrown))
-
-    def _short(self, thrown: list[SeenDie], outside: list[SeenDie], sighting: Observation) -> Throw | DoubtfulThrow:
-        if any(die.travel >= ROLL and (die.sure or die.travel >= LONG_ROLL) for die in outside):
-            return Throw(tuple(sorted(die.value for die in thrown)), out=True, sure=all(die.sure for die in thrown))
-        left = self._landing.escaped or any(die.arrival is not Arrival.PLACED for die in outside)
-        stacked = not left and not all(die.flat for die in thrown)
-        return replace(_doubt(Doubt.COCKED if stacked else Doubt.MISSING, thrown), left_tray=left)
-
-    def _no_throw(self, sighting: Observation, expected: Expectation) -> list[Finding]:
-        if sighting.covered and (self._landing.glimpsed or self._landing.stirred):
-            return []  # the rest of a throw may lie under the hand
-        self._landing = _Landing()
-        shown = self._aside.news(sighting, expected)
-        return [shown] if shown else []
-
-    def _close(
-        self, finding: Finding, thrown: list[SeenDie], sighting: Observation, expected: Expectation, *, lawful: bool
-    ) -> list[Finding]:
-        shown: SetAside | None = self._aside.shown(sighting, expected, thrown)
-        if shown:
-            left = len(expected.last_throw) - len(best_keep(shown.dice, expected.rules).dice)
-            # The dice in view must agree with the number thrown, or some were kept where the camera cannot see.
-            if not lawful or (left or expected.rules.dice) != len(thrown) or not self._aside.is_news(shown, expected):
-                shown = None
-        self._aside.note_throw(sighting, thrown, adds=bool(expected.standing))
-        self._landing = _Landing()
-        return [shown, finding] if shown else [finding]
+        return tuple(mark(die) for die in self.memory.dice if not die.hidden)
 
 
-def _mean_travel(dice: list[SeenDie]) -> float:
-    return sum(die.travel for die in dice) / max(1, len(dice))
+def _outcome(explanation: Explanation, expected: Expectation) -> object:
+    """Explanations with the same outcome are no rivals: the players would not care which is right."""
+    if explanation.kind is Kind.THROW:
+        return explanation.count, explanation.turned, _worth(explanation.faces, expected)
+    return Kind.NOTHING if explanation.kind in NO_THROW else explanation.kind
 
 
-def _same_faces(thrown: list[SeenDie], moved_kept: Counter[int], expected: Expectation) -> bool:
-    """Whether these could be the leftover dice of the last throw, only pushed about."""
-    faces = Counter(expected.last_throw)
-    if not (moved_kept or expected.rules.choose):
-        faces -= Counter(best_keep(expected.last_throw, expected.rules).dice)
-    return not Counter(die.value for die in thrown) - faces
+def _worth(faces: Dice, expected: Expectation) -> object:
+    return faces if expected.roll_off else best_keep(expected.waiting + faces, expected.rules)
 
 
-def _doubt(doubt: Doubt, dice: list[SeenDie]) -> DoubtfulThrow:
-    good = [die for die in dice if die.flat and (die.sure or doubt is Doubt.COCKED)]
-    guessed = [die for die in dice if die not in good]
-    return DoubtfulThrow(doubt, tuple(sorted(d.value for d in good)), tuple(sorted(d.value for d in guessed)))
+def _is_zonk(best: Explanation, expected: Expectation) -> bool:
+    scores = expected.roll_off or best_keep(expected.waiting + best.faces, expected.rules).points
+    return best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
 
 
-def _doubt_matters(thrown: list[SeenDie], expected: Expectation) -> bool:
-    """Whether another reading of the unsure dice would give other points, or leave other dice."""
-    readings = [[die.value] if die.sure else {die.value, *(die.rivals or FACES)} for die in thrown]
-    outcomes = set()
-    for number, dice in enumerate(product(*readings)):
-        ways = keeps(expected.standing + dice, expected.rules)
-        outcomes.add(dice if expected.roll_off else tuple((way.points, len(way.dice)) for way in ways))
-        if len(outcomes) > 1 or number > MOST_READINGS:
-            return True
-    return False
+def _is_whole(best: Explanation, *, final: bool) -> bool:
+    return best.kind is Kind.THROW or (best.kind is Kind.OUT and (final or len(best.thrown) == best.count))
+
+
+def _is_full_set(explanation: Explanation, expected: Expectation) -> bool:
+    """With all the dice in hand, no leftovers can vouch for a throw. Such dice are offered, and not asked about."""
+    in_view = not any(die.hidden for die in explanation.thrown)
+    return (
+        explanation.kind is Kind.THROW and in_view and (expected.roll_off or explanation.count == expected.rules.dice)
+    )
+
+
+def _hard_to_read(best: Explanation, expected: Expectation) -> bool:
+    """Whether a die leans, or might show a face that would change the score."""
+    if best.kind is Kind.OUT:
+        return False
+    readings = product(*((die.value, *die.rivals) for die in best.thrown))
+    worth = _worth(best.faces, expected)
+    return not all(die.flat for die in best.thrown) or any(_worth(faces, expected) != worth for faces in readings)

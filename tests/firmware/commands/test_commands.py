@@ -93,7 +93,7 @@ def test_record_saves_readings_and_corrections_but_no_open_turn(zonk, tmp_path):
     def see(*values):
         table.referee.findings = [Throw(values)]
         dice = tuple(SeenDie(at, value, 100.0 * at, 50.0) for at, value in enumerate(values))
-        table.table.see(Observation(table.now, dice, jpeg=bytes(values)))
+        table.table.see(Observation(table.now, dice, picture=lambda: bytes(values)))
         return table.game["throw"]["id"]
 
     with table.store:

@@ -1,0 +1,333 @@
+"""What players really do, as the watcher would tell it to the real referee and table."""
+
+from dataclasses import replace
+from itertools import count
+
+import msgspec
+import pytest
+
+from tests.zonk_table.story import Story
+from zonk_table.errors import RefusedError
+from zonk_table.game.rules import PRESETS
+from zonk_table.referee.memory import Memory
+from zonk_table.referee.observation import Activity, Departure, Observation, SeenDie, Zone
+from zonk_table.referee.referee import Referee
+
+
+class Tray(Story):
+    """Each verb changes the dice in view and takes a second, and `look` shows them to the table.
+
+    Places are in die widths, and no two dice come to lie near each other unless a test says so.
+    """
+
+    def __init__(self, folder, preset="zonk", first=0):
+        super().__init__(folder, referee=Referee())
+        self.dice, self._gone, self._travel, self._ids = [], [], 0.0, count(1)
+        self.start(first=first, **PRESETS[preset].to_json())
+        self.look()
+
+    def add(self, values, zone=Zone.TRAY, heap=False, **how):
+        for value in values:
+            n = next(self._ids)
+            x, y = (n % 3 * 1.3, n // 3 % 2 * 1.3) if heap else (n * 7 % 19, n * 5 % 13 + 20 * (zone is not Zone.TRAY))
+            self.dice.append(SeenDie(n, value, x, y, zone, came_after=self.now - 0.1, came_by=self.now, **how))
+        return self
+
+    def put(self, *values, zone=Zone.HOLD, **how):
+        self.now += 1
+        return self.add(values, zone, **how)
+
+    def roll(self, *values, **how):
+        self.now += 1.5
+        self._travel += 8
+        return self.also(*values, **how)
+
+    def also(self, *values, **how):
+        """More dice of the same throw."""
+        return self.add(values, clearance=4.0, **how)
+
+    def lift(self, *values):
+        self.now += 1
+        for value in values:
+            self.dice.remove(die := next(die for die in self.dice if die.value == value))
+            self._gone.append(Departure(die.id, self.now - 0.2, self.now))
+        return self
+
+    def knock(self, value, widths, to=None):
+        die = next(die for die in self.dice if die.value == value)
+        self._gone.append(Departure(die.id, self.now - 0.3, self.now - 0.2))
+        moved = {"id": next(self._ids), "x": die.x + widths, "came_after": self.now - 0.1, "came_by": self.now}
+        self.dice[self.dice.index(die)] = replace(die, value=to or value, clearance=4.0, **moved)
+        return self
+
+    def change(self, values, **how):
+        self.dice = [replace(die, **how) if die.value in values else die for die in self.dice]
+        return self
+
+    def look(self, **how):
+        how = {"die_px": 1.0, "travel": self._travel, "picture": lambda: b"picture"} | how
+        self.table.see(Observation(self.now, tuple(self.dice), tuple(self._gone), **how))
+        self.table.tick()
+        self._gone, self._travel = [], 0.0
+        return self
+
+    @property
+    def turn(self):
+        """Ada's points, the dice due and the open question."""
+        assert self.sheet("Ada") == []
+        return self.points, self.due, self.game["question"] and self.game["question"]["kind"]
+
+
+@pytest.fixture
+def new_tray(tmp_path_factory):
+    trays = []
+
+    def new(*args, **options):
+        trays.append(Tray(tmp_path_factory.mktemp("tray"), *args, **options))
+        return trays[-1]
+
+    yield new
+    for tray in trays:
+        tray.store.close()
+
+
+@pytest.fixture
+def tray(new_tray):
+    return new_tray()
+
+
+@pytest.fixture
+def thrown(tray):
+    assert tray.roll(1, 5, 2, 3, 3, 4).look().turn == (150, 4, None)
+    return tray
+
+
+@pytest.fixture
+def held(thrown):
+    assert thrown.lift(1, 5).put(1, 5).look().turn == (150, 4, None)
+    return thrown
+
+
+def test_hold_pause_and_throw(held):
+    assert held.lift(2, 3, 3, 4).roll(1, 2, 4, 6).look().turn == (250, 3, None)
+
+
+@pytest.mark.parametrize("zone", list(Zone))
+def test_hold_anywhere_and_throw_in_one_sweep(thrown, zone):
+    assert thrown.lift(1, 5, 2, 3, 3, 4).put(1, 5, zone=zone).roll(1, 2, 4, 6).look().turn == (250, 3, None)
+
+
+@pytest.mark.parametrize("lifted_out_of_view", [(), (1,), (1, 5)])
+def test_kept_dice_may_stay_or_go(thrown, lifted_out_of_view):
+    assert thrown.lift(2, 3, 3, 4, *lifted_out_of_view).roll(1, 2, 4, 6).look().turn == (250, 3, None)
+
+
+@pytest.mark.parametrize("dice", [(1, 5, 2, 3, 3, 4), (1, 1, 5, 5, 2, 3)])
+def test_kept_dice_slid_onto_the_table_while_the_leftovers_are_in_the_hand_are_no_foul(tray, dice):
+    kept = [die for die in dice if die in (1, 5)]
+    before = tray.roll(*dice).look().turn
+    assert tray.lift(*dice).look().roll(*kept, zone=Zone.OUTSIDE).look(travel_outside=5).turn == before
+
+
+def test_nudged_leftovers_are_nothing(held):
+    assert held.knock(2, 2.5).knock(3, 1).knock(4, 2).look(travel=3).turn == (150, 4, None)
+
+
+def test_leftovers_tidied_one_by_one_are_nothing_even_if_one_is_fumbled(held):
+    for old, new in ((2, 2), (3, 6), (3, 3), (4, 4)):
+        held.lift(old).put(new, zone=Zone.TRAY)
+    assert held.look().turn == (150, 4, None)
+
+
+def test_leftovers_that_come_back_with_other_faces_were_thrown_though_none_was_seen_to_roll(held):
+    assert held.lift(2, 3, 3, 4).put(1, 2, 6, 6, zone=Zone.TRAY).look().turn == (250, 3, None)
+
+
+def test_a_turned_die_counts_as_shown_until_it_is_turned_back(held):
+    assert held.lift(2).put(1).look().turn == (250, 3, None)
+    held.dice.reverse()
+    assert held.lift(1).put(2, zone=Zone.TRAY).look().turn == (150, 4, None)
+
+
+def test_a_die_turned_and_the_rest_thrown_in_one_sweep(held):
+    assert held.lift(2).put(1).lift(3, 3, 4).roll(5, 2, 6).look().turn == (300, 2, None)
+
+
+def test_an_honest_hold_and_a_turned_die_look_alike_from_outside(new_tray):
+    def seen_from_outside(thrown):
+        tray, shown = new_tray().roll(*thrown).look(), []
+        tray.lift(*thrown[:3]).put(1, 1, 5).look()
+        shown.append(tray.view.to_json())
+        shown.append(tray.lift(*thrown[3:]).roll(5, 2, 3).look().view.to_json())
+        return shown
+
+    assert seen_from_outside((1, 1, 5, 3, 4, 6)) == seen_from_outside((1, 2, 5, 3, 4, 6))
+
+
+def test_the_last_die_showing_the_same_face_again_is_a_throw(tray):
+    tray.roll(1, 1, 1, 5, 5, 3).look().lift(3).roll(3).look()
+    assert tray.sheet("Ada") == ["Z"]
+
+
+def test_the_last_die_moved_by_hand_is_not(tray):
+    tray.roll(1, 1, 1, 5, 5, 3).look().lift(3).add((3,)).look()
+    assert tray.turn == (1100, 1, None)
+
+
+def test_a_bump_or_an_unsure_look_is_nothing(held):
+    for value in (1, 5, 2, 4):
+        held.knock(value, 0.4)
+    assert held.look().turn == (150, 4, None)
+    assert held.change((2, 3), sure=False).look(sure=False).turn == (150, 4, None)
+
+
+def test_a_hand_that_may_hide_dice_is_waited_for(tray):
+    assert tray.roll(1, 2, 3, 4).look(covered=True).turn == (0, 6, None)
+    assert tray.add((5, 3)).look().turn == (150, 4, None)
+
+
+def test_a_hand_that_hides_none_is_not(tray):
+    assert tray.roll(1, 5, 2, 3, 3, 4).look(covered=True, quiet_s=0).turn == (150, 4, None)
+
+
+def test_dice_that_come_late_make_one_throw(tray):
+    for value in (1, 5, 2, 3, 3):
+        assert tray.roll(value).look(quiet_s=0.6).turn == (0, 6, None)
+    assert tray.roll(4).look(quiet_s=0.1).turn == (150, 4, None)
+
+
+def test_a_kept_die_knocked_onto_another_face_keeps_its_score(held):
+    assert held.lift(2, 3, 3, 4).roll(1, 2, 4, 4).knock(5, 1.5, to=6).look().turn == (250, 3, None)
+
+
+def test_a_die_that_rolls_into_the_hold_corner_counts_and_is_no_cheat(held):
+    assert held.lift(2, 3, 3, 4).roll(2, 4, 6).also(1, zone=Zone.HOLD).look().turn == (250, 3, None)
+    held.act("challenge", player=1)
+    assert held.sheet("Ada") == []
+
+
+def test_a_die_that_tumbles_to_rest_outside_is_a_zonk(tray):
+    tray.roll(1, 1, 1, 2, 3).also(4, zone=Zone.OUTSIDE).look()
+    assert tray.player("Ada")["reasons"] == ["out_of_tray"]
+
+
+@pytest.mark.parametrize(("travel_outside", "likely"), [(0, "in_hand"), (4, "out_of_tray")])
+def test_too_few_dice_and_none_outside_is_asked_about(tray, travel_outside, likely):
+    assert tray.roll(1, 1, 1, 2, 3).look(travel_outside=travel_outside).turn[2] == "missing"
+    assert tray.game["question"]["likely"] == likely
+
+
+def test_even_if_they_are_picked_up_at_once(tray):
+    assert tray.roll(2, 2, 3, 4, 6).look(quiet_s=0.1).turn[2] is None
+    assert tray.lift(2, 2, 3, 4, 6).look(quiet_s=0, covered=True).turn[2] == "missing"
+
+
+def test_a_last_die_that_rolls_out_of_view_is_asked_about(tray):
+    assert tray.roll(1, 1, 1, 5, 5, 3).look().lift(3).roll().look(travel_outside=4).turn[2] == "missing"
+
+
+def test_a_knocked_kept_die_does_not_stand_in_for_one_that_escaped(thrown):
+    assert thrown.lift(2, 3, 3, 4).roll(1, 2, 4).knock(5, 2.5).look(travel_outside=4).turn[2] == "missing"
+
+
+def test_a_spare_die_outside_is_nothing(tray):
+    assert tray.put(6, zone=Zone.OUTSIDE).look().roll(1, 5, 2, 3, 3, 4).look().turn == (150, 4, None)
+    assert tray.lift(2, 3, 3, 4).roll(1, 2, 3).look().turn[2] == "missing"
+
+
+def test_a_cocked_die_is_asked_for_again(tray):
+    assert tray.roll(1, 2, 3, 3, 4).also(6, sure=False, flat=False).look(sure=False).turn[2] == "cocked"
+    assert tray.lift(6).roll(5).look().turn == (150, 4, None)
+    assert tray.lift(2, 3, 3, 4).roll(1, 2, 3, 3).look().turn == (250, 3, None)
+
+
+@pytest.mark.parametrize(("rival", "question"), [(4, None), (5, "unreadable")])
+def test_an_unsure_die_is_asked_about_only_if_it_matters(tray, rival, question):
+    assert tray.roll(1, 2, 2, 3, 3).also(6, sure=False, rivals=(rival,)).look(sure=False).turn[2] == question
+
+
+def test_a_die_too_many_that_the_second_look_does_not_find_is_forgotten(tray):
+    assert tray.roll(1, 5, 2, 3, 3, 4, 6).look(quiet_s=0.05).turn == (0, 6, None)
+    assert tray.lift(6).look(quiet_s=0.3).turn == (150, 4, None)
+
+
+@pytest.mark.parametrize("dice", [(1, 1, 2, 3, 4, 6), (1, 5, 2, 3, 4, 6)])
+def test_all_six_when_four_were_due_is_asked_about(held, dice):
+    assert held.lift(1, 5, 2, 3, 3, 4).roll(*dice).look().turn[2] == "too_many"
+
+
+@pytest.mark.parametrize("dice", [(2, 2, 3, 3, 4, 6), (1, 5, 2, 3, 4, 6)])
+def test_all_six_gathered_and_put_down_in_mid_turn_are_nothing(held, dice):
+    assert held.lift(1, 5, 2, 3, 3, 4).put(*dice, zone=Zone.TRAY, heap=True).look().turn == (150, 4, None)
+
+
+def test_a_full_set_put_down_is_an_offer_that_the_next_throw_replaces(tray):
+    assert tray.put(2, 2, 3, 3, 4, 6, zone=Zone.TRAY).look().game["offer"] == {"dice": [2, 2, 3, 3, 4, 6]}
+    assert tray.lift(2, 2, 3, 3, 4, 6).roll(1, 5, 2, 3, 3, 4).look().turn == (150, 4, None)
+    assert tray.game["offer"] is None
+
+
+def test_dice_that_were_counted_cannot_be_counted_again_until_the_throw_is_undone(thrown):
+    thrown.act("bank")
+    with pytest.raises(RefusedError, match="counted already"):
+        thrown.act("count")
+    thrown.act("undo")
+    thrown.act("undo")
+    thrown.look().act("count")
+    assert thrown.turn == (150, 4, None)
+
+
+def test_count_refuses_another_number_of_dice(tray):
+    with pytest.raises(RefusedError, match="needs six dice, and I can see three dice"):
+        tray.put(1, 2, 3, zone=Zone.TRAY).look().act("count")
+
+
+def test_bank_pressed_while_dice_roll_comes_after_the_throw(tray):
+    tray.roll(1, 1, 1, 2, 3, 4).look().lift(2, 3, 4)
+    tray.table.activity(Activity.ROLLING)
+    tray.tap("bank")
+    assert tray.sheet("Ada") == []
+    tray.roll(5, 2, 3).look().table.activity(Activity.STILL)
+    assert tray.sheet("Ada") == [1050]
+
+
+@pytest.mark.parametrize("in_view", [(2, 3), ()])
+def test_covering_dice_and_pressing_bank_gets_a_question(tray, in_view):
+    tray.roll(1, 1, 1, 2, 3, 4).look().lift(2, 3, 4).look().roll(*in_view).look(covered=True)
+    tray.table.activity(Activity.HAND)
+    tray.tap("bank")
+    tray.wait(7)
+    assert tray.turn[::2] == (1000, "missing")
+
+
+def test_bank_does_not_wait_for_a_hand_that_only_lies_over_the_leftovers(thrown):
+    thrown.change((2, 3, 4), hidden=True).look(covered=True).table.activity(Activity.HAND)
+    thrown.tap("bank")
+    assert thrown.sheet("Ada") == [150]
+
+
+@pytest.mark.parametrize(("kept", "thrown", "turn"), [((1,), 5, (200, 4)), ((1, 5), 4, (250, 3)), ((5,), 5, (150, 4))])
+def test_players_who_choose_show_their_keep_by_the_dice_that_they_throw(new_tray, kept, thrown, turn):
+    tray = new_tray("farkle").roll(1, 5, 2, 3, 4, 4).look().lift(1, 5, 2, 3, 4, 4).put(*kept).look()
+    assert tray.roll(*(1, 2, 3, 6, 6)[:thrown]).look().turn == (*turn, None)
+
+
+@pytest.mark.parametrize("travel_outside", [0, 4])
+def test_a_die_that_escapes_is_not_taken_for_a_second_kept_one(new_tray, travel_outside):
+    tray = new_tray("farkle").roll(1, 5, 2, 3, 4, 4).look().lift(1).put(1).look()
+    assert tray.lift(5, 2, 3, 4, 4).roll(1, 2, 3, 6).look(travel_outside=travel_outside).turn[::2] == (100, "missing")
+
+
+def test_in_the_roll_for_who_starts_a_die_may_knock_the_last_one_and_bounce_out(new_tray):
+    tray = new_tray(first=None).roll(3).look()
+    tray.roll(6, zone=Zone.OUTSIDE).knock(3, 2).look(travel_outside=3)
+    assert (tray.game["phase"], tray.current) == ("roll_off", "Bo")
+    tray.lift(6).roll(5).look()
+    assert (tray.game["phase"], tray.current) == ("playing", "Bo")
+
+
+def test_a_referee_made_from_the_saved_memory_of_another_goes_on_alike(held):
+    held.lift(2, 3, 3, 4).roll(1, 2, 4).look(covered=True)
+    memory = held.referee.memory
+    assert memory.pending
+    assert msgspec.json.decode(msgspec.json.encode(memory), type=Memory) == memory

@@ -1,0 +1,89 @@
+"""The last seconds of motion. The watcher looks back through them to learn when a die came or went."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.watcher.masks import Box, Point
+from vision.watcher.motion import Motion
+
+FRAMES_KEPT = 90
+LONG_AGO_S = 60.0
+# In die widths.
+FACE_RADIUS = 0.55
+FARTHEST_HAND = 4.0
+# Two looks at one die correlate at least this well, whatever the light.
+ALIKE = 0.7
+# One odd frame may be noise, or a die that flies past.
+BARE_FRAMES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    t: float
+    detail: Image
+    hands: Image
+
+
+class History:
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
+        self._moments = deque([Moment(motion.t, motion.detail, motion.hands)], FRAMES_KEPT)
+        self._idle = False
+
+    def note(self) -> None:
+        """Of a run of frames in which nothing moves, only the newest is kept."""
+        motion = self._motion
+        idle = not cv2.countNonZero(motion.moving)
+        if idle and self._idle:
+            self._moments.pop()
+        self._moments.append(Moment(motion.t, motion.detail, motion.hands))
+        self._idle = idle
+
+    def look_of(self, at: Point) -> Image:
+        """How the die at this place looks now."""
+        return self._motion.detail[self._motion.box(at, FACE_RADIUS)].copy()
+
+    def arrival(self, at: Point) -> tuple[float, float, float]:
+        """When this place was last without its die, when the die was first there, and how far off the hands were."""
+        moments = list(reversed(self._moments))
+        first, bare = self._follow(moments, at, self.look_of(at))
+        if bare is None:  # it was not seen to come
+            return moments[-1].t - LONG_AGO_S, moments[first].t, 0.0
+        return moments[bare].t, moments[first].t, min(self._clearance(each, at) for each in moments[first : first + 2])
+
+    def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float]:
+        """When a die that was read here at `seen_at` was last there, and when its place was first without it."""
+        moments = [moment for moment in self._moments if moment.t >= seen_at]
+        last, bare = self._follow(moments, at, look)
+        return moments[last].t if last else seen_at, moments[-1 if bare is None else bare].t
+
+    def _follow(self, moments: list[Moment], at: Point, look: Image) -> tuple[int, int | None]:
+        """Follows a die through the moments, past any hand: the last that shows it, and the next that shows it gone."""
+        last, bare = 0, []
+        for number, shown in enumerate(self._showing(moments, self._motion.box(at, FACE_RADIUS), look)):
+            if shown:
+                last, bare = number, []
+            elif shown is False:
+                bare.append(number)
+                if len(bare) == BARE_FRAMES:
+                    break
+        return last, bare[0] if bare else None
+
+    @staticmethod
+    def _showing(moments: list[Moment], box: Box, look: Image) -> Iterator[bool | None]:
+        """Whether each moment shows the die, or None where a hand may hide it."""
+        for moment in moments:
+            alike = cv2.matchTemplate(moment.detail[box], look, cv2.TM_CCOEFF_NORMED)[0, 0] >= ALIKE
+            yield True if alike else None if moment.hands[box].any() else False
+
+    def _clearance(self, moment: Moment, at: Point) -> float:
+        box = self._motion.box(at, FARTHEST_HAND)
+        rows, columns = np.nonzero(moment.hands[box])
+        pixels = np.hypot(columns + box[1].start - at[0], rows + box[0].start - at[1]).min(initial=math.inf)
+        return min(FARTHEST_HAND, float(pixels) / self._motion.die)

@@ -1,0 +1,57 @@
+"""The one table of weights, and the margins by which an explanation must win.
+
+A weight is how unlikely something is, as minus the natural logarithm of its odds: 2.3 more is ten times less likely.
+A thrown die at any place and with any face costs nothing, so what a throw would give only by luck has a weight below 0.
+`python -m tests.bench.fit` fits the weights to filmed turns.
+"""
+
+WEIGHTS = {
+    # For each thrown die.
+    "thrown, and came beside a hand": 0.4,
+    "thrown into the hold corner": 1.5,
+    "thrown out of the tray": 2.5,
+    "thrown, and now under a hand": 1.5,
+    # For a throw.
+    "no die came clear of the hand": 1.0,
+    "no rolling was seen": 1.0,
+    "the dice lie in a heap": 2.5,
+    "the dice came at different times": 4.0,
+    "a die came before the leftovers went": 5.0,
+    "a leftover still lies there": 4.0,
+    "the kept dice are out of view": 0.7,
+    "only some kept dice are in view": 3.0,
+    "a die is missing": 4.0,
+    "a die may be on its way": 2.5,
+    "a die may be under the hand": 0.7,
+    "a further die is missing": 0.7,
+    "all the dice when fewer were due": 3.5,
+    "too many dice": 6.0,
+    # For each die that was moved and not thrown.
+    "carried to the kept dice": -3.0,
+    "a kept die carried elsewhere": -1.0,
+    "a leftover carried": -0.3,
+    "a leftover was long away": 2.5,
+    "turned to a better face": 4.5,
+    "fumbled to another face": 5.0,
+    "put down clear of any hand": 4.0,
+    "put down during the throw": 3.0,
+    "knocked or pushed": -3.0,
+    "each die width knocked": 0.5,
+    "each die width pushed": 1.3,
+    "knocked, yet long away": 5.5,
+    "tipped to another face": 4.0,
+    # For each die that comes from nowhere.
+    "put down between turns": 0.5,
+    "put down outside the tray": 1.5,
+    "put down in mid-turn": 5.0,
+    "perhaps no die at all": 2.5,
+    # For the whole explanation.
+    "all gathered and put down": 2.0,
+    "rolling that no throw explains": 3.0,
+    "rolling outside that no die explains": 1.5,
+}
+
+MARGIN = 1.5
+ZONK_MARGIN = 2.5
+# A full set is offered unless it is this much likelier that the dice were only moved.
+OFFER_MARGIN = 8.0
