@@ -24,7 +24,7 @@ def logo(seed: int) -> Image:
     """How much ink, 0-1, lies on each point of the face."""
     rng = np.random.default_rng(seed)
     while True:
-        ink = np.zeros((LOGO_PX, LOGO_PX), np.uint8)
+        ink: Image = np.zeros((LOGO_PX, LOGO_PX), np.uint8)
         (_figure, _figure, _head, _head, _star, _letters)[rng.integers(6)](rng, ink)
         if rng.random() < 0.15:
             cv2.circle(ink, (_MIDDLE, _MIDDLE), int(rng.integers(21, 26)), (1,), int(rng.integers(1, 4)))
