@@ -9,13 +9,11 @@ from typing import Any, Self
 import gpiozero
 
 from firmware.panel import lamps, tunes
-from firmware.panel.chip import PanelError, pi_factory
+from firmware.panel.chip import PanelError
 from firmware.panel.pins import BUTTONS, LAMPS, Pins, describe
 from firmware.panel.wiring_test import WiringTest
 from zonk_table.sounds import Cue
 from zonk_table.view.table import View
-
-__all__ = ["Panel", "PanelError", "pi_factory"]
 
 BOUNCE_S = 0.02  # lgpio waits this long for a steady level, and drops any tap that is shorter
 SILENT_HZ = 100  # lgpio times PWM in software, and goes on waking for each period while the buzzer is silent

@@ -14,6 +14,7 @@ from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings
 from zonk_table.errors import RefusedError
+from zonk_table.storage.archive import write_backup
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +84,6 @@ class Upkeep:
         self._button_rules.choose(rules)
 
     def write_backup(self, target: Path) -> None:
-        from zonk_table.storage.archive import write_backup
-
         with self._heavy_work:
             write_backup(self._settings.data, self._settings.calibration_path, target)
 
