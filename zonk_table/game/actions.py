@@ -10,7 +10,6 @@ from zonk_table.errors import MalformedError
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Finding
 from zonk_table.game.names import checked_name, name_is_taken
-from zonk_table.game.names import name_key as name_key
 from zonk_table.game.rules import MOST_POINTS, PRESETS, STEP_POINTS, Rules, Score, parse_rules
 from zonk_table.game.state import SEATS
 from zonk_table.parsing import FieldError, parse

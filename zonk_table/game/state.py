@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import accumulate, pairwise
 
-from zonk_table.game.events import Asked, Held, Judged, Reason, StandingChanged, Thrown, ThrowQueued
+from zonk_table.game.events import Asked, Held, Judged, Reason, Thrown, ThrowQueued
 from zonk_table.game.findings import Doubt
 from zonk_table.game.rules import STEP_POINTS, HotDice, Rules
 from zonk_table.game.scoring import Dice, Keep, keeps
@@ -186,10 +186,6 @@ class State:
         if self.roll_off:
             return 1
         return (self.turn.throws[-1].left if self.turn.throws else 0) or self.rules.dice
-
-    @property
-    def standing(self) -> StandingChanged:
-        return StandingChanged(self.target, self.winner, self.last_round)
 
     @property
     def undecided(self) -> Verdict | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from zonk_table.game import odds
 from zonk_table.game.cheating import challengeable, challenges_left
@@ -248,48 +248,3 @@ def _played_turns(state: State) -> Iterator[parts.PlayedTurn]:
             for throw in entry.throws
         )
         yield parts.PlayedTurn(entry.player, index, entry.points or "Z", entry.reason, throws)
-
-
-# Until the Table has moved to the typed view.
-def game_json(game: Game) -> Json:
-    return game_view(game).to_json()
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    """`cue` is a number that changes when there is something to sound, and that sound's name."""
-
-    version: int = 0
-    game: Json | None = None
-    lobby: Json | None = None
-    faults: list[Json] = field(default_factory=list)
-    cue: tuple[int, str] | None = None
-    naming: str | None = None
-
-    def to_json(self) -> Json:
-        return {name: getattr(self, name) for name in ("version", "game", "lobby", "faults", "naming")}
-
-
-def public_pictures(game: Json) -> set[int]:
-    shown = [part.get("picture") for part in (game["throw"], game["question"], game["last_event"]) if part]
-    for throw in game["verdict"]["throws"] if game["verdict"] else ():
-        shown += [throw["before"], throw["after"]]
-    return {picture for picture in shown if picture is not None}
-
-
-def cue_of(game: Json) -> str | None:
-    """The sound of the step that led to this game. Holding dice is silent, unless it makes hot dice."""
-    kind = game["last_event"]["type"]
-    if kind == "hold":
-        return None
-    if game["question"]:
-        return "question"
-    if game["phase"] == Phase.OVER:
-        return None if game["closed"] else "win"
-    if kind in ("zonk", "foul") or (kind == "verdict" and game["last_event"]["guilty"]):
-        return "zonk"
-    if kind in ("throw", "hold", "correct") and game["turn"]["hot_dice"]:
-        return "hot_dice"
-    if kind == "throw" and not game["turn"]["points"] and game["phase"] == Phase.PLAYING:
-        return "turn"
-    return {"hold": None, "throw": "throw", "correct": "throw", "bank": "bank", "turned": "refused"}.get(kind, "turn")

@@ -8,7 +8,6 @@ from msgspec import Struct
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
-from zonk_table.view.encoding import Json as Json
 
 
 class NoticeType(StrEnum):

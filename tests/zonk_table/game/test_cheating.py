@@ -9,6 +9,8 @@ from zonk_table.game.actions import Close
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
 from zonk_table.inputs import PhoneSeat
+from zonk_table.storage.history import History
+from zonk_table.view.game import game_view
 
 
 @pytest.fixture
@@ -172,7 +174,8 @@ def everything_public(story):
     table = story.table
     pictures = [table.picture(number) for number in range(12)]
     lamps = [lit(table.view, tenth / 10) for tenth in range(30)]
-    return table.view, pictures, lamps
+    history = History(story.store)
+    return table.view, pictures, lamps, history.games()[0].players, game_view(history.game(1).game)
 
 
 throws = st.lists(st.integers(1, 6), min_size=6, max_size=6)
