@@ -23,7 +23,7 @@ export function controls() {
   if (!me.paired) return [note(game), button(t("pair"), openPairing, { class: "small" })];
   if (game.closed) return [];
   const live = game.phase !== "over" && !game.paused;
-  return [live && typing.shown() && throwKeypad(game), dock(game), note(game), h("div.row.fill.others", live && otherMoves(game), table.camera && small("thatWasWrong", reportMistake))];
+  return [live && typing.shown() && throwKeypad(game), dock(game), note(game), live && otherMoves(game), table.camera && cameraMoves(live)];
 }
 
 const small = (label, onclick, props = {}) => button(t(label), onclick, { class: "small", ...props });
@@ -31,17 +31,27 @@ const small = (label, onclick, props = {}) => button(t(label), onclick, { class:
 function otherMoves(game) {
   const playing = game.phase === "playing";
   const scoring = playing && !game.question && game.turn.points > 0;
-  return [
+  return h(
+    "div.row.moves",
     scoring && mayPad(game) && tally(game),
     playing && small("foul", openFoul, { "data-about": outsideMoves() }),
-    !typing.needed() && small("countAsTheyLie", countDice, { "data-about": outsideMoves() }),
-    !typing.needed() && small("typeThrow", typing.toggle, { "aria-pressed": typing.shown() }),
     playing && typing.shown() && game.rules.cheating === "witness" && small("hold", openHold, { disabled: !scoring || Boolean(game.turn.waiting) }),
     // While a tap on a die keeps it, it cannot also correct it.
     keepChoice(game) && small("correct", openRetyping),
     mySeat() === null && small("takeSeat", openSeats),
-  ];
+  );
 }
+
+/** What to do when the camera has missed a throw, or has got one wrong. */
+const cameraMoves = (live) =>
+  h(
+    "div.row.moves",
+    live && !typing.needed() && [
+      small("countAsTheyLie", countDice, { "data-about": outsideMoves() }),
+      small("typeThrow", typing.toggle, { "aria-pressed": typing.shown() }),
+    ],
+    small("thatWasWrong", reportMistake),
+  );
 
 function dock(game) {
   // What these buttons would do changes with every move, though their words may not.

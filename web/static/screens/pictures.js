@@ -10,15 +10,17 @@ const RING = 1 / 40;
 export const pictureUrl = (id) => `/ui/pictures/${id}`;
 
 let measured = {};
+let gone = null;
 
 /** An old picture may be gone, and then leaves no hole. `marks` are dice to ring, in the picture's pixels. */
 export function picture(id, alt, marks = []) {
-  if (id == null || !state.me.paired) return null;
+  if (id == null || id === gone || !state.me.paired) return null;
   const measure = ({ target }) => {
+    if (!target.isConnected) return; // Each drawing makes a copy to compare with, and that loads too.
     if (marks.length) measured = { id, width: target.naturalWidth, height: target.naturalHeight };
     redraw();
   };
-  const image = h("img", { src: pictureUrl(id), alt, onload: measure, onerror: ({ target }) => (target.parentNode.style.display = "none") });
+  const image = h("img", { src: pictureUrl(id), alt, onload: measure, onerror: ({ target }) => target.isConnected && ((gone = id), redraw()) });
   return h("a.evidence", { href: pictureUrl(id), target: "_blank", key: id }, image, measured.id === id && rings(marks, measured));
 }
 
