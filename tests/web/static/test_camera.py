@@ -15,7 +15,7 @@ from zonk_table.referee.ruling import Mark
 def see(table, referee, jpeg):
     def show(*findings, offer=None, marks=()):
         referee.findings, referee.offer, referee.marks = findings, offer, marks
-        table.see(Observation(0, (), jpeg=jpeg))
+        table.see(Observation(0, (), picture=lambda: jpeg))
 
     return show
 

@@ -18,7 +18,7 @@ const percents = new Intl.NumberFormat(lang, { style: "percent" });
 export const num = (value) => numbers.format(value);
 export const percent = (value) => percents.format(value);
 export const list = (items) => new Intl.ListFormat(lang === "en" ? "en-GB" : lang).format(items);
-export const dateTime = (time) => new Date(time).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
+export const dateTime = (time) => new Date(time).toLocaleString(lang === "en" ? (preferred ?? lang) : lang, { dateStyle: "medium", timeStyle: "short" });
 export const has = (key) => key in words;
 
 /** The words for `key`, with {0}, {1} filled in. A pair of texts is for one and for many of {0}. */

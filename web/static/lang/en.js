@@ -1,6 +1,9 @@
 // English. The table's own sentences (refusals, faults, questions, warnings) are English already.
 
+import table from "./table.en.js";
+
 export default {
+  ...table,
   close: "Close",
   done: "Done",
   save: "Save",

@@ -1,6 +1,9 @@
 // Norsk bokmål. The last part translates the table's own sentences, by their codes.
 
+import table from "./table.nb.js";
+
 export default {
+  ...table,
   close: "Lukk",
   done: "Ferdig",
   save: "Lagre",

@@ -15,6 +15,7 @@ import { openPlayers } from "./players.js";
 import { openRules } from "./rules.js";
 import { openSetup } from "./setup.js";
 import { speechSwitch } from "./speech.js";
+import { openTable } from "./table.js";
 
 export function openMenu() {
   openDialog(t("menu"), () => {
@@ -36,6 +37,7 @@ export function openMenu() {
         me.paired && button(t("phones"), openPhones),
         me.paired && table.camera && button(t("liveView"), openLiveView),
         me.paired && table.camera && button(t("calibrate"), openCalibration),
+        me.paired && button(t("table.title"), openTable),
       ),
       speechSwitch(),
       !staysAwake() && h("p.hint", t("keepScreenOn")),
