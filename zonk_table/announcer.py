@@ -19,12 +19,18 @@ class Announcer:
     """`view` is replaced whenever anything in it changes. `offer_version` is the first to show the newest offer."""
 
     def __init__(
-        self, session: GameSession, tray: TrayState, presses: Presses, feedback: Feedback, listeners: Sequence[Listener]
+        self,
+        session: GameSession,
+        tray: TrayState,
+        presses: Presses,
+        feedback: Feedback,
+        listeners: Sequence[Listener],
+        offer_version: int = 0,
     ) -> None:
         self._session, self._tray, self._presses, self._feedback = session, tray, presses, feedback
         self._listeners = listeners
         self.view = self._build()
-        self.offer_version = 0
+        self.offer_version = offer_version
 
     def publish(self) -> None:
         old, new = self.view, self._build()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from zonk_table.errors import RefusedError, StorageError
 from zonk_table.game import actions as a
@@ -19,21 +19,33 @@ from zonk_table.view.game import GameView, game_view
 from zonk_table.view.notices import headline_of
 
 
+@dataclass(frozen=True, slots=True)
+class SessionMemory:
+    """`played_version` is the one that first showed the newest public step."""
+
+    version: int
+    played_version: int
+    timer: Timer | None
+
+
 class GameSession:
     """`shown` is the public part of `game`, and `version` rises with every public change.
 
     Each write says whether that version shows something `passing`, which a restart would lose, such as a fault.
     """
 
-    def __init__(self, store: Store, time: InputTime) -> None:
+    def __init__(self, store: Store, time: InputTime, resume: SessionMemory | None = None) -> None:
         self._store, self._time = store, time
-        self.version = self._played_version = store.version
-        self.timer: Timer | None = None
+        resume = resume or SessionMemory(store.version, store.version, None)
+        self.version, self._played_version, self.timer = resume.version, resume.played_version, resume.timer
         self._show(store.latest, game_view(store.latest) if store.latest else None)
 
     @property
     def state(self) -> State | None:
         return self.game.state if self.game else None
+
+    def memory(self) -> SessionMemory:
+        return SessionMemory(self.version, self._played_version, self.timer)
 
     def require_game(self) -> Game:
         if not self.game:

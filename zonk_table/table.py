@@ -12,6 +12,7 @@ from zonk_table.announcer import Announcer
 from zonk_table.buttons.gestures import Gesture, Gestures
 from zonk_table.buttons.names import Button
 from zonk_table.buttons.presses import Asked, Command, Presses
+from zonk_table.checkpoint import Checkpoint
 from zonk_table.errors import RefusedError, ZonkError
 from zonk_table.faults import Fault
 from zonk_table.feedback import Feedback
@@ -44,7 +45,8 @@ class Options:
 class Table:
     """Every input goes through `take`, and all that is public comes out as `view`.
 
-    The other methods that change something only stamp an input with the time and take it.
+    The other methods that change something only stamp an input with the time and take it. To `resume` from a
+    checkpoint, the store must hold the game as it was then.
     """
 
     def __init__(
@@ -55,18 +57,24 @@ class Table:
         referee: Referee | None = None,
         options: Options | None = None,
         listeners: Sequence[Listener] = (),
+        resume: Checkpoint | None = None,
     ) -> None:
         options = options or Options()
         self.now, self.store = clock, store
         self._lock = Condition()
-        self._time = time = i.InputTime(clock())
-        self._session = session = GameSession(store, time)
-        self._tray = tray = TrayState(referee or Referee(), time)
+        self._time = time = i.InputTime(resume.t if resume else clock())
+        self._session = session = GameSession(store, time, resume.session if resume else None)
+        self._tray = tray = TrayState(referee or Referee(), time, resume.tray if resume else None)
         self._gestures = Gestures()
-        self._presses = presses = Presses(options.rules, seat_buttons=options.seat_buttons)
+        self._presses = presses = Presses(
+            options.rules, resume.presses if resume else None, seat_buttons=options.seat_buttons
+        )
         self._feedback = feedback = Feedback(time)
-        feedback.set_fault(Fault.RESTORED, store.notice)
-        self._announcer = announcer = Announcer(session, tray, presses, feedback, listeners)
+        for fault, text in (resume.faults if resume else {Fault.RESTORED: store.notice}).items():
+            feedback.set_fault(fault, text)
+        self._announcer = announcer = Announcer(
+            session, tray, presses, feedback, listeners, resume.offer_version if resume else 0
+        )
         self._play = Play(session, tray, presses, feedback, announcer, time, dice_cup=options.dice_cup)
         self._gate = Gate(self._play, tray, presses, announcer, time)
 
@@ -145,6 +153,20 @@ class Table:
     def has_unfinished_move(self) -> bool:
         """Whether a press or request still waits, for the dice or for a seat button."""
         return self._gate.has_waiting or self._presses.naming is not None
+
+    def checkpoint(self) -> Checkpoint | None:
+        """None in the middle of a press or of a wait. A listener may call this from `took`."""
+        with self._lock:
+            if self.has_unfinished_move or self._presses.ending or not self._gestures.is_idle(self._time.t):
+                return None
+            return Checkpoint(
+                self._time.t,
+                self._session.memory(),
+                self._tray.memory(),
+                self._presses.memory,
+                self._feedback.faults,
+                self._announcer.offer_version,
+            )
 
     def wait(self, seen: View, timeout_s: float) -> View:
         """The view, as soon as it is another than `seen`."""

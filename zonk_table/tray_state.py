@@ -1,11 +1,13 @@
 """What the Table knows of the tray. It puts each observation to the referee, with what the game expects."""
 
-from dataclasses import asdict
+from copy import deepcopy
+from dataclasses import asdict, dataclass
 
 from zonk_table.game.expectation import expectation
 from zonk_table.game.scoring import Dice
 from zonk_table.game.state import Phase, State
 from zonk_table.inputs import InputTime, Photo
+from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
 from zonk_table.referee.ruling import Ruling
@@ -16,14 +18,25 @@ def follows_tray(state: State | None) -> bool:
     return state is not None and state.phase is not Phase.OVER and not state.paused
 
 
+@dataclass(frozen=True, slots=True)
+class TrayMemory:
+    """A new Table is handed `Referee(referee)`, and takes the rest itself."""
+
+    baseline: int
+    activity: Activity
+    offer: Dice | None
+    offered_at: float
+    referee: Memory
+
+
 class TrayState:
     """`baseline` rises whenever the dice that lie in the tray must not be taken for a throw."""
 
-    def __init__(self, referee: Referee, time: InputTime) -> None:
-        self.baseline = 0
-        self.activity = Activity.STILL
-        self.offer: Dice | None = None
-        self.offered_at = time.t
+    def __init__(self, referee: Referee, time: InputTime, resume: TrayMemory | None = None) -> None:
+        self.baseline = resume.baseline if resume else 0
+        self.activity = resume.activity if resume else Activity.STILL
+        self.offer = resume.offer if resume else None
+        self.offered_at = resume.offered_at if resume else time.t
         self._referee, self._time = referee, time
         self._observation: Observation | None = None
 
@@ -36,6 +49,9 @@ class TrayState:
         """Whether the referee waits for more than it has seen, even if nothing moves."""
         return self._referee.under_way(Activity.STILL)
 
+    def memory(self) -> TrayMemory:
+        return TrayMemory(self.baseline, self.activity, self.offer, self.offered_at, deepcopy(self._referee.memory))
+
     def new_baseline(self) -> None:
         self.baseline += 1
         self.activity, self.offer, self._observation = Activity.STILL, None, None
@@ -46,7 +62,8 @@ class TrayState:
         return self._noted(self._referee.judge(observation, expectation(state)))
 
     def stop_waiting(self, state: State) -> Ruling:
-        return self._noted(self._referee.stop_waiting(expectation(state)))
+        ruling = self._referee.stop_waiting(expectation(state))
+        return self._noted(ruling if ruling.findings else Ruling(offer=ruling.offer or self.offer))
 
     def count(self, state: State) -> Ruling:
         return self._noted(self._referee.count(expectation(state)))

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 
 from firmware.runtime.camera_feed import CameraFeed
 from vision.frame import Frame
 from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
+from zonk_table.checkpoint import Checkpoint
 from zonk_table.game.actions import Answer
 from zonk_table.listener import Listener
 from zonk_table.referee.referee import Referee
@@ -29,9 +31,11 @@ class Playback:
         options: Options | None = None,
         listeners: Sequence[Listener] = (),
         answer_likely: bool = False,
+        resume: Checkpoint | None = None,
     ) -> None:
-        self.t = 0.0
-        self.table = Table(store, lambda: self.t, referee=referee or Referee(), options=options, listeners=listeners)
+        self.t = resume.t if resume else 0.0
+        referee = referee or Referee(deepcopy(resume.tray.referee) if resume else None)
+        self.table = Table(store, lambda: self.t, referee=referee, options=options, listeners=listeners, resume=resume)
         self._feed = CameraFeed(self.table, watcher)
         self._answer_likely = answer_likely
         self._presses: deque[tuple[float, Button]] = deque()

@@ -4,6 +4,7 @@ from zonk_table.buttons.names import Button
 from zonk_table.errors import RefusedError
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
+from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
@@ -20,6 +21,7 @@ class ToldReferee:
 
     findings = pending = marks = ()
     offer = None
+    memory = Memory()
 
     def judge(self, observation, expected):
         self.expected, self.pending = expected, ()
@@ -50,10 +52,15 @@ class Story:
         self.referee, self.listeners, self.options = referee or ToldReferee(), listeners, Options(**options)
         self.open()
 
-    def open(self):
+    def open(self, resume=None):
         self.store = Store(self.folder)
         self.table = Table(
-            self.store, lambda: self.now, referee=self.referee, options=self.options, listeners=self.listeners
+            self.store,
+            lambda: self.now,
+            referee=self.referee,
+            options=self.options,
+            listeners=self.listeners,
+            resume=resume,
         )
 
     def restart(self):

@@ -3,11 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.zonk_table.story import Story, ToldReferee
+from tests.zonk_table.story import NOTHING, Story, ToldReferee
 from zonk_table.buttons.names import Button
+from zonk_table.checkpoint import Checkpoint
 from zonk_table.errors import ZonkError
 from zonk_table.faults import Fault
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
@@ -91,3 +93,18 @@ def test_every_request_is_answered_and_the_same_inputs_play_the_same_game(moves)
                     copy.referee.findings, copy.referee.offer = findings, offer
                 copy.table.take(taken)
             assert (copied.steps, copy.view) == (journal.steps, table.view)
+
+
+def test_a_table_resumed_from_a_checkpoint_remembers_what_is_not_in_the_log(table):
+    table.start(turn_seconds=30)
+    table.see_throw(*NOTHING)
+    table.see(offer=(1, 2, 2, 4, 5, 6))
+    table.tap("seat1")
+    assert table.table.checkpoint() is None
+    table.wait(1)
+    before, saved = table.game, msgspec.json.encode(table.table.checkpoint())
+    table.store.close()
+    table.open(resume=msgspec.json.decode(saved, type=Checkpoint))
+    assert table.game == before
+    table.press("zonk")
+    assert (table.sheet("Bo"), table.view.refusal.code) == ([], "turn_ended")

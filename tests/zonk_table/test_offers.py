@@ -118,3 +118,11 @@ def test_a_new_baseline_ends_the_offer_and_what_was_seen_before_it(table, cause)
     table.referee.offer = (1, 1, 1, 2, 3)
     table.table.see(Observation(table.now, ()), baseline)
     assert (table.game["offer"], table.points) == (None, 100)
+
+
+def test_an_offer_outlasts_a_hand_that_rests_on_the_tray(offered, monkeypatch):
+    monkeypatch.setattr(offered.referee, "under_way", lambda activity: activity is Activity.HAND)
+    offered.table.activity(Activity.HAND)
+    offered.press("bank")
+    offered.wait(5)
+    assert offered.points == 150

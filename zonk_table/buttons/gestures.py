@@ -39,6 +39,10 @@ class Gestures:
         self._released_at: dict[Button, float] = {}
         self._chord_since: float | None = None
 
+    def is_idle(self, now: float) -> bool:
+        """Whether no earlier edge can change what the next one means."""
+        return not self._down_since and all(now - t >= DOUBLE_PRESS_S for t in self._released_at.values())
+
     def edge(self, button: Button, down: bool, t: float) -> list[Gesture]:
         found = self.tick(t)
         if down:

@@ -1,6 +1,5 @@
 """From gestures to what the players ask for. Some requests take two presses, so this remembers the first."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -29,6 +28,7 @@ CONFIRM_END_S = 6.0
 SAME_ZONK_S = {Source.CAMERA: 8.0, Source.PHONE: 4.0, Source.BUTTON: 2.0, Source.TIMER: 4.0}
 # For this long after a throw, naming someone else as the offender says that the throw was theirs.
 STRAY_THROW_S = 15.0
+_LONG_AGO = -1e9  # JSON has no infinity
 
 
 class Command(Enum):
@@ -52,22 +52,32 @@ class Call:
     named: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class PressMemory:
+    """The seats taken for the next game, and the times in the game that change what a press means."""
+
+    lobby: frozenset[int] = frozenset()
+    asked_at: float = _LONG_AGO
+    thrown_at: float = _LONG_AGO
+    same_zonk_until: float = _LONG_AGO
+
+
 Asked = a.Action | a.Start | Call | Command
 
 
 class Presses:
-    """`lobby` is the seats taken for the next game. `rules` gives that game's rules.
+    """`rules` gives the rules for a new game. Without `seat_buttons`, ZONK and CHEAT wait for no seat."""
 
-    Without `seat_buttons`, ZONK and CHEAT wait for no seat.
-    """
-
-    def __init__(self, rules: Callable[[], Rules], *, seat_buttons: bool) -> None:
-        self.lobby: frozenset[int] = frozenset()
+    def __init__(self, rules: Callable[[], Rules], resume: PressMemory | None = None, *, seat_buttons: bool) -> None:
+        self.memory = resume or PressMemory()
         self._rules = rules
         self._seat_buttons = seat_buttons
         self._naming: Call | None = None
         self._end_by: float | None = None
-        self._asked_at = self._thrown_at = self._same_zonk_until = -math.inf
+
+    @property
+    def lobby(self) -> frozenset[int]:
+        return self.memory.lobby
 
     @property
     def naming(self) -> Button | None:
@@ -81,17 +91,18 @@ class Presses:
 
     def follow(self, step: Step, now: float) -> None:
         """Notes a public step of the game. Play that goes on shows that nobody meant to end it."""
-        self.lobby, self._end_by = frozenset(), None
+        memory, self._end_by = replace(self.memory, lobby=frozenset()), None
         for event in step.events:
             match event:
                 case e.Asked() | e.Judged() | e.Undone():
-                    self._asked_at = now
+                    memory = replace(memory, asked_at=now)
                 case e.Thrown():
-                    self._thrown_at, self._same_zonk_until = now, -math.inf
+                    memory = replace(memory, thrown_at=now, same_zonk_until=_LONG_AGO)
                 case e.Zonked():
-                    self._same_zonk_until = now + SAME_ZONK_S[step.source]
+                    memory = replace(memory, same_zonk_until=now + SAME_ZONK_S[step.source])
                 case e.Started():
-                    self._naming, self._same_zonk_until = None, -math.inf
+                    memory, self._naming = PressMemory(), None
+        self.memory = memory
 
     def tick(self, now: float) -> list[tuple[Button, Asked]]:
         """A press of ZONK or CHEAT that no seat button has followed in time."""
@@ -136,12 +147,12 @@ class Presses:
         """What BANK or ZONK does, now that the dice are at rest. Raises RefusedError."""
         if call.button is Button.BANK:
             return a.Count() if offer and not state.bankable else a.Bank()
-        just_zonked = call.entries != len(state.sheet) or call.t < self._same_zonk_until
+        just_zonked = call.entries != len(state.sheet) or call.t < self.memory.same_zonk_until
         if just_zonked and state.sheet and call.named in (None, state.sheet[-1].player):
             raise RefusedError("That turn has already ended.", "turn_ended")
         if call.named is None and open_question(state):
             raise RefusedError("The table's question must be answered first.", "question_open")
-        return meanings.called_foul(state, call.named, fresh_throw=call.t - self._thrown_at < STRAY_THROW_S)
+        return meanings.called_foul(state, call.named, fresh_throw=call.t - self.memory.thrown_at < STRAY_THROW_S)
 
     def _held(self, button: Button, state: State | None, now: float) -> Asked | None:
         if button is Button.ZONK:
@@ -162,7 +173,7 @@ class Presses:
                 raise RefusedError("A game needs two players.", "two_players")
             return meanings.new_game(self.lobby, last, self._rules())
         if meant is not Meaning.NOTHING:
-            self.lobby = meanings.lobby_after(self.lobby, meant, button)
+            self.memory = replace(self.memory, lobby=meanings.lobby_after(self.lobby, meant, button))
         return None
 
     def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Asked | None:
@@ -173,7 +184,7 @@ class Presses:
                     return _complete(call)
                 self._naming = call
             case Meaning.GO_ON | Meaning.SAY_FOUL:
-                if (question := open_question(state)) and press.t - self._asked_at >= QUESTION_AGE_S:
+                if (question := open_question(state)) and press.t - self.memory.asked_at >= QUESTION_AGE_S:
                     return a.Answer(question.id, question.bank if meant is Meaning.GO_ON else question.zonk)
             case Meaning.UNDO:
                 return Command.TAKE_BACK

@@ -1,0 +1,20 @@
+"""What a Table remembers besides its game. With the game's steps and the inputs that follow, play can be repeated."""
+
+from dataclasses import dataclass
+
+from zonk_table.buttons.presses import PressMemory
+from zonk_table.faults import Fault
+from zonk_table.session import SessionMemory
+from zonk_table.tray_state import TrayMemory
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """Plain data, as it stood at time `t`. The tray's part shows which dice were turned, so it is a secret."""
+
+    t: float
+    session: SessionMemory
+    tray: TrayMemory
+    presses: PressMemory
+    faults: dict[Fault, str]
+    offer_version: int
