@@ -14,7 +14,7 @@ with subprocess.Popen([zonk, "demo"], stdout=subprocess.PIPE, text=True) as demo
     try:
         url = re.match(r"http://127\.0\.0\.1:\d+", demo.stdout.readline())[0]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        for path in ("/", "/ui/static/main.js", "/ui/demo/demo.js", "/api/game"):
+        for path in ("/", "/ui/static/main.js", "/ui/demo/demo.js", "/ui/state"):
             assert direct.open(url + path, timeout=60).read(), path
     finally:
         demo.terminate()

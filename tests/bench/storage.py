@@ -1,5 +1,6 @@
-"""Does the table slow down as games pile up, or as one game grows long? And how long do odds take to prepare?"""
+"""Does the table slow down as games pile up, or as one game grows long? What do upkeep and the odds cost?"""
 
+import json
 import random
 import shutil
 import sqlite3
@@ -9,49 +10,74 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.zonk_table.storage.damage import released
 from web.access.pairing import Pairing
 from web.app import create_app
 from zonk_table.game import odds
+from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.rules import PRESETS, parse_rules
+from zonk_table.storage.archive import write_backup
+from zonk_table.storage.backups import back_up
+from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
 from zonk_table.table import Table
 
 ROUNDS = 60
+FEW, MANY = 10, 10_000
 LONG_GAME = 2000
-ENDLESS = {"players": ["Ada", "Bo"], "first": 0, "rules": {"target": 100_000, "end": "reach"}}
 
 
-def move(game, rng):
-    if game["turn"]["can_bank"] and rng.random() < 0.4:
+def endless(*players):
+    return parse_start({"players": list(players), "first": 0, "rules": {"target": 100_000, "end": "reach"}})
+
+
+def move(table, rng):
+    turn = table.view.game.turn
+    if turn.can_bank and rng.random() < 0.4:
         return {"type": "bank"}
-    return {"type": "roll", "dice": rng.choices(range(1, 7), k=game["turn"]["dice_to_roll"])}
+    return {"type": "roll", "dice": rng.choices(range(1, 7), k=turn.dice_to_roll)}
 
 
-def timed(work):
-    began = time.perf_counter()
+def timed(work, clock=time.perf_counter):
+    began = clock()
     work()
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def fill(folder, games, rng):
-    """One real game of 200 actions, copied under other players' names."""
-    with Store(folder) as store:
+    """One real game of 200 actions, copied under other players' names into a file of format 1."""
+    with Store(folder / "played") as store:
         table = Table(store)
-        table.start(ENDLESS)
+        table.start(endless("Ada", "Bo"))
         for _ in range(200):
-            table.act(move(table.view.game, rng))
-        table.start(ENDLESS)
+            table.act(parse_action(move(table, rng)))
+        table.start(endless("Ada", "Bo"))
+        played = store.use("read the game", lambda database: database.game(1))
+    shutil.copy(released("zilch", folder / "released") / "games.db", folder)
+    summary = json.dumps({key: json.loads(played.row.summary)[key] for key in ("players", "winner")})
     with closing(sqlite3.connect(folder / "games.db")) as db, db:
-        db.execute("DELETE FROM games WHERE id = 2")
-        db.execute("DELETE FROM steps WHERE game = 2")
-        for game in range(2, games + 1):
-            db.execute("INSERT INTO games SELECT ?, started, summary FROM games WHERE id = 1", (game,))
-            db.execute("INSERT INTO steps SELECT ?, seq, id, source, events FROM steps WHERE game = 1", (game,))
-            db.execute("INSERT OR REPLACE INTO totals VALUES (?1, ?1, ?2, 1, 0, 9, 3, 900, 300)", (game % 10, game))
+        db.execute("DELETE FROM games")
+        db.execute("DELETE FROM steps")
+        db.execute("UPDATE shown SET version = ?", (played.steps[-1].id,))
+        for game in range(1, games + 1):
+            name = f"Player {game % 10}"
+            db.execute("INSERT INTO games VALUES (?, ?, ?)", (game, played.row.started, summary.replace("Ada", name)))
+            steps = ((game, *step[1:-1], step.events.replace("Ada", name)) for step in played.steps)
+            db.executemany("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", steps)
+
+
+def upkeep(folder):
+    """Processor time of each piece of work that reads all the games."""
+    seconds = {"upgrade from format 1": timed(lambda: Store(folder).close(), time.process_time)}
     with Store(folder) as store:
-        table = Table(store)
-        for _ in range(21):  # a first page of history is as long in both
-            table.start(ENDLESS)
+        assert store.notice is None, store.notice
+        works = {
+            "check and backup": lambda: back_up(store),
+            "zonk backup": lambda: write_backup(folder, folder / "calibration.json", folder / "backup.zip"),
+            "rename": lambda: History(store).rename("Bo", "Bob", None, store.saved_version + 1),
+            "repair": store.repair,
+        }
+        return seconds | {name: timed(work, time.process_time) for name, work in works.items()}
 
 
 def served(store, folder):
@@ -62,7 +88,7 @@ def served(store, folder):
 
 
 def timed_action(table, client, rng):
-    action = move(table.view.game, rng)
+    action = move(table, rng)
     answers = []
     seconds = timed(lambda: answers.append(client.post("/api/game/actions", json=action)))
     assert answers[0].status_code == 200, answers[0].text
@@ -85,26 +111,37 @@ def show(name, first, second, target):
 
 
 def many_games(root):
-    rng, folders = random.Random(1), (root / "few", root / "many")
-    fill(folders[0], 10, rng)
-    fill(folders[1], 10_000, rng)
-    few, many = zip(*([one_round(folder, random.Random(n)) for folder in folders] for n in range(ROUNDS)), strict=True)
-    print(f"Storage: 10 stored games of 200 actions against 10,000; medians of {ROUNDS}, in turns")
+    rng, folders, costs = random.Random(1), {games: root / str(games) for games in (FEW, 200, MANY)}, {}
+    for games, folder in folders.items():
+        fill(folder, games, rng)
+        costs[games] = upkeep(folder)
+        with Store(folder) as store:
+            table = Table(store)
+            for _ in range(21):  # a first page of history is as long in all
+                table.start(endless("Ada", "Bo"))
+    rounds = ([one_round(folders[games], random.Random(n)) for games in (FEW, MANY)] for n in range(ROUNDS))
+    few, many = zip(*rounds, strict=True)
+    print(f"Storage: {FEW} stored games of 200 actions against {MANY:,}; medians of {ROUNDS}, in turns")
     for at, name in enumerate(("start-up", "an action", "first page of history")):
         show(name, [row[at] for row in few], [row[at] for row in many], 1.5)
-    shutil.rmtree(folders[1])
+    print("Processor time of upkeep")
+    for games, folder in folders.items():
+        megabytes = (folder / "games.db").stat().st_size / 1e6
+        works = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in costs[games].items())
+        print(f"  {games:,} games ({megabytes:.1f} MB): {works}")
+        shutil.rmtree(folder)
 
 
 def long_game(root):
     rng = random.Random(2)
     with Store(root / "new") as new_store, Store(root / "long") as long_store:
         new, long = served(new_store, root / "new"), served(long_store, root / "long")
-        long[0].start(ENDLESS | {"players": list("ABCDEF")})
+        long[0].start(endless(*"ABCDEF"))
         for _ in range(LONG_GAME):
-            long[0].act(move(long[0].view.game, rng))
+            long[0].act(parse_action(move(long[0], rng)))
         first, last = [], []
         for _ in range(ROUNDS):
-            new[0].start(ENDLESS | {"players": list("ABCDEF")})
+            new[0].start(endless(*"ABCDEF"))
             first.append(timed_action(*new, rng))
             last.append(timed_action(*long, rng))
     print(f"A game's first action against those after {LONG_GAME}")

@@ -12,6 +12,7 @@ from zonk_table.game import log
 from zonk_table.game.log import Game, Source, Step
 from zonk_table.game.names import name_key
 from zonk_table.storage.rows import GameRow, RenameRow, StoredGame, TotalRow
+from zonk_table.view.game import game_view
 
 _logger = logging.getLogger(__name__)
 _key = lru_cache(maxsize=4096)(name_key)
@@ -79,10 +80,12 @@ def replayed(stored: StoredGame, renames: Sequence[RenameRow] = ()) -> Game | No
         return None
     game_id = stored.steps[0].game
     try:
-        return log.replay(game_id, read_steps(stored, renames))
+        game = log.replay(game_id, read_steps(stored, renames))
+        game_view(game)  # a game that cannot be shown would stop the table from starting
     except Exception:
         _logger.exception("Game %d could not be replayed.", game_id)
         return None
+    return game
 
 
 def read_summary(row: GameRow, renames: Sequence[RenameRow]) -> Summary | None:

@@ -109,11 +109,13 @@ class StoredGame:
     """What one file holds of a game. In a damaged file, the `row` or any of the `steps` may be missing.
 
     Format 1 has no checksums, so there a game is `doubtful` when its log does not lead to its summary.
+    `likely_started` is the date in a damaged row, if that still is a date.
     """
 
     row: GameRow | None
     steps: tuple[StepRow, ...]
     doubtful: bool = False
+    likely_started: str | None = None
 
     @property
     def is_whole(self) -> bool:

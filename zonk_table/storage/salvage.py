@@ -120,7 +120,8 @@ def _pieced_together(
     steps = tuple(found[seq] for seq in takewhile(found.__contains__, count(1)))
     rows = [copy.row for copy in copies if copy.row]
     played = max([*found, *(row.steps for row in rows)], default=0)
-    started = rows[0].started if rows else datetime.now(UTC).isoformat(timespec="seconds")
+    dates = [row.started for row in rows] + [copy.likely_started for copy in copies if copy.likely_started]
+    started = dates[0] if dates else datetime.now(UTC).isoformat(timespec="seconds")
     summary = next((row.summary for row in rows if row.summary), None)
     if summary and (len(steps) < played or not steps):
         if all(row.steps for row in rows):  # else an earlier repair has said so

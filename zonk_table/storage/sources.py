@@ -54,7 +54,8 @@ class _FileSource(Source):
 
     def game(self, game_id: int) -> StoredGame:
         row = next(iter(self._rows(GameRow, "WHERE id = ?", game_id)), None)
-        game = self._completed(StoredGame(row, tuple(self._steps(game_id))))
+        steps = tuple(self._steps(game_id))
+        game = self._game(row, steps) if row else StoredGame(None, steps, likely_started=self._likely_started(game_id))
         self.damaged |= bool(game.row or game.steps) and not game.is_whole
         return game
 
@@ -103,8 +104,14 @@ class _FileSource(Source):
     def _row(self, kind: type[R], columns: Any) -> R | None:
         return kind._make(columns[:-1]) if is_intact(kind, columns) else None
 
-    def _completed(self, game: StoredGame) -> StoredGame:
-        return game
+    def _game(self, row: GameRow, steps: tuple[StepRow, ...]) -> StoredGame:
+        return StoredGame(row, steps)
+
+    def _likely_started(self, game_id: int) -> str | None:
+        found, _ = self._database.readable("SELECT started FROM games WHERE id = ?", game_id)
+        with suppress(LookupError, TypeError, ValueError):
+            return datetime.fromisoformat(found[0][0]).isoformat()
+        return None
 
 
 class _Format1Source(_FileSource):
@@ -130,29 +137,26 @@ class _Format1Source(_FileSource):
                         return kind._make(columns)
         return None
 
-    def _completed(self, game: StoredGame) -> StoredGame:
+    def _game(self, row: GameRow, steps: tuple[StepRow, ...]) -> StoredGame:
         """Adds what format 1 did not store: how many steps the game has, and whether it counts."""
-        if not game.row:
-            return game
-        row = game.row._replace(steps=max((step.seq for step in game.steps), default=0))
+        row = row._replace(steps=max((step.seq for step in steps), default=0))
         if row.summary is None:
-            return StoredGame(row, game.steps)
+            return StoredGame(row, steps)
         try:
             summary = Summary.decode(row.summary)
         except (ValueError, TypeError):
             self.damaged = True
-            return StoredGame(row._replace(summary=None), game.steps)
-        if not (game.steps and '["Closed"' in game.steps[-1].events):
+            return StoredGame(row._replace(summary=None), steps)
+        if not (steps and '["Closed"' in steps[-1].events):
             row = row._replace(steps=row.steps + 1)  # at least the closing step is missing
-        doubtful = False
+        game, doubtful = StoredGame(row, steps), False
         recent = row.id > self.last_game() - FORMAT_1_GAMES_REPLAYED
-        # If anyone scored, there was a throw. The other games are short.
-        if StoredGame(row, game.steps).is_whole and (recent or not any(each.points for each in summary.players)):
+        # An older game in which anyone scored is taken to count. The others are short, and quick to replay.
+        if game.is_whole and (recent or not any(player.points for player in summary.players)):
             again = replayed(game)
-            from_log = again and replace(Summary.of(again, 0), counts=True)
-            doubtful = from_log != summary
+            doubtful = not again or replace(Summary.of(again, 0), counts=True) != summary
             summary = replace(summary, counts=not again or again.state.has_throw)
-        return StoredGame(row._replace(summary=summary.encode()), game.steps, doubtful)
+        return StoredGame(row._replace(summary=summary.encode()), steps, doubtful)
 
 
 @contextmanager

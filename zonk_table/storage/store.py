@@ -1,5 +1,6 @@
 """The running table's games on disk. A read or write that meets damage repairs the file, and then goes ahead."""
 
+import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,6 +27,7 @@ from zonk_table.storage.sources import Source, backup_source
 CHECK_AT_START_BYTES = 8_000_000
 
 T = TypeVar("T")
+_logger = logging.getLogger(__name__)
 
 
 class Store:
@@ -158,6 +160,7 @@ class Store:
             # If this process ends first, the next start must not skip the repair.
             self.folder.damage_mark.touch()
             self._rebuild(Source(self._shown, self.renames, games=in_play, damaged=True))
+            _logger.warning("%s", self.notice)
             self._shown = self._shown._replace(notice=self.notice)
             database = self._connect()
             with database.transaction():
@@ -227,6 +230,8 @@ class Store:
         folder, existed = self.folder, self.folder.database.exists()
         if needed := folder.games_bytes():
             require_room(folder.path, needed)
+        if not self.is_small:
+            _logger.warning("Rebuilding %s, which is large; this can take minutes.", folder.database)
         with replacing(folder.database) as draft:
             with sources_in(folder) as sources:
                 outcome = salvage([*known, *sources], draft)

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -142,7 +143,7 @@ def test_without_a_backup_a_summary_comes_from_the_log_and_a_bad_log_leaves_its_
     table.open()
     assert table.store.notice.endswith("3 games were recovered; of game 2 only the result is left.")
     now = everything(table.store)
-    assert [(game.players, game.damaged) for game in now[0]] == [(game.players, game.id == 2) for game in games]
+    assert now[0] == [replace(game, damaged=game.id == 2) for game in games]
     assert now[1:] == (standings, [logs[0], logs[2]])
     with pytest.raises(MissingError, match="only its result"):
         History(table.store).game(2)
@@ -244,7 +245,7 @@ def test_a_game_that_cannot_be_replayed_does_not_stop_the_next(table, monkeypatc
 
 
 def test_no_flipped_bit_anywhere_changes_or_loses_a_game(table, database, tmp_path_factory):
-    """The bits of the format's number are left out, as a higher number must be taken for a newer release's."""
+    """The bytes that give SQLite's format and ours are left out, as a higher number must be taken for a newer one."""
     three_games(table)
     table.start()
     table.throw(1, 2, 3, 3, 4, 6)
@@ -252,8 +253,8 @@ def test_no_flipped_bit_anywhere_changes_or_loses_a_game(table, database, tmp_pa
     before = everything(table.store)
     table.store.close()
     content, rng, repairs = database.read_bytes(), random.Random(1), 0
-    used = [at for at, byte in enumerate(content) if (byte or at < 100) and at not in range(60, 64)]
-    for at in rng.sample(used, int(os.environ.get("ZONK_FLIPS", 40))):
+    used = [at for at, byte in enumerate(content) if (byte or at < 100) and at not in (18, 60, 61, 62, 63)]
+    for at in rng.sample(used, 40):
         copy = shutil.copytree(table.folder, tmp_path_factory.mktemp("flipped") / "data")
         overwrite(copy / "games.db", at, bytes([content[at] ^ 1 << rng.randrange(8)]))
         with Store(copy) as store:

@@ -62,6 +62,15 @@ def test_a_bit_flipped_before_the_upgrade_is_mended(data, undamaged, place):
         assert (everything(store), store.notice[-17:]) == (undamaged, "nothing was lost.")
 
 
+def test_a_move_that_reads_well_but_cannot_be_shown_spoils_only_its_own_game(data):
+    shutil.rmtree(data / "backups")
+    sql(data / "games.db", """UPDATE steps SET events = replace(events, '"player":0', '"player":8') WHERE game = 5""")
+    table = Story(data)
+    with table.store:
+        assert [game.damaged for game in History(table.store).games()] == [True, False, False, False, False]
+        assert table.start()["id"] == 6
+
+
 def test_a_log_that_was_emptied_before_the_upgrade_is_noticed(data, undamaged):
     (data / "games.db").unlink()
     sql(data / "games.db", "PRAGMA journal_mode = WAL")  # all that the release had in it until its first checkpoint
