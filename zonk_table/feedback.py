@@ -29,7 +29,7 @@ class Feedback:
         self._refusal: Refusal | None = None
         self._slow_fps: int | None = None
         self._sounded_at = self._refusal_until = self._no_throw_until = -math.inf
-        self._stirred = self._waiting = False
+        self._waiting = False
 
     def set_fault(self, fault: Fault, text: str | None) -> None:
         # A new dictionary, since views that are on show hold the old one.
@@ -55,14 +55,8 @@ class Feedback:
     def note_waiting(self, waiting: bool) -> None:
         self._waiting = waiting
 
-    def note_activity(self, activity: Activity) -> None:
-        self._stirred |= activity is not Activity.STILL
-
-    def note_rest(self, *, news: bool) -> None:
-        """The dice are at rest. If something moved and there is no `news`, the players are told so."""
-        if news or self._stirred:
-            self._no_throw_until = -math.inf if news else self._time.t + NO_THROW_SHOWN_S
-        self._stirred = False
+    def note_no_throw(self) -> None:
+        self._no_throw_until = self._time.t + NO_THROW_SHOWN_S
 
     def note_step(self) -> None:
         self._refusal_until = self._no_throw_until = -math.inf

@@ -5,6 +5,7 @@ from zonk_table.errors import ZonkError
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
 from zonk_table.inputs import Input
+from zonk_table.referee.observation import Observation
 from zonk_table.referee.ruling import Ruling
 from zonk_table.view.table import View
 
@@ -20,6 +21,9 @@ class Listener:
 
     def stepped(self, step: Step, view: View) -> None:
         """A public step is on disk, and `view` shows it."""
+
+    def passed_over(self, seen: Observation) -> None:
+        """Dice have come or moved, the tray has settled, and nothing follows for the game."""
 
     def offered(self, dice: Dice) -> None:
         """These dice lie ready to be counted."""

@@ -88,9 +88,9 @@ class Play:
             self._act_on(ruling, Source.CAMERA)
             if self._dice_cup and self._tray.offer:
                 self.count(Source.CAMERA)
-        news = self._session.version != version or bool(self._tray.offer)
-        if news or not self._tray.more_to_come:
-            self._feedback.note_rest(news=news)
+        if seen := self._tray.passed_over(news=self._session.version != version or bool(self._tray.offer)):
+            self._feedback.note_no_throw()
+            self._announcer.tell(lambda listener: listener.passed_over(seen))
 
     def retry_storage(self) -> None:
         if Fault.STORAGE in self._feedback.faults and self._time.t >= self._retry_at:

@@ -79,8 +79,6 @@ class Table:
         self._gate = Gate(self._play, tray, presses, announcer, time)
 
     def start(self, game: a.Start, version: int | None = None, phone: i.PhoneSeat | None = None) -> View:
-        if isinstance(game, dict):  # BRIDGE
-            return self.start(a.parse_start(game)).game_json()
         return self.submit(game, version, phone).result()
 
     def act(
@@ -91,8 +89,6 @@ class Table:
         photo: i.Photo | None = None,
     ) -> View:
         """Blocks while the action waits at the gate, which needs another thread to go on ticking."""
-        if isinstance(action, dict):  # BRIDGE
-            return self.act(a.parse_action(action), action.get("version")).game_json()
         return self.submit(action, version, phone, photo).result()
 
     def submit(
@@ -111,7 +107,7 @@ class Table:
         self.take(i.SeatChanged(self.now(), player))
 
     def edge(self, button: Button, down: bool, t: float) -> None:
-        self.take(i.Edge(t, Button(button), down))  # BRIDGE
+        self.take(i.Edge(t, button, down))
 
     def tick(self) -> None:
         self.take(i.Tick(self.now()))
@@ -125,7 +121,7 @@ class Table:
 
     def fault(self, fault: Fault, text: str | None) -> None:
         if text != self.view.faults.get(fault):
-            self.take(i.FaultChanged(self.now(), Fault(fault), text))  # BRIDGE
+            self.take(i.FaultChanged(self.now(), fault, text))
 
     def take(self, given: i.Input, reply: Future[View] | None = None) -> None:
         """`reply` is for a Request, and may be given its answer during a later input."""
@@ -216,7 +212,6 @@ class Table:
                 self._observed(observation)
             case i.ActivityChanged(_, activity):
                 self._tray.activity = activity
-                self._feedback.note_activity(activity)
             case i.CameraSpeed(_, slow_fps):
                 self._feedback.note_camera_speed(slow_fps)
             case i.CameraChanged():

@@ -39,15 +39,11 @@ class TrayState:
         self.offered_at = resume.offered_at if resume else time.t
         self._referee, self._time = referee, time
         self._observation: Observation | None = None
+        self._unaccounted = False  # dice have come to rest since the game last heard of any
 
     @property
     def throw_under_way(self) -> bool:
         return self._referee.under_way(self.activity)
-
-    @property
-    def more_to_come(self) -> bool:
-        """Whether the referee waits for more than it has seen, even if nothing moves."""
-        return self._referee.under_way(Activity.STILL)
 
     def memory(self) -> TrayMemory:
         return TrayMemory(self.baseline, self.activity, self.offer, self.offered_at, deepcopy(self._referee.memory))
@@ -55,9 +51,13 @@ class TrayState:
     def new_baseline(self) -> None:
         self.baseline += 1
         self.activity, self.offer, self._observation = Activity.STILL, None, None
+        self._unaccounted = False
         self._referee.reset()
 
     def judge(self, observation: Observation, state: State) -> Ruling:
+        if self._observation:
+            known = {die.id for die in self._observation.dice}
+            self._unaccounted |= any(die.id not in known for die in observation.dice)
         self._observation = observation
         return self._noted(self._referee.judge(observation, expectation(state)))
 
@@ -67,6 +67,13 @@ class TrayState:
 
     def count(self, state: State) -> Ruling:
         return self._noted(self._referee.count(expectation(state)))
+
+    def passed_over(self, *, news: bool) -> Observation | None:
+        """After a ruling, which made `news` or not: the settled tray, once, if dice have moved to no effect."""
+        seen, unaccounted = self._observation, self._unaccounted and not news
+        decided = seen is not None and seen.settled and not self._referee.under_way(Activity.STILL)
+        self._unaccounted = unaccounted and not decided
+        return seen if unaccounted and decided else None
 
     def follow(self, state: State) -> None:
         """The game has changed: an offer stands only while its dice could still be the throw."""

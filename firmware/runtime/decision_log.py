@@ -11,10 +11,11 @@ from zonk_table.buttons.names import Button
 from zonk_table.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
+from zonk_table.game.scoring import Dice
 from zonk_table.game.turns import dice_text
 from zonk_table.inputs import FaultChanged, Input
 from zonk_table.listener import Listener
-from zonk_table.referee.ruling import Ruling
+from zonk_table.referee.observation import Observation, Zone
 from zonk_table.view.table import View
 
 log = logging.getLogger(__name__)
@@ -25,11 +26,13 @@ class DecisionLog(Listener):
         if isinstance(given, FaultChanged) and given.text:
             log.warning("%s", given.text)
 
-    def ruled(self, ruling: Ruling) -> None:
-        if ruling.offer:
-            log.info("camera: %s put down, not counted", dice_text(len(ruling.offer)))
-        elif not ruling.findings:
-            log.info("camera: no throw")
+    def passed_over(self, seen: Observation) -> None:
+        inside = sum(die.zone is not Zone.OUTSIDE for die in seen.dice)
+        hand = ", with a hand over it" if seen.covered else ""
+        log.info("camera: no throw (dice in the tray: %d%s; outside: %d)", inside, hand, len(seen.dice) - inside)
+
+    def offered(self, dice: Dice) -> None:
+        log.info("camera: %s put down, not counted", dice_text(len(dice)))
 
     def stepped(self, step: Step, view: View) -> None:
         if view.game and step.source is not Source.PHONE:

@@ -1,7 +1,6 @@
 """Rendered frames of an honest turn, and of one with a turned die, look the same from outside once dice are held."""
 
 import logging
-import re
 
 import pytest
 
@@ -44,9 +43,7 @@ def play_turn(folder, caplog, thrown, held, turn):
             playback.play(move)
         playback.press(Button.BANK)
         playback.finish()
-        # How often the tray is looked at depends on how the hand moves, and not on what the dice show.
-        logged = [line for line in caplog.messages if line != "camera: no throw"]
-        public = (list(outside.moments), at_rest, logged)
+        public = (list(outside.moments), at_rest, caplog.messages)
         return public, playback.table.act(Challenge(1)).game.verdict
 
 
@@ -64,5 +61,9 @@ def test_only_a_challenge_tells_a_turned_die_from_an_honest_hold(turns):
     assert turned == honest
     moments, _, logged = honest
     assert [game["last_event"]["type"] for game, *_ in moments] == ["hold", "throw", "bank"]
-    assert logged[-1] == "button: Ada banks 200"
-    assert not re.search(r"\d", "".join(logged[:-1]))
+    assert logged == [
+        "camera: Ada throws six dice",
+        "camera: Ada sets dice aside",
+        "camera: Ada throws four dice",
+        "button: Ada banks 200",
+    ]

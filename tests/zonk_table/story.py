@@ -5,7 +5,7 @@ from zonk_table.errors import RefusedError
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
 from zonk_table.referee.memory import Memory
-from zonk_table.referee.observation import Activity, Observation
+from zonk_table.referee.observation import Activity, Observation, SeenDie
 from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
 from zonk_table.table import Options, Table
@@ -128,6 +128,13 @@ class Story:
         self.referee.findings, self.referee.offer, self.referee.marks = findings, offer, marks
         self.table.see(Observation(self.now, (), picture=lambda: jpeg))
         return self.game
+
+    def see_moved(self, offer=None):
+        """A die has come to rest somewhere new, and the referee has no finding."""
+        self.see()
+        self.referee.offer = offer
+        for _ in range(2):
+            self.table.see(Observation(self.now, (SeenDie(1, 4, 100, 100),)))
 
     def see_throw(self, *dice, jpeg=b"", **how):
         return self.see(Throw(dice, **how), jpeg=jpeg)

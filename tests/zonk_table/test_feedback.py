@@ -17,7 +17,7 @@ def test_the_status_line_follows_the_tray_and_leaves_the_game_alone(table):
     for activity in (Activity.HAND, Activity.ROLLING, Activity.STILL):
         table.table.activity(activity)
         lines.append(status(table))
-    table.see()
+    table.see_moved()
     lines.append(status(table))
     table.table.take(CameraSpeed(table.now, None))
     table.wait(4)
@@ -25,10 +25,10 @@ def test_the_status_line_follows_the_tray_and_leaves_the_game_alone(table):
     assert (status(table), table.game) == (None, before)
 
 
-def test_a_second_look_at_a_counted_throw_says_nothing(table):
+def test_a_hand_that_passes_and_moves_no_die_leaves_no_word(table):
     table.start()
-    table.table.activity(Activity.ROLLING)
     table.see_throw(1, 2, 3, 3, 4, 6)
+    table.table.activity(Activity.HAND)
     table.table.activity(Activity.STILL)
     table.see()
     assert status(table) is None

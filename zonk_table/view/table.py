@@ -91,6 +91,3 @@ class View:
 
     def _faults_json(self) -> list[dict[str, str]]:
         return [{"name": fault, "text": text} for fault, text in sorted(self.faults.items())]
-
-
-GameView.__getitem__ = lambda self, key: self.to_json()[key]  # type: ignore  # BRIDGE
