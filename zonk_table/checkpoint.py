@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zonk_table.buttons.gestures import Gestures
 from zonk_table.buttons.presses import PressMemory
 from zonk_table.faults import Fault
 from zonk_table.session import SessionMemory
@@ -10,11 +11,12 @@ from zonk_table.tray_state import TrayMemory
 
 @dataclass(frozen=True, slots=True)
 class Checkpoint:
-    """Plain data, as it stood at time `t`. The tray's part shows which dice were turned, so it is a secret."""
+    """As it stood at time `t`. The tray's part shows which dice were turned, so it is a secret."""
 
     t: float
     session: SessionMemory
     tray: TrayMemory
+    gestures: Gestures
     presses: PressMemory
     faults: dict[Fault, str]
     offer_version: int

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from threading import Condition
 from time import monotonic
@@ -65,7 +66,7 @@ class Table:
         self._time = time = i.InputTime(resume.t if resume else clock())
         self._session = session = GameSession(store, time, resume.session if resume else None)
         self._tray = tray = TrayState(referee or Referee(), time, resume.tray if resume else None)
-        self._gestures = Gestures()
+        self._gestures = deepcopy(resume.gestures) if resume else Gestures()
         self._presses = presses = Presses(
             options.rules, resume.presses if resume else None, seat_buttons=options.seat_buttons
         )
@@ -150,15 +151,22 @@ class Table:
         """Whether a press or request still waits, for the dice or for a seat button."""
         return self._gate.has_waiting or self._presses.naming is not None
 
-    def checkpoint(self) -> Checkpoint | None:
-        """None in the middle of a press or of a wait. A listener may call this from `took`."""
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """No input is taken inside the block, so that several things can be read at one moment."""
         with self._lock:
-            if self.has_unfinished_move or self._presses.ending or not self._gestures.is_idle(self._time.t):
+            yield
+
+    def checkpoint(self) -> Checkpoint | None:
+        """None while a move waits, for the dice or for a second button. A listener may call this from `took`."""
+        with self._lock:
+            if self.has_unfinished_move or self._presses.ending:
                 return None
             return Checkpoint(
                 self._time.t,
                 self._session.memory(),
                 self._tray.memory(),
+                deepcopy(self._gestures),
                 self._presses.memory,
                 self._feedback.faults,
                 self._announcer.offer_version,

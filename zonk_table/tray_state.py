@@ -26,6 +26,7 @@ class TrayMemory:
     activity: Activity
     offer: Dice | None
     offered_at: float
+    observation: Observation | None
     referee: Memory
 
 
@@ -38,7 +39,7 @@ class TrayState:
         self.offer = resume.offer if resume else None
         self.offered_at = resume.offered_at if resume else time.t
         self._referee, self._time = referee, time
-        self._observation: Observation | None = None
+        self._observation = resume.observation if resume else None
         self._unaccounted = False  # dice have come to rest since the game last heard of any
 
     @property
@@ -46,7 +47,9 @@ class TrayState:
         return self._referee.under_way(self.activity)
 
     def memory(self) -> TrayMemory:
-        return TrayMemory(self.baseline, self.activity, self.offer, self.offered_at, deepcopy(self._referee.memory))
+        return TrayMemory(
+            self.baseline, self.activity, self.offer, self.offered_at, self._observation, deepcopy(self._referee.memory)
+        )
 
     def new_baseline(self) -> None:
         self.baseline += 1

@@ -3,13 +3,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.zonk_table.story import NOTHING, Story, ToldReferee
 from zonk_table.buttons.names import Button
-from zonk_table.checkpoint import Checkpoint
 from zonk_table.errors import ZonkError
 from zonk_table.faults import Fault
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
@@ -99,12 +97,12 @@ def test_a_table_resumed_from_a_checkpoint_remembers_what_is_not_in_the_log(tabl
     table.start(turn_seconds=30)
     table.see_throw(*NOTHING)
     table.see(offer=(1, 2, 2, 4, 5, 6))
-    table.tap("seat1")
-    assert table.table.checkpoint() is None
-    table.wait(1)
-    before, saved = table.game, msgspec.json.encode(table.table.checkpoint())
+    table.table.edge(Button.ZONK, True, table.now)
+    before, checkpoint = table.game, table.table.checkpoint()
     table.store.close()
-    table.open(resume=msgspec.json.decode(saved, type=Checkpoint))
+    table.open(resume=checkpoint)
     assert table.game == before
-    table.press("zonk")
+    table.table.edge(Button.ZONK, False, table.now + 0.1)
+    assert table.table.checkpoint() is None
+    table.wait(3)
     assert (table.sheet("Bo"), table.view.refusal.code) == ([], "turn_ended")
