@@ -21,6 +21,7 @@ from firmware.runtime import service, system
 from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
+from firmware.runtime.live_view import LiveView
 from firmware.runtime.threads import Threads
 from firmware.runtime.tray import Tray
 from firmware.runtime.upkeep import Upkeep
@@ -31,6 +32,7 @@ from vision.reader.table_reader import TableReader
 from vision.reader.teacher import LogoTeacher
 from web.access.pairing import Pairing
 from web.app import create_app
+from web.routes.live import live_routes
 from web.routes.upkeep import upkeep_routes
 from web.server import Server
 from zonk_table.buttons.names import SEAT_BUTTONS, Button
@@ -75,9 +77,10 @@ class Program(Listener):
         self._button_rules = ButtonRules(settings)
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(self._button_rules.current, seat_buttons, settings.dice_cup)
-        listeners = [self, DecisionLog(), LogoTeacher(reader, store.pictures)]
+        self._live = LiveView(self.tray, lambda: self.table.view, clock)
+        listeners = [self, self._live, DecisionLog(), LogoTeacher(reader, store.pictures)]
         self.table = Table(store, clock, referee=Referee(), options=options, listeners=listeners)
-        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once)
+        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once, [self._live.show])
         self._capture = Capture(clock)
         self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
         self._devices = ExitStack()
@@ -102,7 +105,7 @@ class Program(Listener):
             self.pairing,
             tray=self.tray if self._camera or demo else None,
             hosts=self._settings.hosts,
-            extras=[upkeep_routes(upkeep), *extras],
+            extras=[upkeep_routes(upkeep), live_routes(self._live), *extras],
             buttons=self._panel is not None,
             demo=demo,
         )

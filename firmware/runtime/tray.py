@@ -32,7 +32,7 @@ class Tray:
     ) -> None:
         self._path, self._refocus, self._read = calibration_path, refocus, read
         self._shown_at = 0.0
-        self._frame: Frame | None = None
+        self.frame: Frame | None = None
         self._size: tuple[int, int] | None = None
         self._changing = threading.Lock()
         self._reading = threading.Lock()  # one at a time, to save memory
@@ -47,7 +47,7 @@ class Tray:
 
     def show(self, frame: Frame | None) -> None:
         """None says that the camera is down."""
-        self._frame, self._shown_at = frame, time.monotonic()
+        self.frame, self._shown_at = frame, time.monotonic()
         if frame and frame.size != self._size:
             with self._changing:
                 self._size = frame.size
@@ -58,17 +58,17 @@ class Tray:
                         self.current, self.fault = None, str(error)
 
     def preview(self) -> bytes | None:
-        if (frame := self._frame) is None:
+        if (frame := self.frame) is None:
             return None
         scale = min(1, PREVIEW_PX / max(frame.size))
         return _jpeg(cv2.resize(frame.full(), None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR), 75)
 
     def photo(self) -> bytes | None:
-        return _jpeg(frame.full(), 95) if (frame := self._frame) else None
+        return _jpeg(frame.full(), 95) if (frame := self.frame) else None
 
     def typed_photo(self) -> Photo | None:
         """The picture to keep with a typed throw, and what the reader makes of it."""
-        if (frame := self._frame) is None or time.monotonic() - self._shown_at > FRESH_S:
+        if (frame := self.frame) is None or time.monotonic() - self._shown_at > FRESH_S:
             return None
         try:
             with self._reading:
@@ -102,7 +102,7 @@ class Tray:
         return {"calibration": calibration.to_json(), "warnings": [asdict(each) for each in survey.warnings]}
 
     def _newest(self) -> Frame:
-        if (frame := self._frame) is None:
+        if (frame := self.frame) is None:
             raise RefusedError("The camera has no picture to calibrate with.", "no_picture")
         return frame
 

@@ -1,11 +1,12 @@
 """The watcher's thread: it follows the newest calibration, and turns any failure into a fault on show."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from firmware.runtime.camera_feed import CameraFeed
 from firmware.runtime.capture import CameraFailed, Captured, FootageEnded
 from firmware.runtime.tray import Tray
 from vision.calibration.tray import Calibration
+from vision.frame import Frame
 from vision.reader.reading import Read
 from vision.watcher import Watcher
 from zonk_table.faults import Fault
@@ -14,9 +15,20 @@ from zonk_table.table import Table
 
 
 class Watching:
-    """For one thread at a time. `log_error` is given what failed, and the error."""
+    """For one thread at a time. `log_error` is given what failed, and the error.
 
-    def __init__(self, table: Table, tray: Tray, read: Read, log_error: Callable[[str, Exception], None]) -> None:
+    Each of the `onlookers` is shown every frame before the watcher is, and must be quick.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        tray: Tray,
+        read: Read,
+        log_error: Callable[[str, Exception], None],
+        onlookers: Sequence[Callable[[Frame], None]] = (),
+    ) -> None:
+        self._onlookers = onlookers
         self._table, self._tray, self._read, self._log_error = table, tray, read, log_error
         self._feed: CameraFeed | None = None
         self._calibration: Calibration | None = None
@@ -38,6 +50,8 @@ class Watching:
                     self._feed = None
                 case frame:
                     self._tray.show(frame)
+                    for show in self._onlookers:
+                        show(frame)
                     self._current_feed().see(frame)
                     self._table.fault(Fault.CAMERA, None)
         except Exception as error:
