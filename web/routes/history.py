@@ -60,7 +60,8 @@ def history_routes(table: Table, pairing: Pairing) -> Blueprint:
         table.edit_history(partial(history.rename, wish.old, new, wish.game))
         latest = table.store.latest
         if latest and wish.game in (None, latest.id):
-            pairing.rename_seat(wish.old, new)
+            for spelling in (new, wish.old):  # a phone may hold its seat under another spelling of the new name
+                pairing.rename_seat(spelling, new)
         return {"name": new}
 
     @routes.errorhandler(MissingError)

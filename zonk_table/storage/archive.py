@@ -18,7 +18,7 @@ from zonk_table.storage.disk import explained, require_room
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.rows import DeletedRow, ShownRow
 from zonk_table.storage.salvage import VERSIONS_SKIPPED, Salvaged, salvage, sources_in
-from zonk_table.storage.sources import Source, live_source
+from zonk_table.storage.sources import SalvageSource, live_source
 from zonk_table.storage.zips import unpack
 
 FORMAT = 1
@@ -62,7 +62,7 @@ def write_backup(data: Path, calibration: Path, target: Path) -> Salvaged:
     with explained(f"write {target}", target.parent), TemporaryDirectory(dir=target.parent) as scratch:
         (games := Path(scratch) / GAMES).touch()
         with sources_in(folder) as sources:
-            outcome = salvage(sources if has_games else [Source(ShownRow())], games)
+            outcome = salvage(sources if has_games else [SalvageSource(ShownRow())], games)
         if games.stat().st_size + sum(map(len, files.values())) + MOST_MANIFEST_BYTES > MOST_BYTES:
             raise ZonkError(f"The games take more than {MOST_BYTES // 1_000_000:,} MB, which is too large to restore.")
         manifest = _Manifest(FORMAT, {name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
@@ -79,27 +79,33 @@ def restore_backup(backup: Path, data: Path, calibration: Path) -> Restored:
     `backup` is a zip, or one of the table's own backups, which hold games only.
     """
     folder, places = DataFolder(data), _small_files(data, calibration)
-    with explained(f"restore {backup}", data), TemporaryDirectory(dir=data) as name, ExitStack() as drafts:
-        games, files = (backup, {}) if backup.suffix == ".db" else _unpacked(backup, Path(name), set(places))
-        for file, content in files.items():
-            places[file].parent.mkdir(parents=True, exist_ok=True)
-            drafts.enter_context(replacing(places[file])).write_bytes(content)
-        kept = folder.unused("replaced-{}")
-        with replacing(folder.database) as draft:
-            count = _copy_games(backup, games, draft)
-            _continue_numbers(draft, folder)
-            old_files = {file: places[file] for file in files if places[file].exists()}
-            replaces = bool(old_files or folder.database.exists() or folder.backups())
-            if replaces:
-                kept.mkdir()
-                for file, path in old_files.items():
-                    shutil.copyfile(path, kept / file)
-            folder.move_database(kept / GAMES if replaces else Path(name) / "stray")
-        # These go last, so that a power cut before now leaves a table that recovers its old games by itself.
-        for path in (folder.backup_folder, folder.pictures, folder.damage_mark) if replaces else ():
-            with suppress(FileNotFoundError):
-                path.rename(kept / path.name)
-    return Restored(count, "calibration.json" in files, kept if replaces else None)
+    with explained(f"restore {backup}", data), ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="restoring-", dir=data)))
+        games, files = (backup, {}) if backup.suffix == ".db" else _unpacked(backup, scratch, set(places))
+        # The drafts take their places when this block ends without an error.
+        for name, content in files.items():
+            places[name].parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(replacing(places[name])).write_bytes(content)
+        draft = stack.enter_context(replacing(folder.database))
+        count = _copy_games(backup, games, draft)
+        _continue_numbers(draft, folder)
+        kept = _keep_replaced(folder, {name: places[name] for name in files if places[name].exists()})
+    return Restored(count, "calibration.json" in files, kept)
+
+
+def _keep_replaced(folder: DataFolder, files: dict[str, Path]) -> Path | None:
+    (kept := folder.unused("replaced-{}")).mkdir()
+    for name, path in files.items():
+        shutil.copyfile(path, kept / name)
+    folder.keep_database(kept / GAMES)
+    # A repair would take the old backups, and the page the old pictures, for those of the restored games.
+    for path in (folder.backup_folder, folder.pictures, folder.damage_mark):
+        with suppress(FileNotFoundError):
+            path.rename(kept / path.name)
+    if any(kept.iterdir()):
+        return kept
+    kept.rmdir()
+    return None
 
 
 def _small_files(data: Path, calibration: Path) -> dict[str, Path]:

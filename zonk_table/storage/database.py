@@ -31,6 +31,8 @@ BUSY_WAIT_S = 1.0
 
 # A garbled schema gives SQLITE_ERROR, and a garbled key can collide with a new one.
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+# A bad sector, or a write-ahead log that was cut short. Other errors of input and output come from a full disk.
+_UNREADABLE_CODES = (sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ)
 
 
 class DamagedError(Exception):
@@ -175,7 +177,8 @@ def _damage_raised() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES:
+        code = getattr(error, "sqlite_errorcode", 0)
+        if code & 0xFF in _DAMAGE_CODES or code in _UNREADABLE_CODES:
             raise DamagedError from error
         raise
     except UnicodeDecodeError as error:  # SQLite's message quoted a garbled schema

@@ -1,9 +1,12 @@
 """What lies where in the data folder, and which backups are kept."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+
+from zonk_table.files import replacing
 
 NEWEST_BACKUPS_KEPT = 3
 
@@ -53,11 +56,18 @@ class DataFolder:
         """The first free name of the kind "damaged-{}.db"."""
         return next(path for number in count(1) if not (path := self.path / pattern.format(number)).exists())
 
-    def move_database(self, target: Path) -> None:
-        """SQLite's own two files go with it, as they would spoil any other database of that name."""
-        for ending in ("", "-wal", "-shm"):
+    def keep_database(self, target: Path) -> None:
+        """Keeps games.db as `target` before it is replaced. It stays in place too, in case the power goes first."""
+        if self.database.exists():
+            try:
+                target.hardlink_to(self.database)
+            except OSError:  # FAT has no links
+                with replacing(target) as draft:
+                    shutil.copyfile(self.database, draft)
+        # SQLite's own two files would spoil the next database of that name.
+        for ending in ("-wal", "-shm"):
             with suppress(FileNotFoundError):
-                Path(f"{self.database}{ending}").rename(f"{target}{ending}")
+                Path(f"{self.database}{ending}").replace(f"{target}{ending}")
 
 
 def _number(backup: Path) -> int:

@@ -11,7 +11,7 @@ from zonk_table.storage.database import Database
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.games import Summary, replayed, totals_of
 from zonk_table.storage.rows import DeletedRow, GameRow, RenameRow, ShownRow, StoredGame
-from zonk_table.storage.sources import Source, backup_source, live_source
+from zonk_table.storage.sources import SalvageSource, backup_source, live_source
 
 # Phones may have seen versions that no file remembers, and a version must never come twice.
 VERSIONS_SKIPPED = 1_000_000
@@ -44,14 +44,14 @@ class Salvaged:
 
 
 @contextmanager
-def sources_in(folder: DataFolder) -> Iterator[list[Source]]:
+def sources_in(folder: DataFolder) -> Iterator[list[SalvageSource]]:
     """games.db and then its backups, newest first."""
     with ExitStack() as stack:
         live = stack.enter_context(live_source(folder.database))
         yield [live, *(stack.enter_context(backup_source(path)) for path in folder.backups())]
 
 
-def salvage(sources: Sequence[Source], target: Path) -> Salvaged:
+def salvage(sources: Sequence[SalvageSource], target: Path) -> Salvaged:
     """Fills the empty file `target`. The first of the `sources` is the newest, and the rest fill its gaps."""
     newest, outcome = sources[0], Salvaged()
     newest.check()
@@ -83,7 +83,7 @@ def salvage(sources: Sequence[Source], target: Path) -> Salvaged:
 
 
 def _best_copy(
-    game_id: int, sources: Sequence[Source], renames: Sequence[RenameRow], outcome: Salvaged
+    game_id: int, sources: Sequence[SalvageSource], renames: Sequence[RenameRow], outcome: Salvaged
 ) -> StoredGame | None:
     copies: list[StoredGame] = []
     best = None

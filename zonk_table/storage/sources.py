@@ -23,7 +23,7 @@ FORMAT_1_HIGHEST_ID = 1_000_000
 
 
 @dataclass
-class Source:
+class SalvageSource:
     """Rows that are known to be good. `damaged` turns true when reading meets any that are not."""
 
     shown: ShownRow | None = None
@@ -42,7 +42,7 @@ class Source:
         """Also looks for damage where no game lies."""
 
 
-class _FileSource(Source):
+class _FileSource(SalvageSource):
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
@@ -160,10 +160,10 @@ class _Format1Source(_FileSource):
 
 
 @contextmanager
-def live_source(path: Path) -> Iterator[Source]:
+def live_source(path: Path) -> Iterator[SalvageSource]:
     """One moment of a games.db that a table may be writing to. A missing or empty file is a damaged source."""
     with ExitStack() as stack:
-        source = Source(damaged=True)
+        source = SalvageSource(damaged=True)
         with suppress(DamagedError):
             try:
                 source = _source(stack.enter_context(existing(path)))
@@ -177,16 +177,16 @@ def live_source(path: Path) -> Iterator[Source]:
 
 
 @contextmanager
-def backup_source(path: Path) -> Iterator[Source]:
+def backup_source(path: Path) -> Iterator[SalvageSource]:
     """A backup that cannot be opened is an empty source, so that the others can be tried."""
     with ExitStack() as stack:
-        source = Source(damaged=True)
+        source = SalvageSource(damaged=True)
         with suppress(sqlite3.Error, NewerFormatError):
             source = _source(stack.enter_context(Database(path, "immutable=1")))
         yield source
 
 
-def _source(database: Database) -> Source:
+def _source(database: Database) -> SalvageSource:
     try:
         # Without this, SQLite refuses a whole file for a missing end or one garbled table.
         database.run("PRAGMA writable_schema = ON")
@@ -194,7 +194,7 @@ def _source(database: Database) -> Source:
         stated = database.format()
         has_checksums = any(column[1] == "checksum" for column in database.run("PRAGMA table_info(steps)"))
     except DamagedError:
-        return Source(damaged=True)
+        return SalvageSource(damaged=True)
     source = _FileSource(database) if has_checksums else _Format1Source(database)
     source.damaged |= stated != (FORMAT if has_checksums else 1)
     return source

@@ -21,7 +21,7 @@ from zonk_table.storage.games import Summary, add_to_totals, replayed, totals_of
 from zonk_table.storage.pictures import Pictures
 from zonk_table.storage.rows import FORMAT, DeletedRow, GameRow, RenameRow, ShownRow, StepRow, StoredGame, TotalRow
 from zonk_table.storage.salvage import salvage, sources_in
-from zonk_table.storage.sources import Source, backup_source
+from zonk_table.storage.sources import SalvageSource, backup_source
 
 # Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
 CHECK_AT_START_BYTES = 8_000_000
@@ -55,7 +55,7 @@ class Store:
             remove_drafts(folder, "games.db")
             self.pictures.make_room()
             if not (self.folder.database.exists() or self.folder.backups() or self.folder.damage_mark.exists()):
-                self._rebuild(Source(ShownRow()))
+                self._rebuild(SalvageSource(ShownRow()))
             if not self._open():
                 self._rebuild()
                 if not self._open():
@@ -96,7 +96,7 @@ class Store:
         """
 
         def add_steps(database: Database) -> None:
-            shown, row = self._shown._replace(version=version, passing=int(passing)), self._row
+            shown, row = self._shown._replace(version=max(version, self.saved_version), passing=int(passing)), self._row
             steps: list[StepRow] = []
             with database.transaction():
                 for game, step in games:
@@ -117,12 +117,13 @@ class Store:
             self._steps += steps
             self.latest = games[-1][0] if games else self.latest
 
+        new_id = self.next_game_id
         try:
             self.use("save the game", add_steps)
         except StorageError:
             self.pictures.make_room()
             raise
-        if any(game.state.closed for game, _ in games):
+        if any(game.state.closed or game.id >= new_id for game, _ in games):
             self.checkpoint()
 
     def rename(self, rename: RenameRow) -> None:
@@ -159,7 +160,7 @@ class Store:
             in_play = {self._row.id: StoredGame(self._row, tuple(self._steps))} if self._row else {}
             # If this process ends first, the next start must not skip the repair.
             self.folder.damage_mark.touch()
-            self._rebuild(Source(self._shown, self.renames, games=in_play, damaged=True))
+            self._rebuild(SalvageSource(self._shown, self.renames, games=in_play, damaged=True))
             _logger.warning("%s", self.notice)
             self._shown = self._shown._replace(notice=self.notice)
             database = self._connect()
@@ -225,7 +226,7 @@ class Store:
                     return backup.shown.version
         return 0
 
-    def _rebuild(self, *known: Source) -> None:
+    def _rebuild(self, *known: SalvageSource) -> None:
         """Puts a whole file of today's format in the place of games.db, which is kept."""
         folder, existed = self.folder, self.folder.database.exists()
         if needed := folder.games_bytes():
@@ -239,7 +240,7 @@ class Store:
             self._database = None
             damaged = outcome.damaged or folder.damage_mark.exists()
             aside = folder.next_backup() if existed and not damaged else folder.unused("damaged-{}.db")
-            folder.move_database(aside)
+            folder.keep_database(aside)
         folder.damage_mark.unlink(missing_ok=True)
         if damaged:
             what = f"damaged, and are kept as {aside.name}" if existed else "missing"

@@ -9,7 +9,17 @@ import pytest
 from firmware.cli import main
 from firmware.runtime import service
 from tests.promises.program import Program
-from tests.zonk_table.storage.damage import everything, flip_after, ids, released, sql, three_games, win
+from tests.zonk_table.storage.damage import (
+    PowerCut,
+    cut_power_at,
+    everything,
+    flip_after,
+    ids,
+    released,
+    sql,
+    three_games,
+    win,
+)
 from tests.zonk_table.story import Story
 from zonk_table.errors import ZonkError
 from zonk_table.storage import archive
@@ -109,6 +119,17 @@ def test_a_restore_keeps_what_it_replaces_and_no_repair_brings_that_back(table, 
     zonk("restore", kept / "games.db", "--data", table.folder)
     table.open()
     assert everything(table.store) == replaced
+
+
+@pytest.mark.parametrize("step", range(8))
+def test_a_restore_that_is_cut_short_leaves_the_old_games_or_the_new(table, backup, monkeypatch, step):
+    win(table, "Cy", "Di")
+    table.store.close()
+    with monkeypatch.context() as patch, pytest.raises(PowerCut):
+        cut_power_at(patch, step)
+        archive.restore_backup(backup, table.folder, table.folder / "calibration.json")
+    table.open()
+    assert (ids(table.store), table.store.notice) == ([3, 2, 1] if step == 7 else [4, 3, 2, 1], None)
 
 
 def test_one_of_the_tables_own_backups_brings_back_a_deleted_game(table, zonk):

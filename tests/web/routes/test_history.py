@@ -177,6 +177,8 @@ def test_a_phone_keeps_its_seat_through_a_rename(evening, pairing):
     evening.rename("Ada", "Someone else", game=1)
     evening.rename("ada", "Adah")
     assert pairing.phones[0].seat == "Adah"
+    evening.rename("Someone else", "ADAH")
+    assert (pairing.phones[0].seat, names_in(evening.get("game"))) == ("ADAH", ["ADAH", "Bo"])
 
 
 @pytest.mark.parametrize(

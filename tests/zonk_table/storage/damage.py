@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from zonk_table.storage.backups import back_up
@@ -65,6 +66,26 @@ def flip_after(path, text):
 def garble_page_with(path, text):
     at = path.read_bytes().rindex(text)
     overwrite(path, at - at % PAGE_BYTES, b"\xa5" * PAGE_BYTES)
+
+
+class PowerCut(BaseException):
+    """Nothing in the program catches it."""
+
+
+def cut_power_at(monkeypatch, step):
+    """Ends the work before its `step`th change, counting from 0, to the names in a folder."""
+    steps = count()
+
+    def counted(change):
+        def change_unless_cut(*arguments, **options):
+            if next(steps) == step:
+                raise PowerCut
+            return change(*arguments, **options)
+
+        return change_unless_cut
+
+    for name in ("rename", "replace", "hardlink_to"):
+        monkeypatch.setattr(Path, name, counted(getattr(Path, name)))
 
 
 def as_after_a_kill(table, folder):

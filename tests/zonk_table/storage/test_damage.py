@@ -4,11 +4,15 @@ import os
 import random
 import shutil
 from dataclasses import replace
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from tests.zonk_table.storage.damage import (
+    PowerCut,
     as_after_a_kill,
+    cut_power_at,
     everything,
     flip_after,
     garble_page_with,
@@ -214,6 +218,40 @@ def test_a_file_that_is_removed_during_play_comes_back_with_the_game_in_play(tab
     table.zonk()
     table.restart()
     assert (ids(table.store), table.sheet("Ada"), table.sheet("Bo")) == ([4, 3, 2, 1], [100], ["Z"])
+
+
+def test_a_write_ahead_log_that_is_emptied_during_play_loses_nothing(table, database):
+    three_games(table)
+    table.start()
+    table.bank(1, 2, 3, 3, 4, 6)
+    os.truncate(f"{database}-wal", 0)
+    back_up(table.store)
+    table.zonk()
+    table.restart()
+    assert (ids(table.store), table.sheet("Ada"), table.sheet("Bo")) == ([4, 3, 2, 1], [100], ["Z"])
+
+
+@pytest.mark.parametrize("step", range(4))
+def test_a_repair_that_is_cut_short_is_done_again(table, database, monkeypatch, step):
+    three_games(table, backed_up=0)
+    before = everything(table.store)
+    table.store.close()
+    sql(database, "UPDATE totals SET wins = 9")
+    with monkeypatch.context() as patch, pytest.raises(PowerCut):
+        cut_power_at(patch, step)
+        table.open()
+    table.open()
+    assert (everything(table.store), table.store.notice[-17:]) == (before, "nothing was lost.")
+
+
+def test_a_disk_without_links_keeps_the_damaged_file_too(table, database, monkeypatch):
+    win(table)
+    table.store.close()
+    RUINS["header"](database)
+    ruined = database.read_bytes()
+    monkeypatch.setattr(Path, "hardlink_to", Mock(side_effect=PermissionError))
+    table.open()
+    assert (table.folder / "damaged-1.db").read_bytes() == ruined
 
 
 def test_a_fault_in_replay_is_not_damage(table, database, monkeypatch, caplog):
