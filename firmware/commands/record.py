@@ -3,16 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
-from vision.recordings.recording import Label, Recording
+from vision.recordings.recording import USUAL_DIE_PX, Label, Recording
+from vision.recordings.told import Told, told_by_players
 from zonk_table.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
-from zonk_table.storage.store import Store
+from zonk_table.game.state import State
+from zonk_table.storage.history import LoggedGame, recent_games
+from zonk_table.storage.pictures import Pictures
 
 
 @click.command()
@@ -23,51 +28,45 @@ from zonk_table.storage.store import Store
 def record(folder: Path | None, config: Path | None, data: Path | None, games: int) -> None:
     """Save the pictures of recent games for vision tests.
 
-    Each goes into FOLDER (default: recordings, in the data folder) with its reading and any correction.
+    Each goes into FOLDER (default: recordings, in the data folder) with its reading, and any values that a player
+    typed or corrected.
     """
     data = load_settings(config, data=data).data
-    nothing = ZonkError(f"There are no camera pictures of finished turns in {data}; play first, then record.")
-    if not (data / "games.db").exists():
-        raise nothing
-    recording, saved, corrected = Recording(folder or data / "recordings"), 0, 0
-    with Store(data, repair=False) as store:
-        for game in store.history(None, games, store.latest):
-            steps = store.steps(game["id"])
-            corrections, disputed = dict(_corrections(steps)), set(_disputed(steps))
-            for step in steps:
-                jpeg, reading = store.pictures.get(step.id), store.pictures.reading(step.id)
-                if not (jpeg and reading) or _is_secret(step, store):
-                    continue
-                truth = None
-                if change := corrections.get(step.id):
-                    values = Counter(value for *_, value in reading["dice"]) - Counter(change[0]) + Counter(change[1])
-                    truth = sorted(values.elements())
-                name = f"{game['started'][:10]}-game-{game['id']}-{step.id}"
-                sure = reading["sure"] and step.id not in disputed
-                recording.add([(f"{name}.jpg", jpeg, Label.of_reading(reading["die_px"], reading["dice"], sure, truth))])
-                saved, corrected = saved + 1, corrected + bool(truth)
-    if not saved:
-        raise nothing
-    click.echo(f"Saved {saved} pictures, {corrected} of them corrected by a player, in {recording.folder}")
+    recording, pictures = Recording(folder or data / "recordings"), Pictures(data / "pictures")
+    logged = recent_games(data, games)
+    labels = recording.add(entry for game in logged for entry in _labelled(game, pictures, latest=game is logged[0]))
+    if not labels:
+        raise ZonkError(f"There are no camera pictures of finished turns in {data}; play first, then record.")
+    corrected = sum(label.corrected is not None for label in labels)
+    click.echo(f"Saved {len(labels)} pictures, {corrected} of them corrected by a player, in {recording.folder}")
 
 
-def _is_secret(step: Step, store: Store) -> bool:
+def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, Label]]:
+    told, disputed = told_by_players(game.steps), set(_disputed(game.steps))
+    for step in game.steps:
+        if latest and _is_secret(step, game.game.state):
+            return
+        if (reading := pictures.reading(step.id)) and (jpeg := pictures.get(step.id)):
+            label = _label(reading, told.get(step.id), disputed=step.id in disputed)
+            yield f"{game.started[:10]}-game-{game.id}-{step.id}.jpg", jpeg, label
+
+
+def _label(reading: dict[str, Any], told: Told | None, *, disputed: bool) -> Label:
+    die_px, dice = reading["die_px"] or USUAL_DIE_PX, reading["dice"]
+    if told and reading.get("typed"):
+        # A typed throw says nothing of the dice that were kept, which may lie in the picture too.
+        label = Label.of_reading(die_px, dice, reading["sure"], sorted(told.dice))
+        return label if len(dice) == len(told.dice) else replace(label, partial=True)
+    truth = None
+    if told and told.read is not None and sorted(told.read) != sorted(told.dice):
+        truth = sorted((Counter(value for *_, value in dice) - Counter(told.read) + Counter(told.dice)).elements())
+    return Label.of_reading(die_px, dice, reading["sure"] and not disputed and not reading.get("typed"), truth)
+
+
+def _is_secret(step: Step, state: State) -> bool:
     """A turn that can still be challenged must not be looked at."""
-    if not store.latest or (state := store.latest.state).closed:
-        return False
-    throws = (state.banked or state.turn).throws
+    throws = () if state.closed else (state.banked or state.turn).throws
     return bool(throws) and step.id >= (throws[0].thrown.picture or throws[0].thrown.id)
-
-
-def _corrections(steps: list[Step]) -> Iterator[tuple[int, tuple[tuple[int, ...], tuple[int, ...]]]]:
-    """For a picture, its throw as first read and as a player corrected it. A correction of only some dice is none."""
-    first: dict[int, e.Thrown] = {}
-    for step in steps:
-        for event in step.events:
-            if isinstance(event, e.Thrown) and event.picture:
-                read = first.setdefault(event.picture, event)
-                if read is not event and len(event.dice) == event.count:
-                    yield event.picture, (read.dice, event.dice)
 
 
 def _disputed(steps: list[Step]) -> Iterator[int]:
