@@ -1,7 +1,6 @@
 """The self-test. Whatever might be broken is imported inside the check that reports on it."""
 
 import shutil
-import sqlite3
 import subprocess
 import tempfile
 import time
@@ -17,10 +16,14 @@ from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.tray_access import RunningTable, sample
 from firmware.settings import Settings
 from zonk_table.errors import ZonkError
+from zonk_table.faults import Fault
+from zonk_table.storage.folder import DataFolder
+from zonk_table.storage.sources import live_source
 
 if TYPE_CHECKING:
     from vision.calibration.tray import Calibration, Point
     from vision.frame import Frame
+    from vision.reader.table_reader import TableReader
 
 Status = Literal["OK", "WARN", "FAIL"]
 Outcome = tuple[Status, str]
@@ -30,6 +33,7 @@ BLACK, DIM = 40, 110  # how bright the brightest thing in the tray is, of 255
 FULL_MB, LOW_MB = 20, 300
 SLOW_READ_S = 1.5
 UNDERVOLTAGE_NOW, THROTTLED_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 2, 1 << 16
+FAULTS_WITH_A_CHECK = (Fault.CAMERA, Fault.CALIBRATION, Fault.GPIO, Fault.DISPLAY, Fault.STORAGE, Fault.POWER)
 HOW_TO_CALIBRATE = "on a paired phone or with `zonk calibrate`"
 NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
@@ -99,8 +103,7 @@ class _Checks:
             return "OK", "No table is running, so the devices are tried directly."
         state = self._table.state()
         self._faults, self._has_camera = {each["name"]: each["text"] for each in state["faults"]}, state["camera"]
-        covered = ("camera", "calibration", "gpio", "display", "storage", "power")
-        others = [text for name, text in self._faults.items() if name not in covered]
+        others = [text for name, text in self._faults.items() if name not in FAULTS_WITH_A_CHECK]
         return ("WARN", " ".join(others)) if others else ("OK", f"Running at {self._table.url}.")
 
     def camera(self) -> Outcome:
@@ -125,7 +128,7 @@ class _Checks:
         from vision.calibration.survey import cautions
         from vision.calibration.tray import Calibration
 
-        self._raise_fault("calibration")
+        self._raise_fault(Fault.CALIBRATION)
         path, saved = self._settings.calibration_path, None
         if self._table and (data := self._table.calibration()):
             saved = Calibration.parse(data)
@@ -178,25 +181,27 @@ class _Checks:
     def reader(self) -> Outcome:
         import numpy as np
 
-        from vision.reader.reading import read_dice
         from vision.sim.dice import Cube, draw_dice, pose
         from vision.sim.style import Style
 
         picture, values = np.full((1296, 2304, 3), (60, 100, 40), np.uint8), [1, 2, 3, 4, 5, 6]
         draw_dice(picture, [Cube(700 + 130 * n, 500 + 40 * n, 56, pose(n, 0.4 * n), Style()) for n in values])
-        read_dice(picture[:200, :200], 56)  # loading the model is no part of a read
+        self._reader.read(picture[:200, :200], 56)  # loading the model is no part of a read
         started = time.perf_counter()
-        read = [die.value for die in read_dice(picture, 56).dice]
+        read = [die.value for die in self._reader.read(picture, 56).dice]
         seconds = time.perf_counter() - started
         if sorted(read) != values:
-            return "FAIL", f"It read a drawn 1 to 6 as {read}; install Zonk Table again."
+            remedy = "remove the weights in the data folder" if self._reader.has_own_weights else "install it again"
+            return "FAIL", f"Zonk Table read a drawn 1 to 6 as {read}; {remedy}."
+        if self._reader.problems:
+            return "WARN", " ".join(self._reader.problems)
         took = f"Six drawn dice at 2304x1296 take {seconds:.2f} s"
         if seconds > SLOW_READ_S:
             return "WARN", f"{took}, so scores will lag; close other programs and check the cooling."
         return "OK", f"{took}."
 
     def gpio(self) -> Outcome:
-        self._raise_fault("gpio")
+        self._raise_fault(Fault.GPIO)
         if self._settings.gpio == "none":
             return "OK", "Not used; the buttons are on the phones."
         if not self._table:
@@ -209,7 +214,7 @@ class _Checks:
         return "OK", f"{len(self._settings.pins)} pins are open; to try the wiring, use {how}."
 
     def display(self) -> Outcome | None:
-        self._raise_fault("display")
+        self._raise_fault(Fault.DISPLAY)
         if not self._settings.display:
             return None
         if not self._table:
@@ -219,7 +224,7 @@ class _Checks:
         return "OK", "It answers."
 
     def storage(self) -> Outcome:
-        self._raise_fault("storage")
+        self._raise_fault(Fault.STORAGE)
         data = self._settings.data.absolute()
         try:
             folder = next(each for each in (data, *data.parents) if each.exists())
@@ -227,21 +232,19 @@ class _Checks:
                 trial.write(b"zonk")
         except OSError as error:
             return "FAIL", f"{data} cannot be written ({error.strerror}); free space, or name another with --data."
-        if (database := data / "games.db").exists():
-            try:
-                with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
-                    verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-            except sqlite3.Error as error:
-                verdict = str(error)
-            if verdict != "ok":
-                return "FAIL", f"{database} is damaged ({verdict}); restart the table, which then uses its backup."
+        games = DataFolder(data)
+        if games.database.exists() or games.backups():
+            with live_source(games.database) as source:
+                source.check()
+            if source.damaged:
+                return "FAIL", f"{games.database} is damaged; restart the table, which repairs it from its backups."
         free_mb = shutil.disk_usage(folder).free // 1_000_000
         if free_mb < LOW_MB:
             return "FAIL" if free_mb < FULL_MB else "WARN", f"Only {free_mb} MB is free in {data}; make room."
         return "OK", f"{free_mb:,} MB is free in {data}."
 
     def power(self) -> Outcome:
-        self._raise_fault("power")
+        self._raise_fault(Fault.POWER)
         if not system.is_pi():
             return "OK", "Not a Raspberry Pi, so there is no undervoltage to watch for."
         try:
@@ -272,13 +275,17 @@ class _Checks:
         return "OK", f"Phones find the table at {url}"
 
     @cached_property
-    def _dice(self) -> "tuple[list[Point], float]":
-        from vision.reader.reading import read_dice
+    def _reader(self) -> "TableReader":
+        from vision.reader.table_reader import TableReader
 
+        return TableReader(self._settings.data)
+
+    @cached_property
+    def _dice(self) -> "tuple[list[Point], float]":
         assert self._frame
-        reading = read_dice(self._frame.full(), self._calibration.die_px if self._calibration else None)
+        reading = self._reader.read(self._frame.full(), self._calibration.die_px if self._calibration else None)
         return [(die.x, die.y) for die in reading.dice], reading.die_px or 0
 
-    def _raise_fault(self, name: str) -> None:
+    def _raise_fault(self, name: Fault) -> None:
         if name in self._faults:
             raise ZonkError(self._faults[name])

@@ -10,8 +10,9 @@ import gpiozero
 
 from firmware.panel import lamps, tunes
 from firmware.panel.chip import PanelError
-from firmware.panel.pins import BUTTONS, LAMPS, Pins, describe
+from firmware.panel.pins import LAMPS, Pins, describe
 from firmware.panel.wiring_test import WiringTest
+from zonk_table.buttons.names import Button
 from zonk_table.sounds import Cue
 from zonk_table.view.table import View
 
@@ -30,7 +31,7 @@ class Panel:
     def __init__(
         self,
         pins: Pins,
-        on_edge: Callable[[str, bool, float], object],
+        on_edge: Callable[[Button, bool, float], object],
         *,
         pin_factory: Any,
         clock: Callable[[], float] = time.monotonic,
@@ -59,13 +60,13 @@ class Panel:
             self._buzzer = wire("buzzer", gpiozero.PWMOutputDevice)
             # Never dimmed: software PWM would put bands across the picture.
             wire("light", gpiozero.DigitalOutputDevice, initial_value=True)
-            for name in BUTTONS:
+            for name in Button:
                 if button := wire(f"{name}_button", gpiozero.DigitalInputDevice, pull_up=True, bounce_time=BOUNCE_S):
                     button.when_activated = self._reporter(name, True)
                     button.when_deactivated = self._reporter(name, False)
             self._devices = stack.pop_all()
 
-    def _reporter(self, button: str, down: bool) -> Callable[[], None]:
+    def _reporter(self, button: Button, down: bool) -> Callable[[], None]:
         def report() -> None:
             try:
                 if not self._test.takes(button, down):

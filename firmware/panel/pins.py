@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from zonk_table.buttons.names import SEAT_BUTTONS, Button
+
 Pins = Mapping[str, int]
 """Part name to GPIO number. A part that is not wired is absent."""
 
-SEATS = tuple(f"seat{number}" for number in range(1, 7))
-BUTTONS = ("bank", "zonk", "undo", "cheat", *SEATS)
+SEATS = tuple(button.value for button in SEAT_BUTTONS)
+BUTTONS = tuple(button.value for button in Button)
 LAMPS = ("bank", "zonk", *SEATS)
 
 USABLE = range(2, 28)

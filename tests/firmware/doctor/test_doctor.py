@@ -5,6 +5,7 @@ import subprocess
 from functools import partial
 
 import cv2
+import numpy as np
 import pytest
 
 from firmware.demo.board import Board
@@ -59,6 +60,21 @@ def test_a_calibrated_table_passes_until_something_is_wrong(zonk, doctor, camera
     assert "light" in failed(doctor("--camera", camera(picture // 10)))
     assert failed(doctor("--camera", camera(cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)))) == ["calibration"]
     assert failed(doctor("--camera", camera(cv2.copyMakeBorder(picture, 0, 0, 150, 0, 1)[:, :1280]))) == ["calibration"]
+
+
+@pytest.mark.parametrize(("fps", "status"), [(5, "WARN"), (10, "OK"), (30, "OK")])
+def test_the_frame_rate_is_measured_and_a_low_one_is_warned_of(doctor, tmp_path, fps, status):
+    video = cv2.VideoWriter(str(tmp_path / "slow.avi"), cv2.VideoWriter.fourcc(*"MJPG"), fps, (160, 120))
+    for _ in range(fps):
+        video.write(np.full((120, 160, 3), 120, np.uint8))
+    video.release()
+    line = doctor("--camera", tmp_path / "slow.avi")["camera"]
+    assert line.startswith(f"{status} camera: Pictures of 160x120, at {fps} frames a second")
+
+
+def test_damaged_button_rules_are_a_warning(doctor, tmp_path):
+    (tmp_path / "button-rules.json").write_text('{"target": "far"}')
+    assert doctor("--camera", "none")["settings"].startswith("WARN")
 
 
 def test_each_broken_thing_fails_alone_with_its_remedy(doctor, tmp_path):

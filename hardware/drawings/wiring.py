@@ -1,20 +1,14 @@
-"""Makes the wiring drawings and the pin table from the pin map, and the table's pictures from its model.
-
-Run `python -m hardware.drawings`. It needs WireViz, Graphviz and OpenSCAD, and a screen or `xvfb-run`.
-"""
+"""The wiring drawings and the pin table, made from the pin map."""
 
 import hashlib
 import json
 import re
-import subprocess
-from pathlib import Path
 from typing import Any
 
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS, DISPLAY_PINS, HEADER, LAMPS
 
-HERE = Path(__file__).parent
 POWER_PINS = {"3.3 V": 1, "5 V": 2, "ground": 6}
-SMALLEST = ("bank", "zonk")
+SMALLEST = ("bank_button", "zonk_button", "undo_button", "bank_lamp", "zonk_lamp")
 
 End = tuple[str, int | str]
 
@@ -69,8 +63,8 @@ def _buttons(harness: Harness, names: tuple[str, ...]) -> None:
 
 def smallest() -> Harness:
     harness = Harness()
-    _buttons(harness, SMALLEST)
-    for name in SMALLEST:
+    _buttons(harness, tuple(name for name in BUTTONS if f"{name}_button" in SMALLEST))
+    for name in (name for name in LAMPS if f"{name}_lamp" in SMALLEST):
         anode, cathode = harness.part(f"{name.upper()} LED", "", "long leg", "short leg")
         harness.join(harness.gpio(DEFAULT_PINS[f"{name}_lamp"]), anode, ohms="330 ")
         harness.join(cathode, harness.ground)
@@ -127,7 +121,7 @@ def stamp(harness: Harness) -> str:
 def pin_table() -> str:
     rows = [("Part", "GPIO", "Header pin", "Smallest build"), ("---",) * 4]
     for part, pin in DEFAULT_PINS.items():
-        rows.append((f"`{part}`", str(pin), str(HEADER[pin]), "yes" if part.startswith(SMALLEST) else ""))
+        rows.append((f"`{part}`", str(pin), str(HEADER[pin]), "yes" if part in SMALLEST else ""))
     for line, pin in zip(("SDA", "SCL"), DISPLAY_PINS, strict=True):
         rows.append((f"display, {line}", str(pin), str(HEADER[pin]), ""))
     rows += [(name, "", str(pin), "yes" if name == "ground" else "") for name, pin in POWER_PINS.items()]
@@ -140,18 +134,9 @@ def _coloured(wire: re.Match[str]) -> str:
     return re.sub(r'stroke="[^"]*"( stroke-dasharray="[^"]*")?', f'stroke="{colour}" stroke-width="2"', wire[0])
 
 
-def main() -> None:
+def draw(harness: Harness) -> str:
     from wireviz.wireviz import parse
 
-    for name, draw in HARNESSES.items():
-        svg = parse(draw().to_wireviz(), return_types="svg")
-        (HERE / name).write_text(re.sub(r'(?s)class="edge">.*?</g>', _coloured, svg) + stamp(draw()), encoding="utf-8")
-    readme = HERE / "README.md"
-    readme.write_text(PIN_TABLE.sub(pin_table(), readme.read_text(encoding="utf-8")), encoding="utf-8")
-    view = ["--imgsize=1100,1000", "--camera=-60,0,230,62,0,35,2500", "--colorscheme=Tomorrow"]
-    for name, options in {"table.png": view, "panel.svg": ["-D", 'part="panel"']}.items():
-        subprocess.run(["openscad", "-q", *options, "-o", name, "table.scad"], cwd=HERE, check=True)
-
-
-if __name__ == "__main__":
-    main()
+    return re.sub(r'(?s)class="edge">.*?</g>', _coloured, parse(harness.to_wireviz(), return_types="svg")) + stamp(
+        harness
+    )
