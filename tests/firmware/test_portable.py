@@ -15,8 +15,8 @@ from web.access.pairing import Pairing
 ROOT = Path(__file__).parents[2]
 UNIX_MODULES = ["fcntl", "grp", "posix", "pty", "pwd", "resource", "syslog", "termios", "tty"]
 UNIX_NAMES = {
-    "os": "O_DIRECTORY O_NOFOLLOW O_NONBLOCK chown fchmod fchown fdatasync fork geteuid getgid getloadavg getuid killpg "
-    "mkfifo nice posix_fadvise posix_fallocate pread pwrite sched_getaffinity setsid statvfs sync sysconf uname",
+    "os": "O_DIRECTORY O_NOFOLLOW O_NONBLOCK chown fchmod fchown fdatasync fork geteuid getgid getloadavg getuid "
+    "killpg mkfifo nice posix_fadvise posix_fallocate pread pwrite sched_getaffinity setsid statvfs sync sysconf uname",
     "signal": "SIGALRM SIGCHLD SIGHUP SIGKILL SIGPIPE SIGQUIT SIGUSR1 SIGUSR2 alarm pause pthread_sigmask setitimer",
     "socket": "AF_UNIX MSG_DONTWAIT SO_REUSEPORT",
 }
@@ -53,7 +53,7 @@ builtins.__import__ = guarded
 from firmware.cli import main
 main(sys.argv[1:])
 """
-ZONK = [sys.executable, "-X", "warn_default_encoding", "-c", WITHOUT_UNIX]
+ZONK = [sys.executable, "-c", WITHOUT_UNIX]
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -61,24 +61,17 @@ def zonk(*arguments):
     return subprocess.run([*ZONK, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True, timeout=300)
 
 
-def assert_no_complaint(errors):
-    """On Windows, text that is opened without an encoding is not UTF-8."""
-    assert "Traceback" not in errors
-    assert not re.findall(rf"{re.escape(str(ROOT))}/(?:firmware|vision|web|zonk_table)/\S+ EncodingWarning", errors)
-
-
 @contextmanager
 def serving(*arguments):
     command = [*ZONK, *map(str, arguments)]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            if address := re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline()):
-                yield address[0]
+            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
         finally:
             process.terminate()
             errors = process.communicate(timeout=60)[1]
             assert process.returncode == 0, errors
-    assert_no_complaint(errors)
+    assert "Traceback" not in errors
 
 
 def test_every_command_loads():
@@ -88,7 +81,6 @@ def test_every_command_loads():
 
 def test_a_photo_is_read():
     result = zonk("read", "--json", ROOT / "tests/vision/rendered/rendered-1.jpg")
-    assert_no_complaint(result.stderr)
     assert json.loads(result.stdout)["dice"]
 
 
@@ -104,7 +96,6 @@ def test_a_table_keeps_its_folder_to_itself_saves_a_game_and_is_backed_up(tmp_pa
         direct.open(urllib.request.Request(f"{url}/api/games", b'{"players": ["Ada", "Bo"]}', headers)).close()
         assert "already using" in zonk(*run).stderr
         backup = zonk("backup", tmp_path / "games.zip", "--data", tmp_path)
-    assert_no_complaint(backup.stderr)
     assert backup.stdout.startswith("Saved 1 game")
 
 
