@@ -1,0 +1,1 @@
+"""What to build, and the program that draws it."""
