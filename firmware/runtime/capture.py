@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from vision.frame import Frame
 
-# A frame holds its whole picture, 9 MB at 2304x1296. This is two of those, or seven at 1280x720.
-QUEUE_BYTES = 20_000_000
+# A frame holds its whole picture, 9 MB at 2304x1296. This is one of those, or three at 1280x720.
+QUEUE_BYTES = 10_000_000
 # How long the camera's thread may be silent. A refocus takes up to 10 s, and tries are up to 15 s apart.
 HUNG_AFTER_FRAME_S, HUNG_ON_OPENING_S, HUNG_AFTER_FAILURE_S = 15.0, 20.0, 40.0
 # How long the watcher's thread may leave frames lying. A first read on a Pi 4 takes several seconds.

@@ -27,11 +27,11 @@ def test_a_watcher_that_takes_nothing_holds_up_no_frame_and_loses_no_failure():
         for t in range(100):
             if t == 50:
                 queue.report_failure("Unplugged.")
-            yield Frame(t, (2304, 1296), None, None, None)
+            yield Frame(t, (1280, 720), None, None, None)
 
     queue.fill(frames())
-    failure, *newest, end = islice(queue.drain(threading.Event()), 4)
-    assert (failure, [frame.t for frame in newest], end) == (CameraFailed("Unplugged."), [98, 99], FootageEnded())
+    failure, *newest, end = islice(queue.drain(threading.Event()), 5)
+    assert (failure, [frame.t for frame in newest], end) == (CameraFailed("Unplugged."), [97, 98, 99], FootageEnded())
 
 
 def test_frames_that_nobody_takes_mean_a_hung_watcher():
