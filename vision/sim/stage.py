@@ -96,7 +96,7 @@ class Stage:
         self.round = not (plain or small) and rng.random() < 0.3
         self.hold_at = complex(-6.0, -4.0) if not self.round else cmath.rect(4.9, -2.4)
         if small:
-            self.hold_at = 1.6 + 1.3j - self.half_tray
+            self.hold_at = 2 + 1.7j - self.half_tray
         cloth, dice = (0, 0) if plain else (int(rng.integers(len(FELTS))), int(rng.integers(len(DICE))))
         if math.dist(FELTS[cloth], DICE[dice][0]) < 100:
             dice = 0 if cloth < 4 else 3

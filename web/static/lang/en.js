@@ -320,7 +320,7 @@ export default {
 
   liveView: "Live view",
   liveHint: "Tap the picture to look closer. A dashed ring and a question mark show doubt. Focus until the sharpness is at its best.",
-  liveHidden: "The dice are not read out while a turn can be challenged.",
+  liveHidden: "The dice are read once they lie still, with no hand over the tray.",
   zoom: "Zoom",
   diceRead: "Dice read",
   frameRate: "Frames a second",

@@ -320,7 +320,7 @@ export default {
 
   liveView: "Direktebilde",
   liveHint: "Trykk på bildet for å se nærmere. Stiplet ring og spørsmålstegn viser tvil. Fokuser til skarpheten er på sitt beste.",
-  liveHidden: "Terningene leses ikke av mens en tur kan utfordres.",
+  liveHidden: "Terningene leses av når de ligger stille, uten noen hånd over brettet.",
   zoom: "Zoom",
   diceRead: "Terninger lest",
   frameRate: "Bilder i sekundet",
@@ -412,6 +412,7 @@ export default {
   "error.turn_ended": "Turen var allerede over.",
   "error.empty_seat": "Ingen spiller på den plassen.",
   "error.two_players": "Et spill trenger minst to spillere.",
+  "error.counted": "Terningene i brettet er allerede telt.",
   "error.demo_move": "Hånden kan ikke gjøre det nå.",
   "error.no_such_player": "Ingen spiller heter det.",
   "error.no_such_game": "Det spillet finnes ikke.",
