@@ -45,6 +45,10 @@ class Explanation:
         self.cost = cost_of(self.charges) + sum(role.cost for role in self.roles)
 
     @property
+    def all_charges(self) -> Charges:
+        return [(name, times) for part in (self, *self.roles) for name, times in part.charges if times]
+
+    @property
     def faces(self) -> Dice:
         return tuple(sorted(die.value for die in self.thrown if die.zone is not Zone.OUTSIDE))
 

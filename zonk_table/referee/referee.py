@@ -33,7 +33,7 @@ class Referee:
 
     def judge(self, seen: Observation, expected: Expectation) -> Ruling:
         memory, is_baseline = self.memory, self.memory.t is None
-        self._follow_game(expected)
+        self.follow_game(expected)
         memory.take_in(seen)
         if is_baseline:
             memory.start_from(memory.showing(expected.waiting or expected.last_throw))
@@ -56,7 +56,7 @@ class Referee:
     def count(self, expected: Expectation) -> Ruling:
         """Takes the dice as they lie for the throw, or refuses."""
         memory = self.memory
-        self._follow_game(expected)
+        self.follow_game(expected)
         inside = [die for die in memory.dice if die.zone is not Zone.OUTSIDE and not die.hidden]
         earlier = {each.die.id for each in memory.earlier if memory.mid_turn}
         unkept = {each.die.id for each in memory.earlier if each.in_play and each.face not in expected.kept}
@@ -76,7 +76,7 @@ class Referee:
         throw = Throw(tuple(sorted(die.value for die in dice)), sure=all(die.sure for die in dice))
         return self._close(tuple(die.id for die in dice), throw)
 
-    def _follow_game(self, expected: Expectation) -> None:
+    def follow_game(self, expected: Expectation) -> None:
         memory, mid_turn = self.memory, bool(expected.last_throw or expected.waiting)
         if memory.mid_turn and not mid_turn:
             memory.start_from(())
