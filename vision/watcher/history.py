@@ -4,19 +4,21 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.watcher.masks import Box, Point
-from vision.watcher.motion import Motion
+from vision.watcher.masks import NEIGHBOURS, Box, Point, above, both, patches
+from vision.watcher.motion import SHARP, Motion
 
 FRAMES_KEPT = 90
 LONG_AGO_S = 60.0
 # In die widths.
 FACE_RADIUS = 0.55
 FARTHEST_HAND = 4.0
+LONGEST_DIE = 2.8  # with its sides, its blur and its own shadow
 # Two looks at one die correlate at least this well, whatever the light.
 ALIKE = 0.7
 # One odd frame may be noise, or a die that flies past.
@@ -28,12 +30,17 @@ class Moment:
     t: float
     detail: Image
     hands: Image
+    unlike_shadow: Image
+
+    @classmethod
+    def of(cls, motion: Motion) -> Self:
+        return cls(motion.t, motion.detail, motion.hands, motion.unlike_shadow)
 
 
 class History:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self._moments = deque([Moment(motion.t, motion.detail, motion.hands)], FRAMES_KEPT)
+        self._moments = deque([Moment.of(motion)], FRAMES_KEPT)
         self._idle = False
 
     def note(self) -> None:
@@ -42,7 +49,7 @@ class History:
         idle = not cv2.countNonZero(motion.moving)
         if idle and self._idle:
             self._moments.pop()
-        self._moments.append(Moment(motion.t, motion.detail, motion.hands))
+        self._moments.append(Moment.of(motion))
         self._idle = idle
 
     def look_of(self, at: Point) -> Image:
@@ -65,7 +72,7 @@ class History:
 
     def _follow(self, moments: list[Moment], at: Point, look: Image) -> tuple[int, int | None]:
         """Follows a die through the moments, past any hand: the last that shows it, and the next that shows it gone."""
-        last, bare = 0, []
+        last, bare = 0, list[int]()
         for number, shown in enumerate(self._showing(moments, self._motion.box(at, FACE_RADIUS), look)):
             if shown:
                 last, bare = number, []
@@ -83,7 +90,13 @@ class History:
             yield True if alike else None if moment.hands[box].any() else False
 
     def _clearance(self, moment: Moment, at: Point) -> float:
-        box = self._motion.box(at, FARTHEST_HAND)
-        rows, columns = np.nonzero(moment.hands[box])
+        """Dice often roll through the shadow of the hand that threw them, so a soft shadow does not count as hand."""
+        die, box = self._motion.die, self._motion.box(at, FARTHEST_HAND + LONGEST_DIE)
+        sharp = above(cv2.convertScaleAbs(moment.detail[box], beta=-128), SHARP)
+        solid = both(moment.hands[box], cv2.max(moment.unlike_shadow[box], sharp))
+        hands = np.zeros_like(solid)
+        for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), LONGEST_DIE * die):
+            patch.paint(hands)
+        rows, columns = np.nonzero(hands)
         pixels = np.hypot(columns + box[1].start - at[0], rows + box[0].start - at[1]).min(initial=math.inf)
-        return min(FARTHEST_HAND, float(pixels) / self._motion.die)
+        return min(FARTHEST_HAND, float(pixels) / die)

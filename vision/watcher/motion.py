@@ -21,6 +21,7 @@ WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
 CHANGE = 10
 DETAIL_CHANGE = 7
+DEEPER_THAN_SHADOW = 60
 SHARP = 9
 # In squared die widths. A hand is larger than a heap of dice, unless the picture's edge cuts it off.
 LEAST_DIE_AREA = 0.45
@@ -41,7 +42,8 @@ FURNITURE_AFTER_S = 20.0
 class Motion:
     """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255.
 
-    `hands` includes their shadows. `rolling` has the places of small things that move clear of the hands.
+    `hands` includes their shadows, and what is `unlike_shadow` is brighter, far darker or of another colour than
+    the ground. `rolling` has the places of small things that move clear of the hands.
     """
 
     def __init__(self, frame: Frame, die_px: float) -> None:
@@ -60,7 +62,7 @@ class Motion:
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
         self._noise = 0.0
-        self.moving = self.hands = np.zeros_like(self.levels)
+        self.moving = self.hands = self.unlike_shadow = np.zeros_like(self.levels)
         self.rolling: list[Point] = []
 
     def see(self, frame: Frame) -> None:
@@ -147,7 +149,11 @@ class Motion:
         if cv2.minMaxLoc(change)[1] <= limit:
             return
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
-        changed = cv2.morphologyEx(cv2.max(above(change, limit), self._tint.changed()), cv2.MORPH_CLOSE, NEIGHBOURS)
+        tinted = self._tint.changed()
+        changed = cv2.morphologyEx(cv2.max(above(change, limit), tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
+        step = cv2.addWeighted(self.levels, 1, self.ground, -1, 128)
+        shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
+        self.unlike_shadow = cv2.max(tinted, cv2.bitwise_not(shadow))
         loose = []
         for patch in patches(changed, self.die / 2):
             if patch.area > (CUT_HAND_AREA if patch.at_edge(self.levels) else HAND_AREA) * self.die**2:

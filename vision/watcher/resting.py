@@ -1,7 +1,7 @@
 """Gives each die at rest an id that lasts from one reading to the next. This is the only place that matches dice."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vision.frame import Image
@@ -14,69 +14,63 @@ from zonk_table.referee.observation import Departure, SeenDie, Zone
 # In die widths.
 SAME_PLACE = 0.35
 TAKEN_PLACE = 0.8
-REMEMBERED_DICE = 40
+MOST_MISSING = 20
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class RestingDie:
-    """A `missing` die was not found where it should show. It gets its id back if it turns up with no roll between."""
-
     die: SeenDie
     at: Point
     look: Image
     seen_at: float
-    missing: bool = False
 
 
 class RestingDice:
-    def __init__(
-        self, motion: Motion, history: History, zone: Callable[[float, float], Zone], ids: Iterator[int]
-    ) -> None:
-        self._motion, self._history, self._zone, self._ids = motion, history, zone, ids
-        self._known: list[RestingDie] = []
+    def __init__(self, motion: Motion, history: History, ids: Iterator[int]) -> None:
+        self._motion, self._history, self._ids = motion, history, ids
+        self.present: list[RestingDie] = []
+        # Dice that were not found in their places. One that turns up again with no roll between keeps its id.
+        self._missing: list[RestingDie] = []
 
-    @property
-    def present(self) -> list[RestingDie]:
-        return [known for known in self._known if not known.missing]
-
-    def update(self, found: Sequence[tuple[Die, Point]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
+    def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
-        old = [known for known in self._known if not (known.missing and rolled)]
-        arrivals = [self._history.arrival(at) for _, at in found]
+        before, missing = self.present, [] if rolled else self._missing
+        known, arrivals = before + missing, [self._history.arrival(at) for _, at, _ in found]
         costs = sorted(
-            (self._cost(known, die, at, replaced=rolled and arrivals[row][0] > known.seen_at), row, column)
-            for row, (die, at) in enumerate(found)
-            for column, known in enumerate(old)
+            (self._cost(old, die, at, replaced=rolled and arrivals[row][0] > old.seen_at), row, column)
+            for row, (die, at, _) in enumerate(found)
+            for column, old in enumerate(known)
         )
-        matches: dict[int, int] = {}
+        matches: dict[int, RestingDie] = {}
         for cost, row, column in costs:
-            if cost < SAME_PLACE and row not in matches and column not in matches.values():
-                matches[row] = column
+            if cost < SAME_PLACE and row not in matches and known[column] not in matches.values():
+                matches[row] = known[column]
 
-        self._known = []
-        for row, (die, at) in enumerate(found):
+        self.present = []
+        for row, (die, at, zone) in enumerate(found):
             if row in matches:
-                seen = _looked_at_again(old[matches[row]].die, die)
+                seen = _looked_at_again(matches[row].die, die)
             else:
-                how = die.sure, die.flat, die.rivals, die.chances
-                seen = SeenDie(next(self._ids), die.value, die.x, die.y, self._zone(die.x, die.y), *how, *arrivals[row])
-            self._known.append(RestingDie(seen, at, self._history.look_of(at), self._motion.t))
-        unmatched = [known for column, known in enumerate(old) if column not in matches.values()]
-        gone = [known for known in unmatched if not known.missing and not self._may_be_hidden(known, cover)]
-        for known in unmatched:
-            known.die, known.missing = replace(known.die, hidden=True), known.missing or any(known is g for g in gone)
-        self._known = (self._known + unmatched)[:REMEMBERED_DICE]
-        return tuple(Departure(g.die.id, *self._history.departure(g.at, g.look, g.seen_at)) for g in gone)
+                reading = die.sure, die.flat, die.rivals, die.chances
+                seen = SeenDie(next(self._ids), die.value, die.x, die.y, zone, *reading, *arrivals[row])
+            self.present.append(RestingDie(seen, at, self._history.look_of(at), self._motion.t))
+        free = [old for old in known if old not in matches.values() and not self._is_taken(old.at)]
+        hidden = [old for old in free if old in before and self._may_be_hidden(old.at, cover)]
+        self.present += [replace(old, die=replace(old.die, hidden=True)) for old in hidden]
+        self._missing = [old for old in free if old not in hidden][:MOST_MISSING]
+        gone = [old for old in before if old not in matches.values() and old not in hidden]
+        return tuple(Departure(old.die.id, *self._history.departure(old.at, old.look, old.seen_at)) for old in gone)
 
-    def _cost(self, known: RestingDie, die: Die, at: Point, *, replaced: bool) -> float:
-        """The distance in die widths, for a die that may be the known one."""
-        other_face = die.value != known.die.value and die.sure and known.die.sure
-        return math.inf if replaced or other_face else math.dist(at, known.at) / self._motion.die
+    def _cost(self, old: RestingDie, die: Die, at: Point, *, replaced: bool) -> float:
+        """The distance in die widths, for a die that may be the old one."""
+        other_face = die.value != old.die.value and die.sure and old.die.sure
+        return math.inf if replaced or other_face else math.dist(at, old.at) / self._motion.die
 
-    def _may_be_hidden(self, known: RestingDie, cover: Image) -> bool:
-        taken = any(math.dist(known.at, other.at) < TAKEN_PLACE * self._motion.die for other in self._known)
-        stirring = self._motion.moving[self._motion.box(known.at, 0.4)].any()
-        return not taken and bool(stirring or cover[self._motion.box(known.at, 0.6)].any())
+    def _is_taken(self, at: Point) -> bool:
+        return any(math.dist(at, other.at) < TAKEN_PLACE * self._motion.die for other in self.present)
+
+    def _may_be_hidden(self, at: Point, cover: Image) -> bool:
+        return bool(self._motion.moving[self._motion.box(at, 0.4)].any() or cover[self._motion.box(at, 0.6)].any())
 
 
 def _looked_at_again(seen: SeenDie, die: Die) -> SeenDie:

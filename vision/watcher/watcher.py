@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache
 from itertools import count
 
 import cv2
@@ -88,7 +88,7 @@ class Watcher:
             self._die_px = self._given_px or (self._calibration.die_px if self._calibration else None)
         self._motion = Motion(frame, self._die_px or max(frame.size) / GUESSED_DICE_ACROSS)
         self._history = History(self._motion)
-        self._dice = RestingDice(self._motion, self._history, self._zone, self._ids)
+        self._dice = RestingDice(self._motion, self._history, self._ids)
         self._unsized = deque([_without_picture(frame)], FRAMES_KEPT)
         self._draw_tray()
         self._as_read, self._read_at = self._motion.detail, -math.inf
@@ -179,7 +179,7 @@ class Watcher:
             self._follow_drift(frame)
         # A die that still moves shows no face yet, and an unsure one beside a hand may be a fingertip.
         resting = [
-            (die, at)
+            (die, at, self._zone(die.x, die.y))
             for die, at in found
             if frame.t - motion.moved_at(at) >= REST_S / 2 and (die.sure or not cover[motion.box(at, 1.2)].any())
         ]
@@ -195,7 +195,7 @@ class Watcher:
             sure=sure and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE),
             die_px=motion.die / motion.scale,
             covered=covered,
-            picture=partial(_jpeg, picture),
+            picture=cache(lambda: _jpeg(picture)),
         )
 
     def _learn_size(self, die_px: float) -> None:

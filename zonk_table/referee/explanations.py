@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations
 
 from zonk_table.game.findings import Expectation
 from zonk_table.game.rules import Cheating
@@ -12,8 +12,8 @@ from zonk_table.game.scoring import FACES, Dice, best_keep, keeps
 from zonk_table.referee import roles
 from zonk_table.referee.memory import Earlier, Memory
 from zonk_table.referee.observation import Observation, SeenDie, Zone
-from zonk_table.referee.roles import Charges, Role, apart, clear, cost_of, ramp
-from zonk_table.referee.ruling import Kind
+from zonk_table.referee.roles import AT_ONCE_S, Charges, Role, apart, clear, cost_of, ramp
+from zonk_table.referee.ruling import Kind, Summary
 
 MOST_NEW_DICE = 8
 # A measure counts for nothing at the first of its two values, and in full at the second.
@@ -22,7 +22,6 @@ ROLL_OUTSIDE_DIE_WIDTHS = (0.5, 2.0)
 HEAP_DIE_WIDTHS = (1.0, 0.7)
 DIFFERENT_TIMES_S = (0.4, 2.0)
 BESIDE_DIE_WIDTHS = 2.2
-TOGETHER_S = 0.2
 
 
 @dataclass(slots=True)
@@ -46,7 +45,14 @@ class Explanation:
 
     @property
     def all_charges(self) -> Charges:
-        return [(name, times) for part in (self, *self.roles) for name, times in part.charges if times]
+        return [charge for charge in chain(self.charges, *(role.charges for role in self.roles)) if charge[1]]
+
+    def summary(self) -> Summary:
+        costs: dict[str, float] = {}
+        for name, times in self.all_charges:
+            costs[name] = costs.get(name, 0.0) + cost_of([(name, times)])
+        charges = sorted(((name, round(cost, 1)) for name, cost in costs.items()), key=lambda charge: -charge[1])
+        return Summary(self.kind, self.faces, round(self.cost, 1), self.kept, tuple(c for c in charges if c[1]))
 
     @property
     def faces(self) -> Dice:
@@ -64,6 +70,7 @@ class Explainer:
         self._new = new[-MOST_NEW_DICE:]
         self._in_play = {n: each for n, each in enumerate(memory.earlier) if each.in_play and memory.mid_turn}
         self._keeps = [keep.dice for keep in keeps(expected.last_throw, self._rules)]
+        self._best_keep = self._keeps[0] if self._keeps else ()
         self._rolling = ramp(memory.travel, ROLL_DIE_WIDTHS)
         self._rolling_outside = ramp(memory.travel_outside, ROLL_OUTSIDE_DIE_WIDTHS)
         pairs = [pair for die in self._new for pair in self._roles_of(die)]
@@ -81,7 +88,7 @@ class Explainer:
         return sorted(found, key=lambda explanation: explanation.cost)
 
     def _is_kept(self, earlier: Earlier) -> bool:
-        scoring = self._expected.waiting or (self._keeps[0] if self._keeps else ())
+        scoring = self._expected.waiting or (*self._best_keep, *self._expected.kept)
         return self._memory.mid_turn and (not earlier.in_play or earlier.face in scoring)
 
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
@@ -92,7 +99,7 @@ class Explainer:
         beside = [each.die for each in kept if each.die.id in self._lying]
         beside += [other for other in self._new if other is not die and any(other.value == k.face for k in kept)]
         aside = die.zone is not Zone.TRAY or any(apart(die, other, die_px) < BESIDE_DIE_WIDTHS for other in beside)
-        best = self._keeps[0] if self._keeps else ()
+        best = self._best_keep
         better = [face for face in FACES if best and face in best_keep((*best, face), self._rules).dice]
         for origin, earlier in enumerate(memory.earlier):
             if earlier.die.id not in self._lying:
@@ -147,7 +154,7 @@ class Explainer:
         began = min((die.came_by for die in dice), default=math.inf)
         ended = max((die.came_after for die in dice), default=-math.inf)
         out = any(die.zone is Zone.OUTSIDE for die in dice)
-        late = sum(role.by_hand and role.die.came_by > began - TOGETHER_S for role in cast)
+        late = sum(role.by_hand and role.die.came_by > began - AT_ONCE_S for role in cast)
         charges = [
             *(charge for die in dice for charge in roles.thrown(die)),
             ("no die came clear of the hand", 1 - max(map(clear, dice), default=1)),

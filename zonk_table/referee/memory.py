@@ -72,14 +72,15 @@ class Memory:
         self.origins, self.shown, self.offered, self.pending = {}, (), (), None
         self.travel = self.travel_outside = 0.0
 
-    def showing(self, faces: Dice) -> list[int]:
-        """The ids of dice that show these faces, from the tray if they can be."""
-        wanted, ids = Counter(faces), []
-        for die in sorted(self.dice, key=lambda die: die.zone is not Zone.TRAY):
-            if wanted[die.value]:
-                wanted[die.value] -= 1
-                ids.append(die.id)
-        return ids
+    def showing(self, thrown: Dice) -> list[int]:
+        """The ids of the dice that seem to be of this throw, by their faces. A kept one may have been turned."""
+        ids: list[int] = []
+        for wanted, in_tray in ((Counter(self.kept), False), (Counter(thrown) - Counter(self.kept), True)):
+            for die in sorted(self.dice, key=lambda die: (die.zone is Zone.TRAY) != in_tray):
+                if wanted[die.value] and die.id not in ids:
+                    wanted[die.value] -= 1
+                    ids.append(die.id)
+        return ids[: len(thrown)]
 
     def take_in(self, seen: Observation) -> None:
         """A moved die that goes again stands in for the earlier die that it was taken for."""

@@ -12,7 +12,7 @@ from zonk_table.game.turns import dice_text
 from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
 from zonk_table.referee.memory import Memory, Pending
 from zonk_table.referee.observation import SECOND_LOOK_S, THIRD_LOOK_S, Activity, Observation, SeenDie, Zone
-from zonk_table.referee.ruling import Kind, Mark, Ruling, Summary
+from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
 
 NO_THROW = (Kind.NOTHING, Kind.SET_ASIDE)
@@ -42,7 +42,7 @@ class Referee:
         explanations = Explainer(memory, seen, expected).explanations()
         best = explanations[0]
         rival = next((each for each in explanations if _outcome(each, expected) != _outcome(best, expected)), None)
-        summaries = tuple(Summary(each.kind, each.faces, round(each.cost, 1)) for each in (best, rival) if each)
+        summaries = tuple(each.summary() for each in (best, rival) if each)
         lead = rival.cost - best.cost if rival else math.inf
         return replace(self._rule(seen, expected, explanations, lead), summaries=summaries)
 
@@ -144,7 +144,7 @@ class Referee:
 
     def _set_aside(self, best: Explanation, kept: Dice, expected: Expectation) -> tuple[SetAside, ...]:
         in_play = Counter(each.face for each in self.memory.earlier if each.in_play)
-        if expected.waiting or not kept or in_play - Counter(expected.last_throw):
+        if expected.waiting or not kept or in_play - (Counter(expected.last_throw) | Counter(expected.kept)):
             return ()
         return (SetAside(kept, sure=all(role.die.sure for role in best.roles if role.aside)),)
 

@@ -20,11 +20,13 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """One explanation in brief. It never says whether a die was turned, so it is safe to log."""
+    """One explanation in brief, with what each weight adds to its cost. It may tell a cheat, so never log it."""
 
     kind: Kind
     thrown: Dice
     cost: float
+    kept: Dice = ()
+    charges: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
