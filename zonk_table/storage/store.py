@@ -82,6 +82,11 @@ class Store:
         return self._shown.last_game + 1
 
     @property
+    def latest_rows(self) -> StoredGame:
+        """The rows of the newest game, from memory."""
+        return StoredGame(self._row, tuple(self._steps))
+
+    @property
     def saved_version(self) -> int:
         return self._shown.version
 
