@@ -24,6 +24,7 @@ SLOW_HAND_SPEED = 10.0
 FRICTION = 26.0
 APART = 1.3
 OFF_PICTURE = 4.0
+TUCKED_IN = 0.9 + 0.8j  # from the middle of the hold corner towards the walls, to leave room for six dice
 
 
 @dataclass(eq=False, slots=True)
@@ -181,7 +182,7 @@ class Scene:
         if turn and turn[0] in faces:
             faces[faces.index(turn[0])] = turn[1]
         if to != "stay":
-            yield from self._set_aside(chosen, faces, in_corner=to == "corner")
+            yield from self._set_aside(chosen, faces, self._stage.hold_at if to == "corner" else None)
             if not sweep:
                 yield from self._leave()
 
@@ -199,7 +200,7 @@ class Scene:
                 chosen[-1].kept, chosen[-1].flying, chosen[-1].cocked = True, False, False
                 shown.append(face)
         if chosen:
-            yield from self._set_aside(chosen, shown, in_corner=True)
+            yield from self._set_aside(chosen, shown, self._stage.hold_at - TUCKED_IN)
         if not sweep:
             yield from self._leave()
 
@@ -263,11 +264,12 @@ class Scene:
         yield from self._pick_up(loose if enough else list(self._pieces))
         return values
 
-    def _set_aside(self, pieces: list[Piece], faces: list[int], *, in_corner: bool) -> Frames:
+    def _set_aside(self, pieces: list[Piece], faces: list[int], corner: complex | None) -> Frames:
+        """Carries dice to a place in the hold corner, or else to the table, and puts them down with these faces."""
         yield from self._pick_up(pieces)
-        spot = self._stage.hold_at if in_corner else complex(-13.5 * self._scale, self._rng.uniform(-4, 4))
+        spot = corner or complex(-13.5 * self._scale, self._rng.uniform(-4, 4))
         for piece, face in zip(pieces, faces, strict=True):
-            piece.at, piece.value = self._free(spot, inside=in_corner), face
+            piece.at, piece.value = self._free(spot, inside=corner is not None), face
             piece.sprite = self._face(piece.value, piece.at)
             yield from self._reach(piece.at + self._enter().facing * 1.5, open=0.6)
             self._pieces.append(piece)
@@ -275,7 +277,7 @@ class Scene:
 
     def _clear_spot(self) -> complex:
         """A place across the tray from the hold corner, with room for a cup."""
-        return 2.2 + 0.6j + self._scatter(0.5)
+        return 2.6 + 0.4j + self._scatter(1.2)
 
     def _pick_up(self, pieces: list[Piece]) -> Frames:
         while pieces:
