@@ -1,6 +1,8 @@
-"""The demo's first minute, with its real routes and pins. The hand is asked to move, but not filmed."""
+"""The page on a whole running table, the demo's: its buttons, the live view and reports."""
 
 import threading
+import zipfile
+from itertools import chain
 
 import pytest
 from playwright.sync_api import expect
@@ -15,13 +17,19 @@ from zonk_table.storage.store import Store
 
 
 @pytest.fixture
-def demo(serve, tmp_path):
+def scene():
+    return demo_scene(0)
+
+
+@pytest.fixture
+def demo(serve, tmp_path, scene):
     settings = Settings(data=tmp_path / "demo", gpio="pi", hosts=("table.test",))
-    scene, board, stop = demo_scene(0), Board(), threading.Event()
+    board, stop = Board(), threading.Event()
     with Store(settings.data) as store:
         scene.calibration.save(settings.calibration_path)
         with Program(settings, store, pin_factory=lambda: board.factory) as program:
-            program.tray.show(next(scene.wait(1)))
+            for frame in chain(scene.cup([1, 2, 3, 3, 5, 6]), scene.wait(0.7)):
+                program.watching.see(frame)
 
             def tick():
                 while not stop.wait(TICK_S):
@@ -35,11 +43,11 @@ def demo(serve, tmp_path):
             ticking.join()
 
 
-def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(demo, phone):
+def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(demo, scene, phone):
     page = phone(demo, paired=False, viewport={"width": 375, "height": 640})
     for part in (control(page, "BANK"), control(page, "Throw the dice"), page.locator("#stage h2")):
         expect(part).to_be_in_viewport(ratio=1)
-    assert page.locator(".demo-tray img").bounding_box()["width"] * demo_scene(0).calibration.die_px / 960 > 18
+    assert page.locator(".demo-tray img").bounding_box()["width"] * scene.calibration.die_px / 960 > 18
     expect(control(page, "Cup")).to_be_disabled()
 
     tap(page, "ZONK", "ZONK")
@@ -52,3 +60,24 @@ def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(
     control(page, "UNDO").hover()
     page.mouse.down()
     expect(page.locator("#stage h2")).to_have_text("Paused")
+
+
+def test_the_live_view_draws_the_outline_and_each_die_and_zooms_where_it_is_tapped(demo, phone):
+    page = phone(demo, paired=False)
+    expect(page.locator(".demo-tray")).to_be_visible()
+    tap(page, "Menu", "Live view")
+    expect(page.locator(".live polygon")).to_have_count(2)
+    expect(page.locator(".live text")).to_have_count(6)
+    expect(page.locator("dialog dd").first).to_have_text("1 2 3 3 5 6")
+    box = page.locator(".live").bounding_box()
+    page.locator(".live").click(position={"x": box["width"] - 2, "y": box["height"] - 2})
+    expect(page.locator(".live svg")).to_have_attribute("viewBox", "480 300 480 300")
+    expect(page.locator(".live img")).to_have_js_property("naturalWidth", 480)
+
+
+def test_one_tap_saves_a_report_that_can_be_downloaded(demo, phone):
+    page = phone(demo, paired=False)
+    tap(page, "BANK", "That was wrong")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert zipfile.is_zipfile(download.value.path())
