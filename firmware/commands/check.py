@@ -1,4 +1,4 @@
-"""`zonk check`: tests the reader on labelled pictures."""
+"""`zonk check`: tests the reader on labelled pictures, and the table on reports."""
 
 from pathlib import Path
 
@@ -6,10 +6,11 @@ import click
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.progress import complain, say, with_progress
+from firmware.reports.checking import check_reports, find_reports
 from firmware.settings import load_settings
 from vision.reader.table_reader import TableReader
 from vision.recordings.checking import Outcome, Totals, check_photo
-from vision.recordings.labelled import Labelled, open_labelled
+from vision.recordings.labelled import Labelled, NoLabelsError, open_labelled
 from vision.recordings.sheet import write_sheet
 from zonk_table.errors import MalformedError, ZonkError
 
@@ -20,23 +21,33 @@ from zonk_table.errors import MalformedError, ZonkError
 @config_option
 @data_option
 def check(folder: Path, html: Path | None, config: Path | None, data: Path | None) -> None:
-    """Test the reader on labelled pictures.
+    """Test the reader on labelled pictures, and the table on reports.
 
-    DIR is a recording, or a YOLO export from Roboflow, CVAT or LabelImg. Each wrong picture is named, and then come
-    the totals. The status is 1 if any is wrong.
+    DIR is a recording, a YOLO export from Roboflow, CVAT or LabelImg, or a folder of reports, each NAME.zip with its
+    outcome in NAME.txt. Each wrong one is named, and then come the totals. The status is 1 if any is wrong.
     """
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise MalformedError(f"--html must be a file in a folder that exists, not {html}.")
-    labelled = open_labelled(folder)
-    outcomes, unreadable = _check_pictures(labelled, TableReader(load_settings(config, data=data).data))
-    summary = [*_left_out(labelled, unreadable), Totals.of(outcomes).describe()]
+    reports = find_reports(folder)
+    try:
+        labelled = None if reports and not folder.is_dir() else open_labelled(folder)
+    except NoLabelsError:
+        if not reports:
+            raise
+        labelled = None
+    reader = TableReader(load_settings(config, data=data).data)
+    outcomes, unreadable = _check_pictures(labelled, reader) if labelled else ([], 0)
+    replayed = check_reports(reports, reader.read)
+    summary = replayed.lines() if reports else []
+    if labelled:
+        summary += [*_left_out(labelled, unreadable), Totals.of(outcomes).describe()]
     for line in summary:
         say(line)
     if html:
         write_sheet(html, outcomes, summary)
-    if not outcomes:
-        raise ZonkError(f"{folder} has no picture that can be checked.")
-    if unreadable or not all(outcome.right for outcome in outcomes):
+    if not (outcomes or replayed.right or replayed.wrong):
+        raise ZonkError(f"{folder} has no {'picture' if labelled else 'report'} that can be checked.")
+    if unreadable or not replayed.passed or not all(outcome.right for outcome in outcomes):
         raise SystemExit(1)
 
 

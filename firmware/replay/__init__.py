@@ -1,1 +1,1 @@
-"""Playing a game from footage, on the footage's clock."""
+"""Playing a game again, from footage or from a report, and printing what happens."""

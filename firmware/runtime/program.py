@@ -17,6 +17,8 @@ from firmware.cameras.source import CameraSource
 from firmware.panel.display import open_display
 from firmware.panel.gpio import Panel
 from firmware.panel.wiring_test import WiringTest
+from firmware.reports.recorder import Recorder
+from firmware.reports.saved import SavedReports
 from firmware.runtime import service, system
 from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.capture import Capture
@@ -33,6 +35,7 @@ from vision.reader.teacher import LogoTeacher
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes.live import live_routes
+from web.routes.reports import report_routes
 from web.routes.upkeep import upkeep_routes
 from web.server import Server
 from zonk_table.buttons.names import SEAT_BUTTONS, Button
@@ -78,12 +81,16 @@ class Program(Listener):
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(self._button_rules.current, seat_buttons, settings.dice_cup)
         self._live = LiveView(self.tray, lambda: self.table.view, clock)
-        listeners = [self, self._live, DecisionLog(), LogoTeacher(reader, store.pictures)]
+        self.recorder = recorder = Recorder(lambda: self.table, store, options, settings, self.tray)
+        self._reports = SavedReports(settings.data, recorder.report, lambda: store.latest)
+        listeners = [self, self._live, recorder.journal, DecisionLog(), LogoTeacher(reader, store.pictures)]
         self.table = Table(store, clock, referee=Referee(), options=options, listeners=listeners)
-        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once, [self._live.show])
+        onlookers = [self._live.show, recorder.show]
+        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once, onlookers)
         self._capture = Capture(clock)
         self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
         self._devices = ExitStack()
+        self._devices.enter_context(recorder.log)
         self._wiring_test = WiringTest(settings.pins, clock)
         self._panel = self._open_panel(pin_factory) if pin_factory else None
         self._watchdog_at = clock()
@@ -105,7 +112,7 @@ class Program(Listener):
             self.pairing,
             tray=self.tray if self._camera or demo else None,
             hosts=self._settings.hosts,
-            extras=[upkeep_routes(upkeep), live_routes(self._live), *extras],
+            extras=[upkeep_routes(upkeep), live_routes(self._live), report_routes(self._reports), *extras],
             buttons=self._panel is not None,
             demo=demo,
         )
@@ -165,6 +172,7 @@ class Program(Listener):
         if self._settings.display:
             self.threads.start("display", partial(self._keep_display, address))
         self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
+        self.threads.start("recorder", partial(self.recorder.keep_encoding, self.threads))
         self.start_camera()
 
     def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:

@@ -1,6 +1,8 @@
 """The whole program on a simulated scene's clock, without its threads, and a script that talks to it."""
 
+import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 from firmware.runtime.program import Program
 from firmware.settings import Settings
@@ -44,9 +46,15 @@ class Running(ExitStack):
             for frame in move:
                 self.program.watching.see(frame)
                 self.program.tick()
+                self.program.recorder.encode_waiting()
 
     def wait(self, seconds):
         """Time passes with no frames, which is quick."""
         for _ in range(round(seconds * 10)):
             self.scene.t += 0.1
             self.program.tick()
+
+    def report(self, path):
+        """Saves a report, and copies it from the data folder, even if it is held back."""
+        number = int(self.script.post("/ui/reports", json={}).json["id"])
+        return Path(shutil.copy(self.table.store.folder.path / f"reports/report-{number:06}.zip", path))

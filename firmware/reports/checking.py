@@ -1,0 +1,146 @@
+"""Reports as tests: each is played again, with its pictures read anew, and held against its written outcome."""
+
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from firmware.progress import complain, say, with_progress
+from firmware.replay.rerun import rerun
+from firmware.reports.archive import OpenReport, label_of, open_report
+from firmware.reports.outcome import Call, load_outcome
+from firmware.reports.play import Entry
+from vision.reader.reading import Die, Read, Reading
+from vision.recordings.photos import files_in, load_reduced
+from zonk_table.errors import ZonkError
+from zonk_table.game import events as e
+from zonk_table.game.log import Source, Step
+from zonk_table.game.scoring import Dice
+from zonk_table.inputs import CameraChanged, Observed
+from zonk_table.listener import Listener
+from zonk_table.referee.observation import Observation, SeenDie
+from zonk_table.view.table import View
+
+SAME_DIE_WIDTHS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class ReportTotals:
+    right: int
+    wrong: int
+    unreadable: int
+    without_outcome: int
+
+    @property
+    def passed(self) -> bool:
+        return not (self.wrong or self.unreadable)
+
+    def lines(self) -> list[str]:
+        reasons = {
+            "that could not be read": self.unreadable,
+            "with no outcome written down (for NAME.zip, write NAME.txt)": self.without_outcome,
+        }
+        left_out = [f"Left out: {n} report{'s' * (n > 1)} {reason}" for reason, n in reasons.items() if n]
+        return [*left_out, f"{self.right} of {self.right + self.wrong} reports right, {self.wrong} wrong"]
+
+
+class _CameraCalls(Listener):
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+
+    def stepped(self, step: Step, view: View) -> None:
+        for event in step.events if step.source is Source.CAMERA else ():
+            match event:
+                case e.Thrown(out=False) | e.ThrowQueued():
+                    self.calls.append(Call("throw", tuple(sorted(event.dice))))
+                case e.Thrown():
+                    self.calls.append(Call("out"))
+                case e.Asked():
+                    self.calls.append(Call("question"))
+
+    def offered(self, dice: Dice) -> None:
+        self.calls.append(Call("offer", tuple(sorted(dice))))
+
+
+def find_reports(place: Path) -> list[Path]:
+    """The reports in a folder, or the one that `place` is.
+
+    An export often lies beside its own zip, so a zip with no outcome must show that it is a report.
+    """
+    try:
+        zips = [place] if place.suffix.lower() == ".zip" and place.is_file() else files_in(place, {".zip"})
+    except OSError:  # opening the folder's pictures fails too, and says why
+        return []
+    return [path for path in zips if _has_outcome(path) or label_of(path)]
+
+
+def check_reports(reports: list[Path], read: Read) -> ReportTotals:
+    """Names each wrong report as it goes."""
+    tests = list(filter(_has_outcome, reports))
+    right = wrong = unreadable = 0
+    for path in with_progress(tests, "report"):
+        try:
+            mistake = _mistake(path, read)
+        except ZonkError as error:
+            unreadable += 1
+            complain(str(error))
+            continue
+        right, wrong = right + (not mistake), wrong + bool(mistake)
+        if mistake:
+            say(f"{path}: {mistake}")
+    return ReportTotals(right, wrong, unreadable, len(reports) - len(tests))
+
+
+def _has_outcome(report: Path) -> bool:
+    return os.path.lexists(report.with_suffix(".txt"))
+
+
+def _mistake(path: Path, read: Read) -> str | None:
+    outcome, camera = load_outcome(path.with_suffix(".txt")), _CameraCalls()
+    with open_report(path) as report:
+        ends = report.play.checkpoint.t + outcome.until_s
+        entries = [entry for entry in report.play.entries if entry.t <= ends]
+        result = rerun(replace(report.play, entries=list(_read_again(entries, report, read))), [camera])
+    # An offer blocks nothing, so it is a mistake only in a test that is about offers.
+    about_offers = any(call.word == "offer" for call in outcome.calls)
+    made = tuple(call for call in camera.calls if about_offers or call.word != "offer")
+    if made != outcome.calls:
+        return f"expected {_listed(outcome.calls)}; got {_listed(made)}"
+    return result.failures[0] if result.failures else None
+
+
+def _listed(calls: tuple[Call, ...]) -> str:
+    return ", ".join(map(str, calls)) or "nothing"
+
+
+def _read_again(entries: list[Entry], report: OpenReport, read: Read) -> Iterator[Entry]:
+    """The faces of which today's reader is sure take the place of the recorded ones. Places and times stay."""
+    faces: dict[int, Die] = {}
+    last_name = None
+    for entry in entries:
+        if isinstance(entry, CameraChanged):
+            faces.clear()  # a new watcher gives out the same ids again
+        if not isinstance(entry, Observed):
+            yield entry
+            continue
+        seen = entry.observation
+        if (name := report.picture_of(seen)) and name != last_name:
+            last_name = name
+            faces |= _sure_faces(seen, load_reduced(report.folder / name).read(read, seen.die_px))
+        dice = tuple(_with_face(die, faces[die.id]) if die.id in faces else die for die in seen.dice)
+        yield replace(entry, observation=replace(seen, dice=dice))
+
+
+def _sure_faces(seen: Observation, reading: Reading) -> dict[int, Die]:
+    reach = SAME_DIE_WIDTHS * seen.die_px
+    return {
+        die.id: face
+        for die, face in product(seen.dice, reading.dice)
+        if face.sure and not die.hidden and math.hypot(face.x - die.x, face.y - die.y) < reach
+    }
+
+
+def _with_face(die: SeenDie, face: Die) -> SeenDie:
+    return replace(die, value=face.value, sure=face.sure, flat=face.flat, rivals=face.rivals, chances=face.chances)

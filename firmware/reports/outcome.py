@@ -1,0 +1,62 @@
+"""What the table should have made of a report, as its owner wrote it down: NAME.txt, beside NAME.zip.
+
+throw 1 2 3 3 5 6   # a line for each throw, in order
+out                 # a die left the tray
+question            # the table should ask
+offer 1 2 2 4 5 6   # dice put down, to be counted by a press
+until 14.5          # the test ends after so many seconds, before the players put things right
+"""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from reprlib import repr as brief
+
+from zonk_table.errors import MalformedError
+from zonk_table.game.scoring import Dice
+from zonk_table.textfiles import read_text
+
+_WITH_DICE = re.compile(r"(throw|offer)[\s:,;]*((?:[1-6][\s,;]*){1,6})")
+_ALONE = re.compile(r"(out|question|nothing)[\s,;]*")
+_UNTIL = re.compile(r"until[\s:,;]*([0-9]{1,6}(?:[.,][0-9]+)?)\s*s?[\s,;]*")
+_FORMS = "`throw 1 2 5`, `out`, `question`, `offer 1 2 2 4 5 6`, `nothing` or `until 14.5`"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One thing that the camera makes of the tray. `word` is as in the file."""
+
+    word: str
+    dice: Dice = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.word, *map(str, self.dice)])
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    calls: tuple[Call, ...]
+    until_s: float = math.inf
+
+
+def load_outcome(path: Path) -> Outcome:
+    calls, until_s = [], None
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not (words := line.partition("#")[0].strip().lower()):
+            continue
+        if found := _WITH_DICE.fullmatch(words):
+            calls.append(Call(found[1], tuple(sorted(map(int, re.findall(r"[1-6]", found[2]))))))
+        elif found := _ALONE.fullmatch(words):
+            calls.append(Call(found[1]))
+        elif (found := _UNTIL.fullmatch(words)) and until_s is None:
+            until_s = float(found[1].replace(",", "."))
+        else:
+            problem = "is a second `until`" if found else f"is not like {_FORMS}"
+            raise MalformedError(f"{path}, line {number}: {brief(line.strip())} {problem}.")
+    # An empty file is likelier a slip than a test, so "no throw" has to be said.
+    if not calls:
+        raise MalformedError(f"{path} has no outcome; if the table should have counted no throw, write `nothing`.")
+    if Call("nothing") in calls and len(calls) > 1:
+        raise MalformedError(f"{path} says `nothing`, and also something else.")
+    return Outcome(tuple(call for call in calls if call.word != "nothing"), math.inf if until_s is None else until_s)
