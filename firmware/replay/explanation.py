@@ -31,6 +31,7 @@ class Explanation(Listener):
         self._printer, self._picture_of = printer, picture_of
         self._unjudged: tuple[float, Observation] | None = None
         self._known: set[int] = set()
+        self._summaries: tuple[Summary, ...] = ()
 
     def took(self, given: Input) -> None:
         self.finish()
@@ -72,7 +73,9 @@ class Explanation(Listener):
         }
         lines = [f"seen: {_dice_in_words(seen, new)}", "  " + ", ".join(filter(None, [*_motion(seen), picture]))]
         for rank, summary in zip(("best", "next"), summaries, strict=False):
-            lines += _weighed(rank, summary)
+            heading, *charges = _weighed(rank, summary)
+            lines += [f"{heading}, as before"] if charges and summary in self._summaries else [heading, *charges]
+        self._summaries = summaries
         self._printer.print(event, [*lines, f"  {note}"] if note else lines, t)
 
 
@@ -92,8 +95,8 @@ def _motion(seen: Observation) -> list[str]:
     facts = {
         f"still for {seen.quiet_s:.1f} s": True,
         f"{len(seen.gone)} gone": bool(seen.gone),
-        f"rolling for {seen.travel:.1f} die widths": seen.travel > 0,
-        f"{seen.travel_outside:.1f} of them outside": seen.travel_outside > 0,
+        f"rolling for {seen.travel:.1f} die widths": round(seen.travel, 1) > 0,
+        f"{seen.travel_outside:.1f} of them outside": round(seen.travel_outside, 1) > 0,
         "a hand may hide dice": seen.covered,
         "not sure": not seen.sure,
     }
