@@ -1,0 +1,69 @@
+"""The tables, dice, lights, cameras and players' habits that are filmed."""
+
+from dataclasses import dataclass, replace
+
+SPEEDS = {"soft": (0.1, 0.25), "usual": (0.25, 0.75), "hard": (1.0, 1.5), "spilt": (0.25, 0.75)}  # metres a second
+WHITE, BLACK, IVORY = (235, 235, 232), (20, 20, 22), (228, 218, 190)
+RED, BLUE, GREEN, YELLOW = (185, 25, 30), (25, 60, 165), (20, 125, 65), (230, 195, 40)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Lengths are in metres and colours RGB. `keep` is where scoring dice go: corner, side, outside or lying."""
+
+    name: str
+    size: tuple[int, int] = (1536, 864)
+    fps: int = 30
+    height: float = 0.52
+    tilt_deg: float = 0.0
+    tray: tuple[float, float] = (0.30, 0.22)
+    wall: float = 0.03
+    fence: bool = False
+    floor: tuple[int, int, int] = (30, 95, 55)
+    table: tuple[int, int, int] = (170, 130, 85)
+    dice: tuple = ((WHITE, BLACK),)
+    die: float = 0.016
+    lamps: tuple = ((0, 0.25, 0.5), (0, -0.25, 0.5))
+    shade: float = 0.3
+    noise: float = 1.5
+    exposure_s: float = 0.01
+    keep: str = "corner"
+    throw: str = "hand"
+    pace: float = 1.0
+    auto_exposure: bool = False
+    forces: tuple = (0.17, 0.7, 0.07, 0.06)  # the shares of SPEEDS
+    hand_leaves_s: tuple[float, float] = (0.35, 0.7)
+
+
+TABLE = Scene("table", fence=True)
+LID = Scene(
+    "lid",
+    size=(1280, 720),
+    height=0.45,
+    lamps=((0.5, 0.4, 1.4),),
+    shade=0.5,
+    noise=2.5,
+    exposure_s=0.02,
+    auto_exposure=True,
+)
+SCENES = [
+    TABLE,
+    replace(TABLE, name="table-quick", pace=0.65, floor=(35, 45, 100), dice=((IVORY, BLACK),)),
+    replace(TABLE, name="table-cup", throw="cup", floor=(28, 28, 30), dice=((RED, WHITE),)),
+    replace(LID, keep="side", floor=(150, 115, 75), table=(205, 205, 200)),
+    replace(
+        LID,
+        name="lid-outside",
+        keep="outside",
+        floor=(215, 212, 205),
+        dice=((RED, WHITE), (BLUE, WHITE), (GREEN, WHITE)),
+    ),
+    replace(LID, name="lid-lying", keep="lying", floor=(110, 25, 35), tilt_deg=6),
+]
+GENTLE = {"forces": (0.75, 0.2, 0, 0.05), "hand_leaves_s": (0.9, 1.6)}
+DIM = {"fps": 10, "exposure_s": 0.06, "noise": 4.0}
+HARD_SCENES = [
+    replace(TABLE, name="hard-gentle", **GENTLE),
+    replace(LID, name="hard-dim", **DIM, keep="side"),
+    replace(LID, name="hard-hasty", pace=0.45, fps=20, keep="lying", floor=(35, 45, 100)),
+]
