@@ -15,7 +15,7 @@ import numpy as np
 from vision.frame import Frame, Image
 from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, overlap, patches
 from vision.watcher.steady import Steady, middle
-from vision.watcher.tint import Tint
+from vision.watcher.tint import tint_changed, tint_of
 
 WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
@@ -36,6 +36,7 @@ GAP = 0.5
 LAG_S = 0.06
 GROUND_AFTER_S = 0.15
 GHOST_AFTER_S = 0.3
+BUSY_SWEEP_S = 1.5  # the ground is learned less often while things move, to save time
 FURNITURE_AFTER_S = 20.0
 
 
@@ -56,7 +57,7 @@ class Motion:
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
         self.ground, self._levels_swept = self.levels.copy(), self.levels
-        self._tint = Tint(frame.thumb, self.levels.shape, self.scale * frame.size[0], self.die)
+        self._tint = self._ground_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
         self._ground_trusted = False
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
@@ -69,7 +70,6 @@ class Motion:
         self.t = frame.t
         self._grey = self._reduce(frame.small)
         self.levels = self._steady.levels(self._grey, self.ground)
-        self._tint.see(frame.thumb, self._steady.offset)
         self.detail = self._detail(self.levels)
         while len(self._recent) > 1 and self.t - self._recent[1][0] >= LAG_S:
             self._recent.popleft()
@@ -81,8 +81,9 @@ class Motion:
         if cv2.countNonZero(self.moving):
             self._stirred = self.t
             np.putmask(self._moved, np.not_equal(cv2.dilate(self.moving, NEIGHBOURS), 0), self.t - self._start)
-        sweep = self.t - self._swept >= GHOST_AFTER_S
+        sweep = self.t - self._swept >= (BUSY_SWEEP_S if self._stirred == self.t else GHOST_AFTER_S)
         if sweep or self.t - self._stirred < GHOST_AFTER_S:
+            self._tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
             self._find_things()
         if sweep:
             self._learn_ground()
@@ -149,7 +150,7 @@ class Motion:
         if cv2.minMaxLoc(change)[1] <= limit:
             return
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
-        tinted = self._tint.changed()
+        tinted = tint_changed(self._tint, self._ground_tint, self.die)
         changed = cv2.morphologyEx(cv2.max(above(change, limit), tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
         step = cv2.addWeighted(self.levels, 1, self.ground, -1, 128)
         shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
@@ -166,7 +167,8 @@ class Motion:
                 continue
             if self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
                 box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
-                self.ground[box], self._tint.ground[box] = self.levels[box], self._tint.now[box]
+                for now, ground in self._planes():
+                    ground[box] = now[box]
             elif self._rolls(patch):
                 self.rolling.append(patch.centre_of(self.moving))
 
@@ -187,8 +189,8 @@ class Motion:
     def _is_there(self, patch: Patch) -> bool:
         """Whether it has brought sharp edges. A shadow has not, nor has the trace of something now gone."""
         now, then = (
-            reduce(cv2.max, cv2.split(edges(cv2.merge([cv2.blur(levels[patch.box], (3, 3)), tint[patch.box]]))))
-            for levels, tint in ((self.levels, self._tint.now), (self.ground, self._tint.ground))
+            reduce(cv2.max, map(edges, [cv2.blur(levels[patch.box], (3, 3)), blue[patch.box], red[patch.box]]))
+            for levels, blue, red in zip(*self._planes(), strict=True)
         )
         changes = [above(cv2.addWeighted(one, 1, other, -1.3, 0), SHARP) for one, other in ((now, then), (then, now))]
         least = 2 * HAND_OUTLINE * self.die
@@ -214,5 +216,8 @@ class Motion:
         self._learn(cv2.subtract(steady, grown(busy, 3 * self.die)))
 
     def _learn(self, where: Image) -> None:
-        cv2.copyTo(self.levels, where, self.ground)
-        cv2.copyTo(self._tint.now, where, self._tint.ground)
+        for now, ground in self._planes():
+            cv2.copyTo(now, where, ground)
+
+    def _planes(self) -> list[tuple[Image, Image]]:
+        return [(self.levels, self.ground), *zip(self._tint, self._ground_tint, strict=True)]

@@ -7,42 +7,25 @@ from vision.frame import Image
 from vision.watcher.masks import above
 from vision.watcher.steady import DARK, middle
 
-CHANGE = 10
-"""In levels, which are about per cent."""
-NARROWEST = 0.6
-"""In die widths. A narrower change is the fringe of an edge."""
+CHANGE_LEVELS = 10
+NARROWEST_DIE_WIDTHS = 0.6  # a narrower change is the fringe of an edge
 
 _LEVELS = np.rint(100 * np.log1p(np.arange(256) / DARK)).astype(np.uint8)
 
 
-class Tint:
-    """Two planes of `shape`: blue and red, each against green. The whole view is `across` of their pixels wide."""
+def tint_of(thumb: Image, shape: tuple[int, ...], offset: Image) -> list[Image]:
+    """Blue and red, each against green, in a picture of this shape. Colour is soft, so half the size will do."""
+    height, width = (shape[0] + 1) // 2, (shape[1] + 1) // 2
+    half = cv2.resize(cv2.pyrDown(thumb), (width, height))
+    if offset.any():
+        half = cv2.getRectSubPix(half, (width, height), ((np.array([width, height]) - 1 + offset) / 2).tolist())
+    blue, green, red = cv2.split(cv2.LUT(half, _LEVELS))
+    return [cv2.resize(cv2.addWeighted(plane, 1, green, -1, 128), shape[::-1]) for plane in (blue, red)]
 
-    def __init__(self, thumb: Image, shape: tuple[int, ...], across: float, die: float) -> None:
-        self._size, self._scale = shape[::-1], across / thumb.shape[1]
-        self._narrowest = np.ones((round(NARROWEST * die),) * 2, np.uint8)
-        self.see(thumb, np.zeros(2))
-        self.ground = self.now.copy()
 
-    def see(self, thumb: Image, offset: Image) -> None:
-        self._thumb, self._offset = thumb, offset
-        self._now: Image | None = None
-
-    @property
-    def now(self) -> Image:
-        """Worked out when first needed, since most frames show nothing new, and at half size, since colour is soft."""
-        if self._now is None:
-            half = (self._size[0] + 1) // 2, (self._size[1] + 1) // 2
-            dx, dy = ((self._scale / 2 - 1 - self._offset) / 2).tolist()
-            matrix = np.array([[self._scale, 0, dx], [0, self._scale, dy]])
-            steady = cv2.warpAffine(cv2.pyrDown(self._thumb), matrix, half, borderMode=cv2.BORDER_REPLICATE)
-            blue, green, red = cv2.split(cv2.LUT(steady, _LEVELS))
-            planes = [cv2.addWeighted(plane, 1, green, -1, 128) for plane in (blue, red)]
-            self._now = cv2.merge([cv2.resize(plane, self._size) for plane in planes])
-        return self._now
-
-    def changed(self) -> Image:
-        """A change of white balance moves everything alike, and does not count."""
-        shifts = cv2.split(cv2.addWeighted(self.now, 1, self.ground, -1, 128))
-        blue, red = (cv2.convertScaleAbs(shift, beta=-middle(shift[::5, ::5])) for shift in shifts)
-        return cv2.morphologyEx(above(cv2.max(blue, red), CHANGE), cv2.MORPH_OPEN, self._narrowest)
+def tint_changed(now: list[Image], ground: list[Image], die: float) -> Image:
+    """A change of white balance moves everything alike, and does not count."""
+    shifts = (cv2.addWeighted(one, 1, other, -1, 128) for one, other in zip(now, ground, strict=True))
+    blue, red = (cv2.convertScaleAbs(shift, beta=-middle(shift[::9, ::9])) for shift in shifts)
+    narrowest = np.ones((round(NARROWEST_DIE_WIDTHS * die),) * 2, np.uint8)
+    return cv2.morphologyEx(above(cv2.max(blue, red), CHANGE_LEVELS), cv2.MORPH_OPEN, narrowest)
