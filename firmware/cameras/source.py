@@ -20,6 +20,7 @@ RATE_FRAMES = 60
 RETRY_S = (0.5, 1, 2, 4, 8, 15)
 RECOVERED_FRAMES = 100  # a loose ribbon gives a few frames each time, and should not reset the back-off
 REFOCUS_S = 10.0
+HANDOVER_S = 0.5  # frames reach calibration through a queue, and it must not find the old, blurred one there
 
 
 def open_camera(name: str, *, mains_hz: int = 50) -> Camera:
@@ -93,7 +94,7 @@ class CameraSource:
             failures += 1
 
     def refocus(self) -> bool:
-        """Returns when focus and exposure have been set again, and a frame that shows it has been taken.
+        """Returns when focus and exposure have been set again, and frames that show it have been taken.
 
         The blurred frames in between are left out. False if the camera is down or cannot be adjusted.
         """
@@ -112,14 +113,19 @@ class CameraSource:
     def _read(self, camera: Camera, stop: threading.Event) -> Iterator[Frame]:
         self._is_open = True
         times: deque[float] = deque(maxlen=RATE_FRAMES)
+        answer_at: float | None = None
         while not stop.is_set() and (frame := camera.read()):
             times.append(frame.t)
             self.frame_rate = frame_rate(times) or self.frame_rate
             yield frame
-            if not self._refocus_requests.empty() and isinstance(camera, Adjustable):
-                yield camera.refocus()
+            if answer_at is not None:
+                if frame.t >= answer_at:
+                    answer_at = None
+                    self._answer_refocus_requests()
+            elif not self._refocus_requests.empty() and isinstance(camera, Adjustable):
+                yield (sharp := camera.refocus())
                 times.clear()
-                self._answer_refocus_requests()
+                answer_at = sharp.t + HANDOVER_S
 
     def _answer_refocus_requests(self) -> None:
         while not self._refocus_requests.empty():

@@ -19,7 +19,7 @@ class Sheet:
             '<svg xmlns="http://www.w3.org/2000/svg" width="{0}mm" height="{1}mm" viewBox="0 0 {0} {1}"'.format(*size)
             + f' font-family="Helvetica, Arial, sans-serif" fill="none" stroke="{INK}" stroke-width="0.3">',
             f"<title>{escape(title)}</title>",
-            "<style>@page { margin: 0 }</style>",
+            "<style>@page { size: A4; margin: 0 } svg:root { display: block }</style>",
         ]
         self.box((0, 0), size, fill="#fff", stroke="none")
         self.text((12, 15), title, 6, font_weight="bold")

@@ -80,7 +80,7 @@ def test_the_frame_rate_follows_the_camera(plug):
     assert (rates[0], rates[89], rates[-1], camera.frame_rate) == (None, pytest.approx(30), pytest.approx(8), None)
 
 
-def test_a_refocus_returns_only_after_the_sharp_frame_was_taken(plug):
+def test_a_refocus_returns_only_after_sharp_frames_were_taken(plug):
     plug(map(frame_at, itertools.count()))
     camera = CameraSource("picamera")
     assert not camera.refocus()
@@ -89,6 +89,7 @@ def test_a_refocus_returns_only_after_the_sharp_frame_was_taken(plug):
     with ThreadPoolExecutor() as phone:
         request = phone.submit(camera.refocus)
         next(frame for frame in frames if frame.t == -1)
+        next(frames)
         assert not request.done()
         next(frames)
         assert request.result()
