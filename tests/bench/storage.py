@@ -102,7 +102,8 @@ def one_round(folder, rng):
         start_up = time.perf_counter() - began
         timed_action(table, client, rng)
         action = timed_action(table, client, rng)
-        return start_up, action, timed(lambda: (client.get("/api/games"), client.get("/api/standings")))
+        history = timed(lambda: (client.get("/api/games"), client.get("/api/standings")), time.process_time)
+        return start_up, action, history
 
 
 def show(name, first, second, target):
@@ -122,7 +123,7 @@ def many_games(root):
     rounds = ([one_round(folders[games], random.Random(n)) for games in (FEW, MANY)] for n in range(ROUNDS))
     few, many = zip(*rounds, strict=True)
     print(f"Storage: {FEW} stored games of 200 actions against {MANY:,}; medians of {ROUNDS}, in turns")
-    for at, name in enumerate(("start-up", "an action", "first page of history")):
+    for at, name in enumerate(("start-up", "an action", "history (processor)")):
         show(name, [row[at] for row in few], [row[at] for row in many], 1.5)
     print("Processor time of upkeep")
     for games, folder in folders.items():

@@ -22,7 +22,7 @@ from zonk_table.storage.sources import SalvageSource, live_source
 from zonk_table.storage.zips import unpack
 
 FORMAT = 1
-# About 25,000 games of 200 moves.
+# About 30,000 games of 200 moves.
 MOST_BYTES = 1_000_000_000
 MOST_MANIFEST_BYTES = 10_000
 MANIFEST, GAMES = "backup.json", "games.db"

@@ -12,7 +12,7 @@ from pathlib import Path
 from zonk_table.errors import StorageError
 from zonk_table.storage.database import DamagedError
 
-# Copies leave this much for play itself: about 25 games.
+# Copies leave this much for play itself: about 30 games.
 RESERVE_BYTES = 1_000_000
 # As much as SQLite needs to open a database: its shared-memory file.
 _TRIAL_BYTES = 32_768

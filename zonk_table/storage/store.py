@@ -162,7 +162,7 @@ class Store:
     def repair(self) -> Database:
         """The game in play is in memory, so none of it is lost, whatever has happened to the file."""
         with self.lock:
-            in_play = {self._row.id: StoredGame(self._row, tuple(self._steps))} if self._row else {}
+            in_play = {self._row.id: self.latest_rows} if self._row else {}
             # If this process ends first, the next start must not skip the repair.
             self.folder.damage_mark.touch()
             self._rebuild(SalvageSource(self._shown, self.renames, games=in_play, damaged=True))

@@ -15,6 +15,7 @@ from tests.zonk_table.storage.damage import (
     everything,
     flip_after,
     ids,
+    overwrite,
     released,
     sql,
     three_games,
@@ -139,6 +140,15 @@ def test_one_of_the_tables_own_backups_brings_back_a_deleted_game(table, zonk):
     table.open()
     assert (ids(table.store), table.store.notice) == ([3, 2, 1], None)
     assert (table.folder / "calibration.json").read_text() == "first calibration"
+
+
+@pytest.mark.parametrize("format_byte", [18, 63])
+def test_a_file_that_damage_made_look_newer_is_put_right_by_a_restore(table, zonk, format_byte):
+    table.store.close()
+    overwrite(table.folder / "games.db", format_byte, b"\x12")
+    zonk("restore", table.store.folder.backups()[0], "--data", table.folder)
+    table.open()
+    assert table.start()["id"] == 4
 
 
 def test_a_released_folder_is_backed_up_untouched(tmp_path, zonk):
