@@ -21,7 +21,7 @@ for module in picamera2 lgpio; do
 done
 
 cat >"$root/rehearsal.sh" <<'END'
-set -eux -o pipefail
+set -eux
 mount -t proc proc /proc
 dpkg -i /stand-ins/*.deb >/dev/null
 install=/zonk/hardware/install.sh
