@@ -76,6 +76,15 @@ def test_a_die_of_a_short_or_out_of_tray_throw_is_corrected_in_two_taps(camera_s
     sheet(page).to_have_text(["150", "Zoff tray"])
 
 
+def test_holding_bank_asks_for_a_second_press_also_in_the_roll_for_who_starts(camera_server, phone, game, table, clock):
+    game.start(first=None)
+    page = phone(camera_server, paired=False)
+    table.edge(Button.BANK, True, clock.now)
+    clock.now += 5.1
+    table.tick()
+    expect(page.locator("#stage")).to_contain_text("Press ZONK on the table to end the game")
+
+
 def test_a_refused_press_and_a_fault_are_shown_in_the_pages_language(camera_server, phone, game, table, clock):
     game.start()
     page = phone(camera_server, paired=False, locale="nb-NO")

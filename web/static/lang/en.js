@@ -117,6 +117,7 @@ export default {
   whoChallenges: "Who challenges {0}?",
   left: "{0} left",
   challengesLeft: ["1 wrong challenge left", "{0} wrong challenges left"],
+  buttonChallenges: "Wrong challenges left for the CHEAT button: {0}",
   challengedBy: "{0} challenged",
   tableChallenged: "The table challenged",
   isGuilty: "{0} is guilty!",

@@ -117,6 +117,7 @@ export default {
   whoChallenges: "Hvem utfordrer {0}?",
   left: "{0} igjen",
   challengesLeft: ["1 bomutfordring igjen", "{0} bomutfordringer igjen"],
+  buttonChallenges: "Bomutfordringer igjen for CHEAT-knappen: {0}",
   challengedBy: "{0} utfordret",
   tableChallenged: "Bordet utfordret",
   isGuilty: "{0} er skyldig!",

@@ -78,7 +78,7 @@ export function announce() {
   if (refusal && refusal.id !== before.table.refusal?.id) toast(`${buttonName(refusal.button)}: ${translated("error", refusal.code, refusal.text)}`);
   if (!game) return;
   if (draft().length) endMoment();
-  const taken = table.seats.length > before.table.seats.length && table.seats.find((name) => !before.table.seats.includes(name));
+  const taken = table.seats.find((name) => !before.table.seats.includes(name) && before.game?.players.some((player) => player.name === name));
   if (taken) toast(t("seatClaimed", taken));
   // Setting dice aside is never announced, since a call or a stamp could point at a turned die.
   const moved = game.id !== before.game?.id || game.last_event.id !== before.game.last_event.id;

@@ -17,6 +17,7 @@ export function scores() {
   if (!game || table.lobby) return [];
   return [
     h("ol.card.lanes", { "aria-label": t("scores"), class: game.players.length > CROWD && "crowded" }, game.players.map(lane)),
+    buttonChallenges(game),
     sheet(game, { amendable: me.paired && !game.closed }),
   ];
 }
@@ -44,6 +45,10 @@ function lane(player, index) {
     h("span.way", { "aria-hidden": true }, h("i", { style: share(player.score) }), h("i", { style: share(current && game.phase === "playing" ? game.turn.points : 0) })),
   );
 }
+
+/** The CHEAT button without a seat has an allowance of its own, worth a line once it has been drawn on. */
+const buttonChallenges = ({ table_challenges: left, rules, closed }) =>
+  !closed && left != null && left !== rules.wrong_challenges && state.table.buttons && h("p.hint.note", t("buttonChallenges", left));
 
 const challengesLeft = (count) =>
   h("span.challenges", { role: "img", "aria-label": t("challengesLeft", count), title: t("challengesLeft", count) }, icon("eye"), count);

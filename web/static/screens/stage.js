@@ -15,7 +15,15 @@ import { draft, mostDice, throwOnItsWay } from "./typing.js";
 
 const LONG_NAME = 14;
 
-export function stage() {
+export const stage = () => [scene(), pressPrompt()];
+
+/** A button on the table waits for a second press. That can happen in any scene, so this lies over it. */
+function pressPrompt() {
+  const { naming, ending } = state.table;
+  return (ending || naming) && h("p.warning.over", { role: "alert" }, t(ending ? "ending" : `naming.${naming}`));
+}
+
+function scene() {
   const { table, game } = state;
   if (table.lobby) return lobby(table.lobby);
   if (!game) return welcome();
@@ -97,13 +105,10 @@ function turn(game) {
 /** What the camera makes of the tray. The line keeps its place when it is empty, so that nothing moves. */
 function statusLine() {
   const { camera, status } = state.table;
-  return camera && h("p.hint.status-line", { role: "status" }, status && translated("status", status.code, status.text, status.count, status.fps));
+  return camera && h("p.hint.status-line", status && translated("status", status.code, status.text, status.count, status.fps));
 }
 
 function nextStep(game) {
-  const { naming, ending } = state.table;
-  if (ending) return h("p.warning", t("ending"));
-  if (naming) return h("p.prompt", t(`naming.${naming}`));
   if (game.offer && !draft().length) return offer(game);
   return h("p.prompt", keepChoice(game) && !game.throw.held ? t("tapToKeep") : prompt(game));
 }
