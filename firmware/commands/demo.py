@@ -1,5 +1,6 @@
 """`zonk demo`: the real table on simulated dice and mock pins."""
 
+import logging
 import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ import click
 from firmware.demo.board import Board
 from firmware.demo.routes import demo_routes
 from firmware.demo.thrower import Thrower, demo_scene
-from firmware.runtime import service
+from firmware.runtime import decision_log, service
 from firmware.runtime.program import Program
 from firmware.settings import Settings
 from zonk_table.storage.store import Store
@@ -20,6 +21,7 @@ from zonk_table.storage.store import Store
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="P", help="[default: any free port]")
 def demo(host: str, port: int) -> None:
     """Play on a simulated table, with no hardware. Nothing is kept."""
+    decision_log.log.setLevel(logging.INFO)  # a report includes these lines
     with TemporaryDirectory(prefix="zonk-demo-") as name, service.claimed(folder := Path(name)), Store(folder) as store:
         settings = Settings(data=folder, host=host, port=port, gpio="pi")
         scene, board = demo_scene(secrets.randbits(32)), Board()
