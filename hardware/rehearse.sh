@@ -46,7 +46,12 @@ as_maker() { runuser --login maker --command "$*"; }
 as_maker zonk backup games.zip
 test "$(stat -c %U /home/maker/games.zip)" = maker
 kill $! && wait
-as_maker zonk restore games.zip
+cp -r /zonk/tests/promises/releases/0.1.0/zonk/{games.db,pictures} /home/maker/ && chown -R maker /home/maker
+as_maker zonk restore games.db
+install -o zonk-table -D -t /var/lib/zonk-table/pictures /home/maker/pictures/*
+chown zonk-table /var/lib/zonk-table/pictures
+as_maker zonk record dice
+test "$(stat -c %U /home/maker/dice/labels.json)" = maker
 
 kept() { cat /etc/zonk-table/settings.toml /var/lib/zonk-table/{games.db,pairing.json} | cksum; }
 before=$(kept)

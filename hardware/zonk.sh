@@ -28,7 +28,7 @@ path_index() {
     local index
     for ((index = 1; index < ${#arguments[@]}; index++)); do
         case ${arguments[index]} in
-            --config | --data | --calibration | --games) ((index++)) ;;
+            --config | --data | --calibration | --games | --saved | --wait) ((index++)) ;;
             -*) ;;
             *) echo "$index" && return ;;
         esac
@@ -55,6 +55,11 @@ carry_out() {
     esac
 }
 
+with_the_given_path() {
+    local line
+    while IFS= read -r line || [[ -n $line ]]; do echo "${line//"$carried"/"$path"}"; done
+}
+
 clean_up() {
     [[ -z $folder ]] || as_table rm -rf "$folder"
     [[ $stopped == no ]] || sudo systemctl start "$NAME"
@@ -77,11 +82,7 @@ fi
 if [[ $command == restore ]] && systemctl --quiet is-active "$NAME"; then
     sudo systemctl stop "$NAME" && stopped=yes
 fi
-said=$(as_table "$ZONK" "${arguments[@]}" 2>&1)
-status=$?
-if ((status)); then
-    echo "${said//"$carried"/"$path"}" >&2
-    exit "$status"
-fi
+# Errors and progress show at once, and the result only when the file has arrived.
+result=$({ as_table "$ZONK" "${arguments[@]}" 2>&1 >&3 | with_the_given_path >&2; } 3>&1) || exit
 [[ -z $folder ]] || carry_out || fail "Cannot write $path."
-echo "${said//"$carried"/"$path"}"
+with_the_given_path <<<"$result"

@@ -1,10 +1,13 @@
 """The Pi's shell scripts, run for real, with small scripts standing in for the commands that they call."""
 
 import os
+import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
@@ -63,10 +66,17 @@ def test_a_zip_reaches_the_users_home_and_a_failure_leaves_the_old_one(shell, zo
 @pytest.mark.parametrize("status", [0, 1])
 def test_the_table_is_stopped_for_a_restore_and_started_again_however_it_went(shell, zonk, status):
     (shell.home / "a.zip").write_text("games")
-    result = zonk(f'cat "$2"; exit {status}', "restore", "a.zip")
+    result = zonk(f'cat "$2" >&{1 + status}; exit {status}', "restore", "a.zip")
     assert (result.returncode, result.stdout + result.stderr) == (status, "games\n")
     steps = [call.split()[1] for call in result.calls if call.startswith(("systemctl s", "zonk"))]
     assert steps == ["stop", "restore", "start"]
+
+
+@pytest.mark.parametrize("name", ["backup", "record", "report", "restore"])
+def test_no_options_value_is_taken_for_the_path(name):
+    options = getattr(import_module(f"firmware.commands.{name}"), name).params
+    with_value = {each.opts[0] for each in options if isinstance(each, click.Option) and not each.is_flag}
+    assert with_value <= set(re.search(r"(--config \|.*)\) \(\(index", (HARDWARE / "zonk.sh").read_text())[1].split())
 
 
 @pytest.mark.parametrize("line", ["read a.jpg", "backup --help", "record out --data mine"])
