@@ -14,7 +14,6 @@ from flask import Blueprint, Flask
 
 from firmware.cameras.names import is_video
 from firmware.cameras.source import CameraSource
-from firmware.panel.display import open_display
 from firmware.panel.gpio import Panel
 from firmware.panel.wiring_test import WiringTest
 from firmware.reports.recorder import Recorder
@@ -51,8 +50,6 @@ from zonk_table.table import Options, Table
 
 TICK_S = 0.025
 WATCHDOG_S = 5.0
-DISPLAY_S = 0.25
-ADDRESS_S = 5.0
 CAMERA_HUNG = "The camera has stopped answering; type the throws, and restart the table if it does not restart itself."
 
 
@@ -170,7 +167,10 @@ class Program(Listener):
 
     def _start_threads(self, address: Callable[[], str]) -> None:
         if self._settings.display:
-            self.threads.start("display", partial(self._keep_display, address))
+            from firmware.runtime.display_loop import keep_display  # Pillow takes 4 MB that other tables can spare
+
+            chip = self._settings.display_chip
+            self.threads.start("display", partial(keep_display, chip, self.table, address, self.threads.stop))
         self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
         self.threads.start("recorder", partial(self.recorder.keep_encoding, self.threads))
         self.start_camera()
@@ -210,20 +210,6 @@ class Program(Listener):
     def _is_in_play(self, game_id: int, _: Frame) -> bool:
         game = self.table.view.game
         return game is not None and game.id == game_id and not game.closed
-
-    def _keep_display(self, address: Callable[[], str]) -> None:
-        table, stop = self.table, self.threads.stop
-        while not stop.is_set():
-            try:
-                with closing(open_display(self._settings.display_chip)) as display:
-                    while not stop.is_set():
-                        url, until = address(), table.now() + ADDRESS_S
-                        while table.now() < until and not stop.wait(DISPLAY_S):
-                            display.show(table.view, url, table.now())
-                            table.fault(Fault.DISPLAY, None)
-            except ZonkError as error:
-                table.fault(Fault.DISPLAY, str(error))
-                stop.wait(ADDRESS_S)
 
     def _shut_down(self, power_off: Callable[[], None]) -> None:
         try:
