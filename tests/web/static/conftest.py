@@ -6,9 +6,11 @@ import shutil
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
 
 from web.app import create_app
+
+playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need `pip install playwright`")
+expect = playwright.expect
 
 BROWSERS = (os.environ.get("ZONK_BROWSER", "chromium"), "chromium-browser", "google-chrome")
 PATIENCE_MS = 30_000
@@ -20,7 +22,7 @@ def browser():
     if path is None:
         pytest.skip("no browser: install Chromium (`sudo apt install chromium`), or set ZONK_BROWSER to Chrome's path")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as driver:
+    with playwright.sync_playwright() as driver:
         flags = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
         yield driver.chromium.launch(executable_path=path, args=flags)
 

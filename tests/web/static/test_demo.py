@@ -44,13 +44,14 @@ def demo(serve, tmp_path, scene):
 
 
 def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(demo, scene, phone):
-    page = phone(demo, paired=False, viewport={"width": 375, "height": 640})
+    page = phone(demo, paired=False, viewport={"width": 375, "height": 640}, has_touch=True)
     for part in (control(page, "BANK"), control(page, "Throw the dice"), page.locator("#stage h2")):
         expect(part).to_be_in_viewport(ratio=1)
     assert page.locator(".demo-tray img").bounding_box()["width"] * scene.calibration.die_px / 960 > 18
     expect(control(page, "Cup")).to_be_disabled()
 
-    tap(page, "ZONK", "ZONK")
+    for _ in range(2):
+        control(page, "ZONK").tap()
     expect(page.locator("#stage")).to_contain_text("Seats 1, 2, 3")
     tap(page, "BANK")
     expect(page.locator("#stage")).to_contain_text("Who starts?")

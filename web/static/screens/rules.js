@@ -36,7 +36,7 @@ const OPTIONS = {
 const applicable = (rules) => Object.keys(OPTIONS).filter((name) => OPTIONS[name].when?.(rules) ?? true);
 
 /** The options that have a meaning beside the others, which is what the table accepts. */
-export const chosenRules = (rules) => Object.fromEntries(applicable(rules).map((name) => [name, rules[name]]));
+const chosenRules = (rules) => Object.fromEntries(applicable(rules).map((name) => [name, rules[name]]));
 
 export const presetName = (preset) => (preset ? preset[0].toUpperCase() + preset.slice(1) : t("houseRules"));
 
@@ -79,7 +79,7 @@ export function rulesPicker(presets, initial) {
 }
 
 /** Fields that edit `rules` in place. */
-export function rulesForm(rules) {
+function rulesForm(rules) {
   if (!rules.alike_points.length) rules.alike_points = [1000, 2000, 3000];
   const field = (label, control) => h("label.field", h("span", label), control);
   const numberField = (label, owner, key, range) => {
