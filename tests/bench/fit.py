@@ -15,6 +15,7 @@ import numpy as np
 
 from zonk_table.referee.explanations import Explainer
 from zonk_table.referee.referee import NO_THROW, Referee
+from zonk_table.referee.roles import clear
 from zonk_table.referee.ruling import Kind
 from zonk_table.referee.weights import WEIGHTS
 
@@ -41,13 +42,18 @@ def is_right(explanation, case):
     return not whole or (case.out and explanation.kind is Kind.SHORT)
 
 
+def is_offer(case, right):
+    """Nothing tells such a throw from dice that were put down, so there is nothing to learn from it."""
+    return len(right.thrown) == case.expected.rules.dice and not any(map(clear, right.thrown))
+
+
 def lesson(case):
     """How often each weight applies to the best right and wrong explanations, or None if there are not both."""
     if case.memory.t is None:
         return None
     explanations = explain(case)
     sides = [[each for each in explanations if is_right(each, case) == side][:RIVALS] for side in (True, False)]
-    if not all(sides) or abs(sides[0][0].cost - sides[1][0].cost) > 12:
+    if not all(sides) or is_offer(case, sides[0][0]) or abs(sides[0][0].cost - sides[1][0].cost) > 12:
         return None
     times, names = np.zeros((2, RIVALS, len(WEIGHTS) + 1)), list(WEIGHTS)
     for side, explanations in enumerate(sides):

@@ -1,6 +1,6 @@
 """Follows simulated games from frames to the score sheet. A test of the logic, not of accuracy on real dice.
 
-python -m tests.bench.play [--throws 2000] [--seed N] [--collage] [--cases DIR]
+python -m tests.bench.play [--throws 2000] [--seed N] [--collage | --soft] [--cases DIR]
 """
 
 import argparse
@@ -26,6 +26,7 @@ from zonk_table.storage.store import Store
 FIRST_SEED = 300_000
 THROWS_A_TABLE = 50
 MISHAPS = {None: 76, "table": 4, "away": 2, "cocked": 2, "spin": 3, "dribble": 3, "aim": 4, "over": 3, "rim": 3}
+SOFT_THROWS = {"gentle": 60, "cup": 40}
 DISTURBANCES = {None: 76, "nudge": 8, "bump": 4, "shadow": 4, "relight": 4, "hover": 4}
 FAULTS = ("false Zs", "wrong values", "throws missed", "throws invented", "needless questions")
 
@@ -33,7 +34,8 @@ FAULTS = ("false Zs", "wrong values", "throws missed", "throws invented", "needl
 class Players:
     """Two untidy players, and what the table got wrong about them. They put a fault right by phone, and play on."""
 
-    def __init__(self, seed, store, tally, footage):
+    def __init__(self, seed, store, tally, footage, mishaps):
+        self.mishaps = mishaps
         self.seed, self.tally, self.random = seed, tally, random.Random(seed)
         self.scene = footage(seed, fps=self.random.choice([15, 15, 15, 20, 30]), hold=self.random.random() < 0.8)
         self.referee = CaseKeeper()
@@ -48,7 +50,7 @@ class Players:
 
     def take_throw(self):
         scene, play, before, began = self.scene, self.filmed.play, self.score, self.scene.t
-        mishap = self.choose(MISHAPS)
+        mishap = self.choose(self.mishaps)
         self.tally["throws"] += 1
         options = {
             "table": {"out": "table"},
@@ -59,15 +61,21 @@ class Players:
             "aim": {"aim": "hold"},
             "over": {"linger": "over"},
             "rim": {"linger": "rim"},
+            "gentle": {"gentle": True},
         }
         values = [self.random.randint(1, 6) for _ in range(self.due)]
-        play(scene.throw(values, **options.get(mishap, {})), scene.wait(0.4))
+        play(scene.cup(values) if mishap == "cup" else scene.throw(values, **options.get(mishap, {})), scene.wait(0.4))
         # Players look at the table for its answer.
         for _ in range(12):
-            if not any(isinstance(event, events.Thrown | events.Asked) for _, event in self.filmed.events):
+            answered = any(isinstance(event, events.Thrown | events.Asked) for _, event in self.filmed.events)
+            if not (answered or self.filmed.table.view.offer):
                 play(scene.wait(0.2))
         out = mishap in ("table", "away")
         self.referee.label(scene.thrown, out=out, from_s=began, rest_s=scene.rested_at, to_s=scene.t)
+        if self.filmed.table.view.offer:
+            self.tally["offered"] += 1
+            self.filmed.press("bank")
+            play(scene.wait(0.4))
         if not self.is_right(mishap):
             self.take_back(before)
             self.do("roll", dice=list(scene.thrown)) if not out else self.call_out_of_tray()
@@ -158,11 +166,11 @@ class Players:
         return False
 
 
-def follow(throws, seed, footage, cases):
+def follow(throws, seed, footage, mishaps, cases):
     tally, delays = Counter(), []
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         for table in range(-(-throws // THROWS_A_TABLE)):
-            players = Players(seed + table, store, tally, footage)
+            players = Players(seed + table, store, tally, footage, mishaps)
             while tally["throws"] < min(throws, THROWS_A_TABLE * (table + 1)):
                 players.take_throw()
             delays += players.delays
@@ -176,6 +184,7 @@ def report(tally, delays):
     print(f"{tally['throws']} throws")
     for name in FAULTS:
         print(f"  {name}: {tally[name]}, of which {tally[f'{name}, tipped']} when a kept die was knocked over")
+    print(f"  only offered, and counted with BANK: {tally['offered']}")
     print(f"  a knocked die taken for a thrown one, with the same score: {tally['other faces, same score']}")
     for mishap, name in (("table", "out in view"), ("away", "out of view"), ("cocked", "cocked")):
         print(f"  {name}: {tally[mishap]}, of which {tally[f'{mishap}, asked']} were asked about")
@@ -187,11 +196,14 @@ def main():
     parser.add_argument("--throws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--collage", action="store_true", help="move dice that are cut from real photographs")
+    parser.add_argument("--soft", action="store_true", help="only gentle throws and cups, in a small tray")
     parser.add_argument("--cases", type=Path, help="keep what the referee was shown, for tests.bench.fit")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    footage = Collage if options.collage else partial(Scene, plain=False)
-    report(*follow(options.throws, options.seed, footage, options.cases))
+    footage, mishaps = Collage if options.collage else partial(Scene, plain=False), MISHAPS
+    if options.soft:
+        footage, mishaps = partial(Scene, size=(960, 600), small=True), SOFT_THROWS
+    report(*follow(options.throws, options.seed, footage, mishaps, options.cases))
 
 
 if __name__ == "__main__":

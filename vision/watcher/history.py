@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.watcher.masks import NEIGHBOURS, Box, Point, above, both, patches
+from vision.watcher.masks import NEIGHBOURS, Point, above, both, patches
 from vision.watcher.motion import SHARP, Motion
 
 FRAMES_KEPT = 90
@@ -56,6 +55,9 @@ class History:
         """How the die at this place looks now."""
         return self._motion.detail[self._motion.box(at, FACE_RADIUS)].copy()
 
+    def shows(self, at: Point, look: Image) -> bool:
+        return _alike(self.look_of(at), look)
+
     def arrival(self, at: Point) -> tuple[float, float, float]:
         """When this place was last without its die, when the die was first there, and how far off the hands were."""
         moments = list(reversed(self._moments))
@@ -73,21 +75,15 @@ class History:
     def _follow(self, moments: list[Moment], at: Point, look: Image) -> tuple[int, int | None]:
         """Follows a die through the moments, past any hand: the last that shows it, and the next that shows it gone."""
         last, bare = 0, list[int]()
-        for number, shown in enumerate(self._showing(moments, self._motion.box(at, FACE_RADIUS), look)):
-            if shown:
+        box = self._motion.box(at, FACE_RADIUS)
+        for number, moment in enumerate(moments):
+            if _alike(moment.detail[box], look):
                 last, bare = number, []
-            elif shown is False:
+            elif not moment.hands[box].any():
                 bare.append(number)
                 if len(bare) == BARE_FRAMES:
                     break
         return last, bare[0] if bare else None
-
-    @staticmethod
-    def _showing(moments: list[Moment], box: Box, look: Image) -> Iterator[bool | None]:
-        """Whether each moment shows the die, or None where a hand may hide it."""
-        for moment in moments:
-            alike = cv2.matchTemplate(moment.detail[box], look, cv2.TM_CCOEFF_NORMED)[0, 0] >= ALIKE
-            yield True if alike else None if moment.hands[box].any() else False
 
     def _clearance(self, moment: Moment, at: Point) -> float:
         """Dice often roll through the shadow of the hand that threw them, so a soft shadow does not count as hand."""
@@ -100,3 +96,7 @@ class History:
         rows, columns = np.nonzero(hands)
         pixels = np.hypot(columns + box[1].start - at[0], rows + box[0].start - at[1]).min(initial=math.inf)
         return min(FARTHEST_HAND, float(pixels) / die)
+
+
+def _alike(one: Image, other: Image) -> bool:
+    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= ALIKE)

@@ -12,9 +12,9 @@ from vision.watcher.motion import Motion
 from zonk_table.referee.observation import Departure, SeenDie, Zone
 
 # In die widths.
-SAME_PLACE = 0.35
+SAME_PLACE, SAME_PLACE_UNSEEN = 0.35, 0.15
 TAKEN_PLACE = 0.8
-MOST_MISSING = 20
+MISSING_S = 4.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,7 +34,8 @@ class RestingDice:
 
     def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
-        before, missing = self.present, [] if rolled else self._missing
+        before = self.present
+        missing = [old for old in self._missing if not rolled and self._motion.t - old.seen_at < MISSING_S]
         known, arrivals = before + missing, [self._history.arrival(at) for _, at, _ in found]
         costs = sorted(
             (self._cost(old, die, at, replaced=rolled and arrivals[row][0] > old.seen_at), row, column)
@@ -43,7 +44,7 @@ class RestingDice:
         )
         matches: dict[int, RestingDie] = {}
         for cost, row, column in costs:
-            if cost < SAME_PLACE and row not in matches and known[column] not in matches.values():
+            if cost < math.inf and row not in matches and known[column] not in matches.values():
                 matches[row] = known[column]
 
         self.present = []
@@ -56,21 +57,28 @@ class RestingDice:
             self.present.append(RestingDie(seen, at, self._history.look_of(at), self._motion.t))
         free = [old for old in known if old not in matches.values() and not self._is_taken(old.at)]
         hidden = [old for old in free if old in before and self._may_be_hidden(old.at, cover)]
-        self.present += [replace(old, die=replace(old.die, hidden=True)) for old in hidden]
-        self._missing = [old for old in free if old not in hidden][:MOST_MISSING]
+        self.present += map(_unseen, hidden)
+        self._missing = [_unseen(old) for old in free if old not in hidden]
         gone = [old for old in before if old not in matches.values() and old not in hidden]
         return tuple(Departure(old.die.id, *self._history.departure(old.at, old.look, old.seen_at)) for old in gone)
 
     def _cost(self, old: RestingDie, die: Die, at: Point, *, replaced: bool) -> float:
-        """The distance in die widths, for a die that may be the old one."""
+        """The distance in die widths, for a die that may be the old one. One that was out of sight must look it."""
+        distance = math.dist(at, old.at) / self._motion.die
         other_face = die.value != old.die.value and die.sure and old.die.sure
-        return math.inf if replaced or other_face else math.dist(at, old.at) / self._motion.die
+        if replaced or other_face or distance > (SAME_PLACE_UNSEEN if old.die.hidden else SAME_PLACE):
+            return math.inf
+        return math.inf if old.die.hidden and not self._history.shows(old.at, old.look) else distance
 
     def _is_taken(self, at: Point) -> bool:
         return any(math.dist(at, other.at) < TAKEN_PLACE * self._motion.die for other in self.present)
 
     def _may_be_hidden(self, at: Point, cover: Image) -> bool:
         return bool(self._motion.moving[self._motion.box(at, 0.4)].any() or cover[self._motion.box(at, 0.6)].any())
+
+
+def _unseen(old: RestingDie) -> RestingDie:
+    return replace(old, die=replace(old.die, hidden=True))
 
 
 def _looked_at_again(seen: SeenDie, die: Die) -> SeenDie:

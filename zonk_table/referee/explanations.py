@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations
 
@@ -133,6 +133,12 @@ class Explainer:
         charges.append(("rolling outside that no die explains", self._rolling_outside))
         cast = self._cast(self._without_throw, ())
         shown, turned = self._shown(cast)
+        leftovers = [n for n, each in self._in_play.items() if not self._is_kept(each)]
+        moved = [role.die for role in cast if role.origin in leftovers]
+        if moved and len(moved) == len(leftovers):
+            other_faces = sorted(die.value for die in moved) != sorted(self._in_play[n].face for n in leftovers)
+            together = 1 - _spread(moved) if len(moved) > 1 and other_faces else 0
+            charges += [("every leftover was moved", 1), ("and all at once, to other faces", together)]
         yield Explanation(Kind.SET_ASIDE if shown else Kind.NOTHING, charges, cast, kept=shown, turned=turned)
 
     def _put_down(self) -> Iterator[Explanation]:
@@ -142,6 +148,7 @@ class Explainer:
             cast = self._cast(self._without_throw, dice)
             charges = [
                 ("all gathered and put down", 1),
+                ("the dice came at different times", _spread(dice)),
                 ("put down clear of any hand", sum(map(clear, dice)) * (1 - self._heap(dice))),
                 ("rolling that no throw explains", self._rolling),
                 ("a leftover still lies there", self._in_tray(cast)),
@@ -152,7 +159,6 @@ class Explainer:
     def _throws(self, dice: tuple[SeenDie, ...]) -> Iterator[Explanation]:
         cast = self._cast(self._in_throw, dice)
         began = min((die.came_by for die in dice), default=math.inf)
-        ended = max((die.came_after for die in dice), default=-math.inf)
         out = any(die.zone is Zone.OUTSIDE for die in dice)
         late = sum(role.by_hand and role.die.came_by > began - AT_ONCE_S for role in cast)
         charges = [
@@ -160,7 +166,7 @@ class Explainer:
             ("no die came clear of the hand", 1 - max(map(clear, dice), default=1)),
             ("no rolling was seen", 1 - self._rolling),
             ("the dice lie in a heap", self._heap(dice)),
-            ("the dice came at different times", ramp(ended - began, DIFFERENT_TIMES_S)),
+            ("the dice came at different times", _spread(dice)),
             ("put down during the throw", late),
         ]
         for count, kept, turned, of_keep in self._ways_to_keep(cast, began):
@@ -246,3 +252,9 @@ class Explainer:
             return 0.0
         gaps = [apart(one, other, self._seen.die_px) for one, other in combinations(dice, 2)]
         return ramp(math.sqrt(sum(gap**2 for gap in gaps) / len(dice) ** 3), HEAP_DIE_WIDTHS)
+
+
+def _spread(dice: Sequence[SeenDie]) -> float:
+    """How plainly one of these dice lay there before another had come, from 0 to 1."""
+    gaps = [one.came_after - other.came_by for one in dice for other in dice]
+    return ramp(max(gaps, default=0), DIFFERENT_TIMES_S)

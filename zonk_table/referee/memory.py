@@ -75,7 +75,9 @@ class Memory:
     def showing(self, thrown: Dice) -> list[int]:
         """The ids of the dice that seem to be of this throw, by their faces. A kept one may have been turned."""
         ids: list[int] = []
-        for wanted, in_tray in ((Counter(self.kept), False), (Counter(thrown) - Counter(self.kept), True)):
+        lacking = Counter(thrown) - Counter(die.value for die in self.dice if die.zone is Zone.TRAY)
+        kept = Counter(self.kept if lacking or Counter(self.kept) - Counter(thrown) else ())
+        for wanted, in_tray in ((kept.copy(), False), (Counter(thrown) - kept, True)):
             for die in sorted(self.dice, key=lambda die: (die.zone is Zone.TRAY) != in_tray):
                 if wanted[die.value] and die.id not in ids:
                     wanted[die.value] -= 1

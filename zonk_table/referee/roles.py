@@ -86,7 +86,7 @@ def moved(
         ("put down clear of any hand", clear(die)),
     ]
     if aside and (kept or (turned and die.value != earlier.face)):
-        charges.append(("carried to the kept dice", 1))
+        charges.append(("carried beside a kept die" if die.zone is Zone.TRAY else "carried out of play", 1))
     elif kept:
         charges.append(("a kept die carried elsewhere", 1))
     else:
@@ -95,8 +95,10 @@ def moved(
     yield carried, carried
 
     if (distance := apart(die, earlier.die, die_px)) < FARTHEST_KNOCK_DIE_WIDTHS:
-        charges = [("knocked or pushed", 1), ("tipped to another face", changed), ("knocked, yet long away", away)]
-        pushed, knocked = ([*charges, (name, distance)] for name in ("each die width pushed", "each die width knocked"))
+        pushed = [("pushed", 1), ("each die width pushed", distance), ("fumbled to another face", changed)]
+        knocked = [("knocked", 1), ("each die width knocked", distance), ("tipped to another face", changed)]
+        for charges in (pushed, knocked):
+            charges.append(("pushed or knocked, yet long away", away))
         yield Role(die, pushed, origin, by_hand=False), Role(die, knocked, origin, by_hand=False)
 
 
