@@ -135,10 +135,9 @@ class Explainer:
         shown, turned = self._shown(cast)
         leftovers = [n for n, each in self._in_play.items() if not self._is_kept(each)]
         moved = [role.die for role in cast if role.origin in leftovers]
-        if moved and len(moved) == len(leftovers):
-            other_faces = sorted(die.value for die in moved) != sorted(self._in_play[n].face for n in leftovers)
-            together = 1 - _spread(moved) if len(moved) > 1 and other_faces else 0
-            charges += [("every leftover was moved", 1), ("and all at once, to other faces", together)]
+        other_faces = sorted(die.value for die in moved) != sorted(self._in_play[n].face for n in leftovers)
+        if len(moved) == len(leftovers) > 1 and other_faces:
+            charges.append(("all the leftovers came back at once, with other faces", 1 - _spread(moved)))
         yield Explanation(Kind.SET_ASIDE if shown else Kind.NOTHING, charges, cast, kept=shown, turned=turned)
 
     def _put_down(self) -> Iterator[Explanation]:
