@@ -210,3 +210,21 @@ def test_dice_that_land_just_where_the_last_ones_lay_are_a_new_throw(film):
         table.play([replace(empty, t=start + n / 15) for n in range(15)], [replace(f, t=start + 1 + f.t) for f in clip])
         assert table.told() == [tuple(sorted(FIRST))]
         table.press("bank")
+
+
+@pytest.mark.parametrize("throw", ["gentle", "cup"])
+def test_a_hidden_throw_that_lands_where_the_leftovers_lay_is_not_taken_for_turned_dice(film, throw):
+    table = film(size=(960, 600), small=True)
+    table.throw(1, 3, 6, 4, 4, 2)
+    table.hold(1)
+    dice = (1, 1, 2, 3, 5)
+    table.play(table.scene.cup(dice) if throw == "cup" else table.scene.throw(dice, gentle=True), table.scene.wait(2))
+    assert (table.told()[1:], table.points) == ([dice], 350)
+
+
+def test_an_arm_that_has_lain_long_over_the_tray_hides_nothing_once_it_has_gone(film):
+    table = film(size=(960, 600), small=True, fps=5)
+    table.play(table.scene.hover(25), table.scene.wait(1))
+    assert table.watcher.activity is Activity.STILL
+    table.throw(*FIRST[1:])
+    assert table.told() == [Doubt.MISSING]

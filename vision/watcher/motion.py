@@ -32,6 +32,7 @@ HAND_OUTLINE = 4.0
 CLEAR_OF_HAND = 0.5
 # A place left with less than this share of its contrast has lost something, not gained it.
 GAP = 0.5
+STEADY_SHARE = 0.85
 # In seconds.
 LAG_S = 0.06
 GROUND_AFTER_S = 0.15
@@ -56,7 +57,7 @@ class Motion:
         self._grey = self._reduce(frame.small)
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
-        self.ground, self._levels_swept = self.levels.copy(), self.levels
+        self.ground, self._ground_before, self._levels_swept = self.levels.copy(), self.levels.copy(), self.levels
         self._tint = self._ground_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
         self._ground_trusted = False
         self.detail = self._detail(self.levels)
@@ -118,8 +119,12 @@ class Motion:
         return cover
 
     def accept(self, cover: Image) -> None:
-        """All that lies still, but for `cover`, is the ground from now on."""
-        self._learn(cv2.subtract(self.still(LAG_S), grown(cover, 2 * self.die)))
+        """All that lies still is the ground from now on, but for `cover` and for what may be a hand that pauses."""
+        busy = cover.copy()
+        for patch in patches(self.hands):
+            if patch.at_edge(self.levels) and patch.count(self.still(GHOST_AFTER_S)) < STEADY_SHARE * patch.area:
+                patch.paint(busy)
+        self._learn(cv2.subtract(self.still(LAG_S), grown(busy, 2 * self.die)))
         if not cv2.countNonZero(cover):
             self._ground_trusted = True
             self._steady.anchor(self._grey)
@@ -188,6 +193,10 @@ class Motion:
 
     def _is_there(self, patch: Patch) -> bool:
         """Whether it has brought sharp edges. A shadow has not, nor has the trace of something now gone."""
+        grounds = self._ground_before, self.ground
+        unlike_before, unlike_ground = (patch.count(above(cv2.absdiff(self.levels, g), CHANGE)) for g in grounds)
+        if unlike_before < (1 - STEADY_SHARE) * unlike_ground:
+            return False
         now, then = (
             reduce(cv2.max, map(edges, [cv2.blur(levels[patch.box], (3, 3)), blue[patch.box], red[patch.box]]))
             for levels, blue, red in zip(*self._planes(), strict=True)
@@ -211,11 +220,13 @@ class Motion:
         busy = cv2.bitwise_not(self.still(GHOST_AFTER_S))
         for patch in patches(self.hands):
             idle_s = self.t - self._start - max(0.0, float(self._moved[patch.box][patch.mask > 0].max()))
-            if patch.count(steady) < 0.85 * patch.area or (idle_s < FURNITURE_AFTER_S and self._is_there(patch)):
+            if patch.count(steady) < STEADY_SHARE * patch.area or (idle_s < FURNITURE_AFTER_S and self._is_there(patch)):
                 patch.paint(busy)
         self._learn(cv2.subtract(steady, grown(busy, 3 * self.die)))
 
     def _learn(self, where: Image) -> None:
+        """What a large change replaces is remembered. If that was a resting arm, its going is then known at once."""
+        cv2.copyTo(self.ground, both(where, self.hands), self._ground_before)
         for now, ground in self._planes():
             cv2.copyTo(now, where, ground)
 
