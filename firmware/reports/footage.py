@@ -16,6 +16,8 @@ FRAME_QUALITY = 60
 # In grey levels, once the noise is averaged away. A frame that differs less from the last one kept is left out.
 CHANGE = 12
 UNCHANGED_FRAME_EVERY_S = 2.0
+# Every second frame of a camera that gives 30 a second. All of them would cost a quarter as much again as watching.
+LEAST_FRAME_GAP_S = 0.05
 
 
 class Shot(NamedTuple):
@@ -87,6 +89,8 @@ class Footage:
             return list(self._frames.shots), list(self._pictures.shots)
 
     def _encode_frame(self, t: float, small: Image) -> None:
+        if self._last_kept and t - self._last_kept[0] < LEAST_FRAME_GAP_S:
+            return
         tiny = _halved(_halved(small))
         if self._last_kept:
             kept_at, kept = self._last_kept
