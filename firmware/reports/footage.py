@@ -2,31 +2,38 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
 
 from vision.frame import Frame, Image
+from zonk_table.referee.explanations import ROLL_DIE_WIDTHS
+from zonk_table.referee.observation import Observation
 
-FRAMES_BYTES, PICTURES_BYTES = 6_000_000, 10_000_000
+# The whole process may take 200 MB, and takes about 185 without these.
+FRAMES_BYTES, PICTURES_BYTES = 3_000_000, 4_000_000
 # So many may wait to be encoded, and then the oldest is lost. A full picture is 9 MB at 2304x1296.
 FRAMES_WAITING, PICTURES_WAITING = 15, 1
-FRAME_QUALITY = 60
+FRAME_QUALITY = 50
 # In grey levels, once the noise is averaged away. A frame that differs less from the last one kept is left out.
 CHANGE = 12
 UNCHANGED_FRAME_EVERY_S = 2.0
 # Every second frame of a camera that gives 30 a second. All of them would cost a quarter as much again as watching.
 LEAST_FRAME_GAP_S = 0.05
+WORTH_AFTER_ROLL, WORTH_WITH_HAND = 5.0, 0.2
 
 
 class Shot(NamedTuple):
     t: float
     jpeg: bytes
+    worth: float = 1.0
 
 
 class Reel:
-    """Shots in the order of their times. When it is full, those that were replaced soonest go, so rests stay."""
+    """Shots in the order of their times. When it is full, those that were replaced soonest go, so that rests stay.
+
+    A shot that has twice the `worth` counts as having lasted twice as long.
+    """
 
     def __init__(self, most_bytes: int) -> None:
         self.shots: list[Shot] = []
@@ -37,7 +44,7 @@ class Reel:
         shots.append(shot)
         self._bytes += len(shot.jpeg)
         while self._bytes > self._most_bytes and len(shots) > 1:
-            self._remove(min(range(len(shots) - 1), key=lambda at: shots[at + 1].t - shots[at].t))
+            self._remove(min(range(len(shots) - 1), key=lambda at: (shots[at + 1].t - shots[at].t) * shots[at].worth))
 
     def forget_before(self, t: float) -> None:
         """The last shot before `t` stays, as it shows how the tray was then."""
@@ -54,7 +61,7 @@ class Footage:
     def __init__(self) -> None:
         self._frames, self._pictures = Reel(FRAMES_BYTES), Reel(PICTURES_BYTES)
         self._waiting_frames: deque[tuple[float, Image]] = deque(maxlen=FRAMES_WAITING)
-        self._waiting_pictures: deque[tuple[float, Callable[[], bytes]]] = deque(maxlen=PICTURES_WAITING)
+        self._waiting_pictures: deque[tuple[float, Observation]] = deque(maxlen=PICTURES_WAITING)
         self._last_kept: tuple[float, Image] | None = None
         self._picture_came = threading.Event()
         self._encoding = threading.RLock()
@@ -62,8 +69,8 @@ class Footage:
     def add_frame(self, t: float, frame: Frame) -> None:
         self._waiting_frames.append((t, frame.small))
 
-    def add_picture(self, t: float, encode: Callable[[], bytes]) -> None:
-        self._waiting_pictures.append((t, encode))
+    def add_picture(self, t: float, seen: Observation) -> None:
+        self._waiting_pictures.append((t, seen))
         self._picture_came.set()
 
     def wait(self, seconds: float) -> None:
@@ -74,9 +81,9 @@ class Footage:
     def encode_waiting(self, since: float) -> None:
         with self._encoding:
             while self._waiting_pictures:
-                t, encode = self._waiting_pictures.popleft()
-                if jpeg := encode():
-                    self._pictures.add(Shot(t, jpeg))
+                t, seen = self._waiting_pictures.popleft()
+                if jpeg := seen.picture():
+                    self._pictures.add(Shot(t, jpeg, _worth(seen)))
             while self._waiting_frames:
                 self._encode_frame(*self._waiting_frames.popleft())
             self._frames.forget_before(since)
@@ -99,6 +106,13 @@ class Footage:
                 return
         self._last_kept = t, tiny
         self._frames.add(Shot(t, cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, FRAME_QUALITY))[1].tobytes()))
+
+
+def _worth(seen: Observation) -> float:
+    """A picture of dice that have just come is what a throw was judged by. One of a hand says least."""
+    if seen.travel >= ROLL_DIE_WIDTHS[0]:
+        return WORTH_AFTER_ROLL
+    return WORTH_WITH_HAND if seen.covered else 1.0
 
 
 def _halved(picture: Image) -> Image:

@@ -104,7 +104,7 @@ class Journal(Listener):
         """Several looks at one rest share a picture."""
         if not self._picture or self._picture[0] is not seen.picture:
             self._picture = seen.picture, PictureRef(t)
-            self._footage.add_picture(t, seen.picture)
+            self._footage.add_picture(t, seen)
         return replace(seen, picture=self._picture[1])
 
 

@@ -16,7 +16,7 @@ from zonk_table.storage.disk import explained, require_room
 FOLDER = "reports"
 MOST_REPORTS, MOST_BYTES = 20, 100_000_000
 # More than a report can take. The games need the last of a disk more than a report does.
-ROOM_BYTES = 25_000_000
+ROOM_BYTES = 15_000_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,6 +157,16 @@ def test_a_full_reel_keeps_the_shots_that_lasted():
     assert [shot.t for shot in reel.shots] == [0.1, 5.2, 9]
 
 
+def test_the_picture_of_a_throw_outlasts_those_of_hands():
+    footage = Footage()
+    for t in range(12):
+        seen = Observation(t, (), covered=True, travel=5.0 * (t == 3), picture=lambda: bytes(1_000_000))
+        footage.add_picture(t, seen)
+        footage.encode_waiting(since=0)
+    kept = [shot.t for shot in footage.shots(since=0)[1]]
+    assert len(kept) == 4 and 3 in kept
+
+
 @pytest.fixture
 def served(table):
     data = table.table.store.folder.path
