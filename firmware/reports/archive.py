@@ -84,12 +84,11 @@ def readable_json(value: object) -> bytes:
 
 def is_report_file(path: Path) -> bool:
     """Whether the file is meant as a report, and not as a video."""
-    try:
-        with path.open("rb") as file:
-            starts_as_zip = path.is_file() and file.read(4) == b"PK\x03\x04"
-    except OSError:
-        starts_as_zip = False
-    return starts_as_zip or path.suffix.lower() == ".zip"
+    with suppress(OSError):
+        if path.suffix.lower() != ".zip" and path.is_file():
+            with path.open("rb") as file:
+                return file.read(4) == b"PK\x03\x04"
+    return path.suffix.lower() == ".zip"
 
 
 def label_of(path: Path) -> Label | None:
