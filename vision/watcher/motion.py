@@ -220,7 +220,9 @@ class Motion:
         busy = cv2.bitwise_not(self.still(GHOST_AFTER_S))
         for patch in patches(self.hands):
             idle_s = self.t - self._start - max(0.0, float(self._moved[patch.box][patch.mask > 0].max()))
-            if patch.count(steady) < STEADY_SHARE * patch.area or (idle_s < FURNITURE_AFTER_S and self._is_there(patch)):
+            if patch.count(steady) < STEADY_SHARE * patch.area or (
+                idle_s < FURNITURE_AFTER_S and self._is_there(patch)
+            ):
                 patch.paint(busy)
         self._learn(cv2.subtract(steady, grown(busy, 3 * self.die)))
 

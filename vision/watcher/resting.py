@@ -29,16 +29,18 @@ class RestingDice:
     def __init__(self, motion: Motion, history: History, ids: Iterator[int]) -> None:
         self._motion, self._history, self._ids = motion, history, ids
         self.present: list[RestingDie] = []
-        # Dice that were not found in their places. One that turns up again with no roll between keeps its id.
+        # A die that a reading misses keeps its id if it turns up again, unless it went and something rolled.
         self._missing: list[RestingDie] = []
+        self._rolled_by = -math.inf
 
     def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
         before = self.present
-        missing = [old for old in self._missing if not rolled and self._motion.t - old.seen_at < MISSING_S]
+        missing = [old for old in self._missing if self._motion.t - old.seen_at < MISSING_S]
+        self._rolled_by = self._motion.t if rolled else self._rolled_by
         known, arrivals = before + missing, [self._history.arrival(at) for _, at, _ in found]
         costs = sorted(
-            (self._cost(old, die, at, replaced=rolled and arrivals[row][0] > old.seen_at), row, column)
+            (self._cost(old, die, at, replaced=min(self._rolled_by, arrivals[row][0]) > old.seen_at), row, column)
             for row, (die, at, _) in enumerate(found)
             for column, old in enumerate(known)
         )

@@ -11,7 +11,7 @@ from zonk_table.game.rules import Cheating
 from zonk_table.game.scoring import FACES, Dice, best_keep, keeps
 from zonk_table.referee import roles
 from zonk_table.referee.memory import Earlier, Memory
-from zonk_table.referee.observation import Observation, SeenDie, Zone
+from zonk_table.referee.observation import SECOND_LOOK_S, Observation, SeenDie, Zone
 from zonk_table.referee.roles import AT_ONCE_S, Charges, Role, apart, clear, cost_of, ramp
 from zonk_table.referee.ruling import Kind, Summary
 
@@ -93,7 +93,7 @@ class Explainer:
 
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         memory, die_px = self._memory, self._seen.die_px
-        for role in roles.from_nowhere(die, mid_turn=memory.mid_turn):
+        for role in roles.from_nowhere(die, mid_turn=memory.mid_turn, looked_twice=self._seen.quiet_s >= SECOND_LOOK_S):
             yield role, role
         kept = [each for each in memory.earlier if self._is_kept(each)]
         beside = [each.die for each in kept if each.die.id in self._lying]

@@ -61,11 +61,11 @@ def thrown(die: SeenDie) -> Charges:
     ]
 
 
-def from_nowhere(die: SeenDie, *, mid_turn: bool) -> Iterator[Role]:
+def from_nowhere(die: SeenDie, *, mid_turn: bool, looked_twice: bool) -> Iterator[Role]:
     inside = "put down in mid-turn" if mid_turn else "put down between turns"
     name = "put down outside the tray" if die.zone is Zone.OUTSIDE else inside
     yield Role(die, [(name, 1), ("put down clear of any hand", clear(die))])
-    if die.hidden or not die.sure:
+    if die.hidden or (looked_twice and not die.sure):
         yield Role(die, [("perhaps no die at all", 1)], by_hand=False)
 
 
@@ -76,7 +76,8 @@ def moved(
 
     `better` are the faces that a player might turn it to.
     """
-    if earlier.seen_at > die.came_by + AT_ONCE_S:  # both were in view at one time
+    distance = apart(die, earlier.die, die_px)
+    if earlier.seen_at > die.came_by + AT_ONCE_S and distance > 0.5:  # both were in view at one time
         return
     changed = 1 - max(_chance(die, earlier.die.value), _chance(die, earlier.face))
     away = 0.0 if earlier.gone_at is None else ramp(die.came_by - earlier.gone_at, LONG_AWAY_S)
@@ -94,7 +95,7 @@ def moved(
     carried = Role(die, charges, origin, aside=aside and (kept or turned))
     yield carried, carried
 
-    if (distance := apart(die, earlier.die, die_px)) < FARTHEST_KNOCK_DIE_WIDTHS:
+    if distance < FARTHEST_KNOCK_DIE_WIDTHS:
         pushed = [("pushed", 1), ("each die width pushed", distance), ("fumbled to another face", changed)]
         knocked = [("knocked", 1), ("each die width knocked", distance), ("tipped to another face", changed)]
         for charges in (pushed, knocked):
