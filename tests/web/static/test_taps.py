@@ -16,19 +16,35 @@ def test_a_double_tap_on_leave_removes_one_player(server, phone, game):
     assert [player["left"] for player in game["players"]] == [False, True, False]
 
 
-def test_a_double_tap_on_a_foul_does_not_reach_the_controls_under_the_sheet(server, phone, game):
+def reachable_soon_after(page, control, changed, change):
+    """Whether a finger reaches `control` 0.4 s after `change` has altered the element `changed`."""
+    control.evaluate(
+        """(control, changed) => void (window.reached = new Promise((answer) => {
+            const feel = () => {
+                const {x, y} = control.getBoundingClientRect();
+                answer(control.contains(document.elementFromPoint(x + 20, y + 20)));
+            };
+            const watched = {subtree: true, characterData: true, attributeFilter: ["open"]};
+            new MutationObserver(() => setTimeout(feel, 400)).observe(document.querySelector(changed), watched);
+        }))""",
+        changed,
+    )
+    change()
+    return page.evaluate("reached")
+
+
+def test_the_second_tap_on_a_foul_does_not_reach_bank_under_the_sheet(server, phone, game):
     game.start()
     game.roll()
     page = phone(server)
-    bank = control(page, "Bank 150").bounding_box()
+    bank = control(page, "Bank 150").element_handle()
     tap(page, "Foul", "Bo")
     foul = control(page, "Away from the table")
-    # Put the foul right over Bank, wherever this font has laid the two out.
-    page.evaluate("(down) => dialog.style.translate = `0 ${down}px`", bank["y"] + 5 - foul.bounding_box()["y"])
-    double_tap(foul)
-    expect(page.locator(".note")).to_have_text("Bo owes a Z: away from the table.")
-    control(page, "Bank 150").hover()
-    assert game.sheet == [[], []]
+    foul.hover()
+    page.evaluate("scrollTo(0, 0)")
+    assert not reachable_soon_after(page, bank, "dialog", foul.click)
+    tap(page, "Bank 150")
+    sheet(page).to_have_text(["150", "Zaway"])
 
 
 def test_double_taps_remove_one_name_start_one_game_and_unpair_one_phone(server, phone, game, pairing):
@@ -59,15 +75,9 @@ def test_undo_ignores_a_tap_just_after_another_phones_move(server, phone, game):
     game.start()
     game.turns(1)
     page = phone(server)
-    control(page, "Undo").hover()
-    page.evaluate("""() => new MutationObserver(() => {
-        const undo = document.querySelector(".dock button");
-        const {x, y} = undo.getBoundingClientRect();
-        window.reachable ??= undo.contains(document.elementFromPoint(x + 20, y + 20));
-    }).observe(document.querySelector(".note"), {subtree: true, characterData: true})""")
-    game.act("undo")
-    expect(page.locator(".note")).to_contain_text("Undone")
-    assert page.evaluate("reachable") is False
+    undo = control(page, "Undo")
+    undo.hover()
+    assert not reachable_soon_after(page, undo, ".note", lambda: game.act("undo"))
 
 
 def test_two_phones_that_call_the_same_foul_give_one_z(server, phone, game):

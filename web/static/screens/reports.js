@@ -17,8 +17,8 @@ export function openReports(title = t("reports")) {
     h(
       "li.entry",
       { key: id },
-      h("span.grow", dateTime(saved)),
-      ready ? h("a.button.small", { href: `/ui/reports/${id}.zip`, download: "" }, t("download")) : h("span.hint", t("reportWaits")),
+      h("div.grow", h("p", `${id} · ${dateTime(saved)}`), !ready && h("p.hint", t("reportWaits"))),
+      ready && h("a.button.small", { href: `/ui/reports/${id}.zip`, download: "" }, t("download")),
     );
   const stop = poll(async () => (reports = (await peek("/ui/reports")) ?? reports), POLL_MS);
   const draw = () => [h("p.hint", t("reportHint")), reports?.length === 0 ? h("p", t("noReports")) : h("ul.lines", reports?.map(row))];
