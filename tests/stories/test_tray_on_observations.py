@@ -331,3 +331,9 @@ def test_a_referee_made_from_the_saved_memory_of_another_goes_on_alike(held):
     memory = held.referee.memory
     assert memory.pending
     assert msgspec.json.decode(msgspec.json.encode(memory), type=Memory) == memory
+
+
+def test_a_zonk_that_rests_on_which_die_was_knocked_over_is_asked_about(tray):
+    struck = tray.roll(1, 1, 1, 2, 3, 4).look().dice[0]
+    tray.lift(2, 3, 4).roll(2, 3, 4).knock(1, 1.5, to=5).change((4,), x=struck.x - 4.5, y=struck.y)
+    assert tray.look().turn == (1000, 3, "placed")

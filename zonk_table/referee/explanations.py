@@ -75,7 +75,7 @@ class Explainer:
         self._rolling_outside = ramp(memory.travel_outside, ROLL_OUTSIDE_DIE_WIDTHS)
         pairs = [pair for die in self._new for pair in self._roles_of(die)]
         self._without_throw = sorted((role for role, _ in pairs), key=lambda role: role.cost)
-        self._in_throw = sorted((role for _, role in pairs), key=lambda role: role.cost)
+        self._in_throw = sorted((role for _, role in pairs), key=self._cost_in_throw)
 
     def explanations(self) -> list[Explanation]:
         """The cheapest first."""
@@ -90,6 +90,11 @@ class Explainer:
     def _is_kept(self, earlier: Earlier) -> bool:
         scoring = self._expected.waiting or (*self._best_keep, *self._expected.kept)
         return self._memory.mid_turn and (not earlier.in_play or earlier.face in scoring)
+
+    def _cost_in_throw(self, role: Role) -> float:
+        """A role that makes its die a leftover will be charged for that too."""
+        leftover = role.origin in self._in_play and not (role.aside or self._is_kept(self._in_play[role.origin]))
+        return role.cost + cost_of([("a leftover still lies there", leftover)])
 
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         memory, die_px = self._memory, self._seen.die_px

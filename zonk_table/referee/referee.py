@@ -102,7 +102,7 @@ class Referee:
             return self._ask()
 
         final = seen.settled and not seen.covered
-        decided = lead >= (ZONK_MARGIN if _is_zonk(best, expected) else MARGIN)
+        decided = lead >= _margin(best, expected)
         memory.origins = {role.die.id: role.origin for role in best.roles if role.origin is not None}
         memory.pending, memory.offered = None, ()
         if decided and _is_whole(best, final=final) and not _hard_to_read(best, expected):
@@ -193,9 +193,10 @@ def _worth(faces: Dice, expected: Expectation) -> object:
     return faces if expected.roll_off else best_keep(expected.waiting + faces, expected.rules)
 
 
-def _is_zonk(best: Explanation, expected: Expectation) -> bool:
+def _margin(best: Explanation, expected: Expectation) -> float:
     scores = expected.roll_off or best_keep(expected.waiting + best.faces, expected.rules).points
-    return best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
+    is_zonk = best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
+    return ZONK_MARGIN + sum(max(0, role.cost) for role in best.roles if not role.aside) if is_zonk else MARGIN
 
 
 def _is_whole(best: Explanation, *, final: bool) -> bool:

@@ -97,7 +97,8 @@ def moved(
 
     if distance < FARTHEST_KNOCK_DIE_WIDTHS:
         pushed = [("pushed", 1), ("each die width pushed", distance), ("fumbled to another face", changed)]
-        knocked = [("knocked", 1), ("each die width knocked", distance), ("tipped to another face", changed)]
+        # Most knocks are slight, but a hard one may send a die far, so the root of the distance fits best.
+        knocked = [("knocked", 1), ("how far it was knocked", distance**0.5), ("tipped to another face", changed)]
         for charges in (pushed, knocked):
             charges.append(("pushed or knocked, yet long away", away))
         yield Role(die, pushed, origin, by_hand=False), Role(die, knocked, origin, by_hand=False)

@@ -2,59 +2,59 @@
 
 A weight is how unlikely something is, as minus the natural logarithm of its odds: 2.3 more is ten times less likely.
 A thrown die at any place and with any face costs nothing, so what a throw would give only by luck has a weight below 0.
-`python -m tests.bench.fit` fits the weights to filmed turns.
+`python -m tests.bench.fit` fits the weights to filmed and simulated turns.
 """
 
 WEIGHTS = {
     # For each thrown die.
-    "thrown, and came beside a hand": 0.3,
+    "thrown, and came beside a hand": 0.4,
     "thrown into the hold corner": 1.1,
     "thrown out of the tray": 2.5,
     "thrown, and now under a hand": 1.5,
     # For a throw.
-    "no die came clear of the hand": 0.4,
+    "no die came clear of the hand": 0.3,
     "no rolling was seen": 0.4,
-    "the dice lie in a heap": 1.0,
-    "the dice came at different times": 4.4,
+    "the dice lie in a heap": 1.3,
+    "the dice came at different times": 4.6,
     "a die came before the leftovers went": 5.0,
     "a leftover still lies there": 4.0,
     "the kept dice are out of view": 0.7,
     "only some kept dice are in view": 3.0,
     "a die is missing": 4.0,
-    "a die may be on its way": 3.2,
-    "a die may be under the hand": 0.7,
-    "a further die is missing": 1.1,
+    "a die may be on its way": 3.7,
+    "a die may be under the hand": 1.1,
+    "a further die is missing": 1.4,
     "all the dice when fewer were due": 3.5,
     "too many dice": 6.0,
     # For each die that was moved and not thrown.
     "carried out of play": -3.0,
-    "carried beside a kept die": -1.8,
-    "a kept die carried elsewhere": -0.9,
+    "carried beside a kept die": -1.6,
+    "a kept die carried elsewhere": -1.2,
     "a leftover carried": -0.6,
-    "a leftover was long away": 3.6,
-    "turned to a better face": 4.5,
+    "a leftover was long away": 3.9,
+    "turned to a better face": 4.8,
     "fumbled to another face": 6.0,
-    "put down clear of any hand": 4.3,
+    "put down clear of any hand": 4.5,
     "put down during the throw": 3.0,
-    "pushed": -2.5,
-    "each die width pushed": 0.9,
-    "knocked": -3.0,
-    "each die width knocked": 1.0,
+    "pushed": -1.9,
+    "each die width pushed": 0.7,
+    "knocked": -4.4,
+    "how far it was knocked": 2.0,
     "pushed or knocked, yet long away": 5.5,
-    "tipped to another face": 4.0,
+    "tipped to another face": 4.4,
     # For each die that comes from nowhere.
-    "put down between turns": 0.2,
+    "put down between turns": 0.1,
     "put down outside the tray": 1.5,
     "put down in mid-turn": 5.0,
     "perhaps no die at all": 2.5,
     # For the whole explanation.
     "all the leftovers came back at once, with other faces": 4.5,
-    "all gathered and put down": 2.0,
+    "all gathered and put down": 1.8,
     "rolling that no throw explains": 3.0,
-    "rolling outside that no die explains": 1.5,
+    "rolling outside that no die explains": 1.7,
 }
 
 MARGIN = 1.5
-ZONK_MARGIN = 2.5
+ZONK_MARGIN = 2.5  # and more by the cost of any odd role, such as a kept die that was knocked over
 # A full set is offered unless it is this much likelier that the dice were only moved.
 OFFER_MARGIN = 8.0
