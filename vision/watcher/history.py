@@ -12,7 +12,7 @@ from vision.frame import Image
 from vision.watcher.masks import NEIGHBOURS, Point, above, both, patches
 from vision.watcher.motion import SHARP, Motion
 
-FRAMES_KEPT = 90
+FRAMES_KEPT = 60
 LONG_AGO_S = 60.0
 # In die widths.
 FACE_RADIUS = 0.55

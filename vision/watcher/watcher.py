@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import count
 
 import cv2
@@ -195,7 +194,7 @@ class Watcher:
             sure=sure and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE),
             die_px=motion.die / motion.scale,
             covered=covered,
-            picture=cache(lambda: _jpeg(picture)),
+            picture=_Jpeg(picture),
         )
 
     def _learn_size(self, die_px: float) -> None:
@@ -258,5 +257,15 @@ def _without_picture(frame: Frame) -> Frame:
     return replace(frame, full=frame.thumb.copy)
 
 
-def _jpeg(picture: Image) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+class _Jpeg:
+    """Encodes a picture when it is first asked for, from any thread, and then lets the large original go."""
+
+    def __init__(self, picture: Image) -> None:
+        self._picture: Image | bytes = picture
+
+    def __call__(self) -> bytes:
+        if not isinstance(picture := self._picture, bytes):
+            picture = self._picture = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[
+                1
+            ].tobytes()
+        return picture
