@@ -8,8 +8,6 @@ from vision.recordings.recording import Recording
 
 PUBLIC_DICE = Path(__file__).resolve().parents[3] / "shared" / "dice"
 PUBLIC_PHOTOS = PUBLIC_DICE / "check"
-UNSEEN_SOURCES = {"wiktoriakeller", "martinvisser", "sciman101", "fcant"}
-"""Their pictures are never looked at, only counted, so their totals show how the reader does on new dice."""
 SET_ASIDE = {*range(18, 24), *range(43, 49), *range(67, 74), *range(93, 99)}
 """The photographs of train-more that are not trained on: the end of each quarter, in the order of their numbers."""
 
@@ -23,8 +21,7 @@ def mark(photos, *, tell_size=True):
     groups, faults = defaultdict(list), []
     for photo in photos:
         outcome = check_photo(photo, tell_size=tell_size)
-        source = photo.path.parent.name
-        for group in [photo.tier, source] + [f"{photo.tier}, unseen"] * (source in UNSEEN_SOURCES):
+        for group in {photo.tier, photo.path.parent.name}:
             groups[group].append(outcome)
         if not outcome.right:
             faults.append(f"{photo.path}: {outcome.describe()}")

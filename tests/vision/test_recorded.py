@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.vision.marks import mark
+from tests.vision.marks import mark, set_aside
 from vision.recordings.labelled import open_labelled
 
 RENDERED = Path(__file__).parent / "rendered"
@@ -20,10 +20,22 @@ def test_the_rendered_recording_is_read_right_and_surely():
 def test_real_photographs(public_photos):
     marks, faults = mark(public_photos)
     table, wild = marks["table"], marks["wild"]
-    assert table.right >= 0.98 * table.pictures, faults
-    assert wild.right >= 0.94 * wild.pictures, faults
-    assert table.unsure <= 0.06 * table.pictures
-    assert table.sure_but_wrong + wild.sure_but_wrong <= 2
+    assert table.right >= 0.99 * table.pictures, faults
+    assert wild.right >= 0.96 * wild.pictures, faults
+    assert table.unsure <= 0.025 * table.pictures
+    assert table.sure_but_wrong + wild.sure_but_wrong == 0
+
+
+def test_a_dark_rig_mixed_sizes_and_logos(public_dice):
+    marks, faults = mark(open_labelled(public_dice / "check-more").photos)
+    assert marks["waltzen"].right == marks["waltzen"].pictures, faults
+    assert marks["waltzen"].unsure <= 1
+    assert marks["table"].sure_but_wrong + marks["wild"].sure_but_wrong == 0, faults
+
+
+def test_gaming_dice_that_were_not_trained_on(public_dice):
+    totals = mark(set_aside(public_dice))[0]["wild"]
+    assert totals.dice_right >= 0.85 * totals.dice
 
 
 def test_real_photographs_without_the_die_size(public_photos):

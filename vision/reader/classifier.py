@@ -1,7 +1,7 @@
 """The second stage: what lies at a place, judged from turned and rescaled crops of it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,10 +12,10 @@ from vision.reader.finder import Pyramid
 
 BATCH = 2
 """Always the same, since cv2.dnn plans its work anew for each new shape."""
-LARGEST_STEP_PX = 1.85
-"""Crops are cut from a halved picture rather than skip more pixels than this."""
-SIZE_RANGE = (0.55, 1.7)
+SIZE_RANGE = (0.5, 1.7)
 """How far a die's size may be from the size given."""
+SAME_DIE = 0.45
+"""Places that are closer than this, in die widths, are one die."""
 
 
 def _view(degrees: float, zoom: float, mirror: int) -> Image:
@@ -34,9 +34,10 @@ VIEWS = [
 
 @dataclass(slots=True)
 class Candidate:
-    """A place under examination. Each look moves it onto the die, if there is one, and adds a row to `looks`.
+    """A place where a die may lie. Each look moves it onto the die, if there is one, and adds a row to `looks`.
 
-    `mean` is the outputs as chances, and in the picture's directions. It leaves out the first, off-centre look.
+    `heat` is the finder's belief in it, and `growth` its size over the size given. `mean` is the mean of the looks,
+    without the first and off-centre one if there are more.
     """
 
     x: float
@@ -53,6 +54,7 @@ class Candidate:
 
     @property
     def presence(self) -> float:
+        """The chance that it is a die."""
         return 1 - float(self.mean[0])
 
     @property
@@ -64,21 +66,17 @@ class Candidate:
         return 2 * math.hypot(self.x - other.x, self.y - other.y) / (self.die_px + other.die_px)
 
 
+def distinct(places: Iterable[Candidate]) -> list[Candidate]:
+    """One for each die: the likeliest."""
+    kept: list[Candidate] = []
+    for place in sorted(places, key=lambda place: -place.presence):
+        if all(place.apart(other) > SAME_DIE for other in kept):
+            kept.append(place)
+    return kept
+
+
 def look(network: model.Network, pyramid: Pyramid, places: Sequence[Candidate], views: Sequence[Image]) -> None:
-    if not places:
-        return
-    crops = []
-    for place in places:
-        step = place.die_px / model.CROP_DIE_PX
-        level, shrunk = pyramid.level(2 * step / LARGEST_STEP_PX)
-        x, y = (place.x + 0.5) / shrunk - 0.5, (place.y + 0.5) / shrunk - 0.5
-        crops += [model.cut(level, x, y, view * step / shrunk) for view in views]
-    outputs = _classify(network, crops).reshape(len(places), len(views), -1)
-    axes = np.array(views)
-    for vector in (model.SHIFT, model.TILT):
-        outputs[..., vector] = (axes @ outputs[..., vector, None])[..., 0]
-    outputs[..., model.SIZE] += np.log(np.abs(np.linalg.det(axes))) / 2
-    for place, rows in zip(places, outputs, strict=True):
+    for place, rows in zip(places, _classify(network, pyramid, places, views), strict=True):
         place.looks.extend(rows)
         place.mean = _mean(place.looks[1:] or place.looks)
         mean = _mean(rows)
@@ -87,16 +85,30 @@ def look(network: model.Network, pyramid: Pyramid, places: Sequence[Candidate], 
         place.growth = min(max(place.growth * math.exp(mean[model.SIZE]), SIZE_RANGE[0]), SIZE_RANGE[1])
 
 
+def _classify(network: model.Network, pyramid: Pyramid, places: Sequence[Candidate], views: Sequence[Image]) -> Image:
+    """The outputs for each place and view, as chances and in the picture's directions."""
+    if not places:
+        return np.empty((0, len(views), model.OUTPUTS))
+    crops = []
+    for place in places:
+        crops += [pyramid.cut(place.x, place.y, view, place.die_px / model.CROP_DIE_PX) for view in views]
+    outputs = _chances(network, crops).reshape(len(places), len(views), -1)
+    axes = np.array(views)
+    for vector in (model.SHIFT, model.TILT):
+        outputs[..., vector] = (axes @ outputs[..., vector, None])[..., 0]
+    outputs[..., model.SIZE] += np.log(np.abs(np.linalg.det(axes))) / 2
+    return outputs
+
+
 def _mean(rows: Sequence[Image] | Image) -> Image:
     return sum(rows[1:], rows[0]) / len(rows)
 
 
-def _classify(network: model.Network, crops: list[Image]) -> Image:
-    padded = crops + crops[-1:] * (-len(crops) % BATCH)
-    batches = (model.standardise(np.array(padded[start : start + BATCH])) for start in range(0, len(padded), BATCH))
-    outputs = np.concatenate([network(batch) for batch in batches])[: len(crops)].astype(float)
+def _chances(network: model.Network, crops: list[Image]) -> Image:
+    inputs = model.standardise(np.array(crops + crops[-1:] * (-len(crops) % BATCH)))
+    batches = [network(inputs[start : start + BATCH]) for start in range(0, len(inputs), BATCH)]
+    outputs = np.concatenate(batches)[: len(crops)].astype(float)
     odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
     outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
-    outputs = np.pad(outputs, ((0, 0), (0, model.OUTPUTS - outputs.shape[1])), constant_values=-30)
     outputs[:, model.FLAGS] = 0.5 + 0.5 * np.tanh(outputs[:, model.FLAGS] / 2)
     return outputs

@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, Network, even_out, halve, unfold
+from vision.reader.model import CROP_PX, FINDER_DIE_PX, FINDER_STRIDE, Network, cut, even_out, halve, unfold
 
 LEAST_HEAT = 0.1
 LEAST_CONTRAST = 12
 """In grey levels. The finder evens out contrast, so it also sees dice in the faint blotches of a plain cloth."""
+LARGEST_STEP_PX = 1.85
+"""Crops are cut from a halved picture rather than skip more pixels than this."""
 TILE_PX, OVERLAP_PX = 640, 24
 """Larger pictures are taken in overlapping tiles, which bounds the network's memory."""
 
@@ -30,6 +32,11 @@ class Pyramid:
             if index == len(self._levels):
                 self._levels.append(halve(self._levels[-1]))
         return self._levels[index], 2**index
+
+    def cut(self, x: float, y: float, view: Image, step: float, side: int = CROP_PX) -> Image:
+        """A square about x, y, turned by the matrix `view`. Each of its pixels is `step` of the picture's."""
+        level, shrunk = self.level(2 * step / LARGEST_STEP_PX)
+        return cut(level, (x + 0.5) / shrunk - 0.5, (y + 0.5) / shrunk - 0.5, view * step / shrunk, side)
 
 
 def hot_spots(network: Network, pyramid: Pyramid, die_px: float) -> Image:

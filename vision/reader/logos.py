@@ -12,13 +12,12 @@ import numpy as np
 from msgspec import Meta
 
 from vision.frame import Image
-from vision.reader import model
 from zonk_table.errors import MalformedError
 from zonk_table.files import write_atomically
 
 FACE_PX = 32
 """A face is kept as a grey square of this side, one die wide."""
-ALIKE = 0.8
+ALIKE = 0.83
 """The correlation from which two faces are taken to show the same emblem."""
 MOST_LESSONS = 24
 
@@ -33,9 +32,8 @@ class Logo:
     pixels: Annotated[bytes, Meta(min_length=FACE_PX**2, max_length=FACE_PX**2)]
 
     @classmethod
-    def at(cls, picture: Image, x: float, y: float, die_px: float) -> Self:
+    def of(cls, face: Image) -> Self:
         """The grey is taken along the face's main difference of colour, so that red on green shows too."""
-        face = model.cut(picture, x, y, np.eye(2) * die_px / FACE_PX, FACE_PX).astype(np.float32)
         middle = face[FACE_PX // 5 : -FACE_PX // 5, FACE_PX // 5 : -FACE_PX // 5].reshape(-1, 3)
         grey = (face - middle.mean(0)) @ np.linalg.eigh(np.cov(middle.T))[1][:, -1]
         return cls(np.clip(128 + grey * 40 / (middle.std(0).max() * 1.7 + 1), 0, 255).astype(np.uint8).tobytes())

@@ -1,6 +1,7 @@
-"""The two networks' inputs and outputs. Training prepares its pictures with these same functions."""
+"""The networks' inputs and outputs. Training prepares its pictures with these same functions."""
 
 import threading
+from collections.abc import Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -14,21 +15,23 @@ FINDER_DIE_PX = 9
 FINDER_STRIDE = 2
 CROP_PX = 40
 CROP_DIE_PX = 24
+WIDE_PX = 32
+WIDE_DIE_PX = 16
 
 # The classifier's outputs. Shift and tilt are in die widths; size is the log of the true over the assumed size.
 CLASSES = slice(0, 7)
 """No die, then the values 1-6."""
 UNCLEAR, LEANING, SIZE = 7, 8, 9
 SHIFT, TILT = slice(10, 12), slice(12, 14)
-STACKED, LOGO = 14, 15
-FLAGS = [UNCLEAR, LEANING, STACKED, LOGO]
+LOGO = 14
+FLAGS = [UNCLEAR, LEANING, LOGO]
 MEASURES = slice(SIZE, TILT.stop)
-OUTPUTS = 16
-WIDE_ZOOM = 0.64
-"""A crop at this zoom also shows what a die leans or lies on."""
+OUTPUTS = 15
+POSTURES = 2
+"""The posture network's outputs: whether the die leans, and whether it lies on another."""
 
-_FACE = np.s_[:, 11:29, 11:29]
 _SIGNS = np.array([1, 1, 1, -1])
+_WIDE_STEPS = ((np.arange(WIDE_PX) - (WIDE_PX - 1) / 2) / WIDE_DIE_PX).astype(np.float32)
 
 
 class Network:
@@ -40,7 +43,7 @@ class Network:
         self._lock = threading.Lock()
 
     def __call__(self, batch: Image) -> Image:
-        """Takes pictures as (count, height, width, 3)."""
+        """Takes pictures as (count, height, width, channels)."""
         with self._lock:
             if self._net is None:
                 self._net = cv2.dnn.readNetFromONNX(np.frombuffer(self.file.read_bytes(), np.uint8))
@@ -49,18 +52,24 @@ class Network:
 
 
 class Networks:
-    """The finder and the classifier whose weights lie in one folder."""
+    """The three networks whose weights lie in one folder."""
 
     def __init__(self, folder: Traversable) -> None:
         self.finder = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
+        self.posture = Network(folder / "posture.onnx")
 
     def verify(self) -> None:
-        """Raises MalformedError unless both load, and give what this version of the reader expects."""
+        """Raises MalformedError unless all load, and give what this version of the reader expects."""
         side = CROP_PX // (2 * FINDER_STRIDE)
-        for network, shape in ((self.finder, (1, 4, side, side)), (self.classifier, (1, OUTPUTS))):
+        crop, wide = np.zeros((1, CROP_PX, CROP_PX, 3), np.float32), np.zeros((1, WIDE_PX, WIDE_PX, 4), np.float32)
+        for network, given, shape in (
+            (self.finder, crop, (1, 4, side, side)),
+            (self.classifier, crop, (1, OUTPUTS)),
+            (self.posture, wide, (1, POSTURES)),
+        ):
             try:
-                outputs = network(np.zeros((1, CROP_PX, CROP_PX, 3), np.float32))
+                outputs = network(given)
             except OSError as error:
                 raise MalformedError(f"{network.file} cannot be read ({error.strerror}).") from error
             except cv2.error as error:
@@ -101,10 +110,24 @@ def cut(picture: Image, x: float, y: float, axes: Image, side: int = CROP_PX) ->
     return cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def standardise(crops: Image) -> Image:
+def standardise(crops: Image, die_px: int = CROP_DIE_PX) -> Image:
     """The classifier's input: contrast is set by the face, so red pips on a black die stand out on any ground."""
     result, matrix = crops.astype(np.float32), np.eye(3, 4)
-    for crop, face in zip(result, crops[_FACE], strict=True):
+    margin = crops.shape[1] // 2 - 3 * die_px // 8
+    for crop, face in zip(result, crops[:, margin:-margin, margin:-margin], strict=True):
         matrix[:, 3:], spread = cv2.meanStdDev(face)
         crop[:] = cv2.transform(crop, matrix * _SIGNS / (cv2.norm(spread) * 0.58 + 3))
     return np.clip(result, -4, 4, out=result)
+
+
+def surroundings(crops: Image, neighbours: Sequence[Image]) -> Image:
+    """The posture network's input: wide crops, and a fourth channel that marks the other dice that were found.
+
+    So a die beside this one is told from a part of one that shows from under it. `neighbours` has, for each crop, rows
+    of x and y from its centre, in die widths.
+    """
+    marks = np.zeros((*crops.shape[:3], 1), np.float32)
+    for mark, places in zip(marks, neighbours, strict=True):
+        for x, y in places[np.abs(places).max(1) < 1.7].tolist():
+            mark[..., 0] += 2 * np.outer(np.exp(-4 * (_WIDE_STEPS - y) ** 2), np.exp(-4 * (_WIDE_STEPS - x) ** 2))
+    return np.concatenate([standardise(crops, WIDE_DIE_PX), marks], axis=3)

@@ -1,7 +1,6 @@
 """Reads the dice in a picture, and says when it is not sure. Safe to call from several threads."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
 
@@ -10,44 +9,44 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reader import model
-from vision.reader.classifier import VIEWS, Candidate, look
+from vision.reader.classifier import SAME_DIE, VIEWS, Candidate, distinct, look
 from vision.reader.finder import Pyramid, hot_spots
-from vision.reader.logos import Logo
+from vision.reader.logos import FACE_PX, Logo
+from vision.reader.posture import lie_flat
+from vision.reader.sizing import find_size
 from zonk_table.errors import MalformedError
 
 Point = tuple[float, float]
 
 LEAST_DIE_PX = 8
 MOST_CANDIDATES = 150
-HOT = 0.75
+WARM = 0.5
+"""The heat at which the finder takes a place for a die rather than not."""
 
 # Chances, as the classifier gives them.
 WORTH_A_LOOK = 0.02
 RIVAL = 0.005
-MIGHT_BE_A_DIE = 0.2
-IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.5, 0.7, 0.97
+MIGHT_BE_A_DIE, CONVINCED = 0.12, 0.75
+IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.65, 0.97
+READABLE = 0.45
 SURE = 0.9
 """Of a value, given that it is a die."""
-PLAIN = 0.98
-"""Two looks this sure need no more."""
+PLAIN_AT_ONCE, PLAIN = 0.995, 0.98
+"""A first look, or the later ones, that are this sure need no more."""
+NO_TROUBLE_AT_ONCE, NO_TROUBLE = 0.1, 0.3
+"""They must also put the chance of an unclear face, and of a logo, below this."""
 UNCLEAR = 0.5
-COCKED, MIGHT_BE_COCKED = 0.8, 0.5
-PLAINLY_FLAT = 0.4
+LOGO = 0.75
+LOGO_HEAT, IS_A_DIE_WITH_LOGO = 0.77, 0.1
+"""Keys and caps carry emblems too, so the classifier doubts any logo, and the finder must be convinced."""
+LOGO_CHANCES = {1: (0.5, 0.025, 0.025, 0.025, 0.025, 0.4), 6: (0.4, 0.025, 0.025, 0.025, 0.025, 0.5)}
+"""By the reader's guess. Makers put their logos on the 1 or on the 6."""
 
-# Distances, in die widths.
-SAME_DIE = 0.45
-OVERLAPPING = 0.7
-EDGE = 0.6
-OVERSIZED = 1.45
-NO_TILT, ODD_TILT = 0.25, 0.42
-
-PERSPECTIVES = np.linspace(0, 1.2, 7)
-"""How much more a flat die may seem to tilt at one end of the picture than at the other, by the lens's angle."""
-
-# The search for the dice's size: from half of the picture's short side down to this share of its long side.
-SMALLEST_SHARE = 1 / 70
-SIZE_STEP = 1.6
-CANDIDATES_A_SIZE = 8
+EDGE = 0.5
+"""A die whose centre is closer than this to the picture's edge, in die widths, may be cut."""
+USUAL_GROWTH = (0.62, 1.45)
+SMALL = 0.7
+"""These are a die's size over the size given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,19 +82,13 @@ Read = Callable[[Image, float | None], Reading]
 def read_dice(image: Image, die_px: float | None = None, *, networks: model.Networks = model.SHIPPED) -> Reading:
     """Reads a BGR uint8 picture. `die_px` is a die's edge in pixels; None searches for it, which is slower."""
     pyramid = _pyramid(image, die_px)
-    size = die_px or _find_size(networks, pyramid)
+    size = die_px or find_size(networks, pyramid)
     if size is None:
         return Reading((), sure=True, die_px=None)
-    places = [
-        Candidate(x, y, size, heat)
-        for x, y, heat in hot_spots(networks.finder, pyramid, size)[:MOST_CANDIDATES].tolist()
-    ]
-    look(networks.classifier, pyramid, places, VIEWS[:1])
-    places = _distinct(place for place in places if place.presence >= WORTH_A_LOOK)
-    _examine(networks, pyramid, places)
-    places = _distinct(filter(_might_be_die, places))
-    found = sorted((place for place in places if _is_die(place)), key=lambda s: (s.x, s.y))
-    dice = tuple(_judge(pyramid, place, found) for place in found)
+    places = _search(networks, pyramid, size)
+    found = sorted(filter(_is_die, places), key=lambda place: (place.x, place.y))
+    postures = lie_flat(networks.posture, pyramid, found)
+    dice = tuple(_judge(pyramid, place, flat=flat) for place, flat in zip(found, postures, strict=True))
     doubts = tuple((place.x, place.y) for place in places if not _is_die(place))
     return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
 
@@ -113,92 +106,70 @@ def _pyramid(image: Image, die_px: float | None) -> Pyramid:
     return Pyramid(np.ascontiguousarray(image))
 
 
-def _distinct(places: Iterable[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
-    for place in sorted(places, key=lambda place: -place.presence):
-        if all(place.apart(other) > SAME_DIE for other in kept):
-            kept.append(place)
-    return kept
+def _search(networks: model.Networks, pyramid: Pyramid, die_px: float) -> list[Candidate]:
+    """The finder misses dice that are much smaller than it expects. So if one such is seen, it looks for more."""
+
+    def candidates(size: float) -> list[Candidate]:
+        spots = hot_spots(networks.finder, pyramid, size)[:MOST_CANDIDATES]
+        return [Candidate(x, y, size, heat) for x, y, heat in spots.tolist()]
+
+    places = _examined(networks.classifier, pyramid, candidates(die_px))
+    if any(place.growth < SMALL and place.mean[place.value] >= SURE for place in places):
+        dice = list(filter(_is_die, places))
+        new = [new for new in candidates(SMALL * die_px) if all(new.apart(die) > SAME_DIE for die in dice)]
+        places = distinct(places + _examined(networks.classifier, pyramid, new))
+    return places
 
 
-def _examine(networks: model.Networks, pyramid: Pyramid, places: list[Candidate]) -> None:
-    look(networks.classifier, pyramid, places, VIEWS[1:2])
-    look(networks.classifier, pyramid, [place for place in places if not _is_plain(place)], VIEWS[2:4])
-    look(networks.classifier, pyramid, [place for place in places if not _is_plain(place)], VIEWS[4:])
+def _examined(network: model.Network, pyramid: Pyramid, places: list[Candidate]) -> list[Candidate]:
+    """Those that might be dice. Each is looked at until it is plain what it is, or the views run out."""
+    look(network, pyramid, places, VIEWS[:1])
+    places = distinct(place for place in places if place.presence >= WORTH_A_LOOK)
+    for views in (VIEWS[1:2], VIEWS[2:4], VIEWS[4:]):
+        look(network, pyramid, [place for place in places if not _is_plain(place)], views)
+    return distinct(filter(_might_be_die, places))
 
 
 def _is_plain(place: Candidate) -> bool:
     mean, first = place.mean, place.looks[0]
+    trouble = max(mean[model.UNCLEAR], mean[model.LOGO])
+    if len(place.looks) == 1:
+        return bool(mean[place.value] > PLAIN_AT_ONCE and max(mean[model.FLAGS]) < NO_TROUBLE_AT_ONCE)
     agreed = mean[place.value] > PLAIN and first[place.value] > IS_A_DIE
-    return bool(mean[0] > PLAIN or (agreed and mean[[model.UNCLEAR, model.LEANING]].max() < PLAINLY_FLAT))
+    return bool(mean[0] > PLAIN or (agreed and trouble < NO_TROUBLE))
 
 
 def _might_be_die(place: Candidate) -> bool:
-    """A finder that is convinced gets the benefit of the doubt."""
-    return place.presence >= MIGHT_BE_A_DIE * (0.5 if place.heat >= HOT else 1)
+    """Either the classifier is convinced, or both networks lean that way."""
+    likely = place.presence >= CONVINCED or place.presence * place.heat >= MIGHT_BE_A_DIE
+    # Looks that find no die's edges close in on any speck.
+    speck = place.growth < USUAL_GROWTH[0] and place.heat < WARM
+    return (likely and not speck) or _is_die(place)
 
 
 def _is_die(place: Candidate) -> bool:
-    """Clutter that passes for a die seldom shows one value clearly, and may be far too large."""
+    """Clutter that passes for a die seldom shows one value clearly, and may be far too large or small."""
     mean = place.mean
-    if place.growth > OVERSIZED and mean[place.value] < SURE:
+    if not USUAL_GROWTH[0] < place.growth < USUAL_GROWTH[1] and mean[place.value] < SURE:
         return False
-    return bool(mean[place.value] - 0.3 * mean[model.UNCLEAR] >= IS_A_DIE or place.presence >= IS_A_DIE_UNREAD)
+    if mean[model.LOGO] >= LOGO:
+        return bool(place.heat >= LOGO_HEAT and place.presence - mean[model.UNCLEAR] >= IS_A_DIE_WITH_LOGO)
+    readable = mean[place.value] - 0.3 * mean[model.UNCLEAR] >= READABLE
+    return place.presence >= (IS_A_DIE if readable else IS_A_DIE_UNREAD)
 
 
-def _is_flat(pyramid: Pyramid, place: Candidate, found: list[Candidate]) -> bool:
-    """Perspective tilts every die, so a tilt counts where the other dice, or a camera overhead, do not explain it.
-
-    A die that seems cocked and has no tilt lies on another.
-    """
-    others = [other for other in found if other is not place]
-    cocked = place.mean[model.LEANING]
-    limit = MIGHT_BE_COCKED if np.linalg.norm(place.mean[model.TILT]) < NO_TILT else COCKED
-    if cocked >= limit or any(SAME_DIE < place.apart(other) < OVERLAPPING for other in others):
-        return False
-    if cocked < PLAINLY_FLAT:
-        return True
-    size = np.array([pyramid.width, pyramid.height])
-    places = (np.array([(die.x, die.y) for die in [place, *others]]) - size / 2) / size.max()
-    tilts = np.array([die.mean[model.TILT] for die in [place, *others]]) - PERSPECTIVES[:, None, None] * places
-    slant = np.median(tilts[:, 1:], axis=1) if others else 0
-    return bool(np.linalg.norm(tilts[:, 0] - slant, axis=1).min() + cocked < ODD_TILT + MIGHT_BE_COCKED)
-
-
-def _judge(pyramid: Pyramid, place: Candidate, found: list[Candidate]) -> Die:
+def _judge(pyramid: Pyramid, place: Candidate, *, flat: bool) -> Die:
     mean, value = place.mean, place.value
-    flat = _is_flat(pyramid, place, found)
     margin = min(place.x, place.y, pyramid.width - place.x, pyramid.height - place.y)
-    clear = mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * place.die_px
+    clear = bool(mean[model.UNCLEAR] < UNCLEAR and margin > EDGE * place.die_px)
+    if mean[model.LOGO] >= LOGO:
+        # A logo that is partly hidden must be neither learnt nor recognised.
+        logo = Logo.of(pyramid.cut(place.x, place.y, VIEWS[0], place.die_px / FACE_PX, FACE_PX)) if clear else None
+        value, rival = (1, 6) if mean[1] > mean[6] else (6, 1)
+        return Die(value, place.x, place.y, False, flat, (rival,), LOGO_CHANCES[value], logo)
     faces = mean[model.CLASSES][1:]
     chances = tuple((faces / faces.sum()).tolist())
-    if flat and clear and mean[value] >= SURE * place.presence and place.presence >= SURELY_A_DIE:
+    if flat and clear and chances[value - 1] >= SURE and place.presence >= SURELY_A_DIE:
         return Die(value, place.x, place.y, sure=True, chances=chances)
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
     return Die(value, place.x, place.y, sure=False, flat=flat, rivals=rivals, chances=chances)
-
-
-def _find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
-    """Tries sizes from large to small, and takes the one that the most convincing dice agree on."""
-    size = min(pyramid.width, pyramid.height) / 2
-    smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
-    places = []
-    while size >= smallest:
-        places += [
-            Candidate(x, y, size, heat)
-            for x, y, heat in hot_spots(networks.finder, pyramid, size)[:CANDIDATES_A_SIZE].tolist()
-        ]
-        size /= SIZE_STEP
-    look(networks.classifier, pyramid, places, VIEWS[:1])
-    places = [place for place in places if place.presence >= MIGHT_BE_A_DIE]
-    look(networks.classifier, pyramid, places, VIEWS[1:3])
-    places = _distinct(place for place in places if place.presence >= IS_A_DIE)
-    if not places:
-        return None
-    sizes = np.log([place.die_px for place in places])
-    # Many things pass for a one, not least a single pip.
-    votes = np.array(
-        [s.mean[s.value] ** 4 * (1 - s.mean[model.UNCLEAR]) * (0.4 if s.value == 1 else 1) for s in places]
-    )
-    support = (np.abs(sizes[:, None] - sizes) < 0.3) * (votes + 1e-6)
-    return max(LEAST_DIE_PX, math.exp(np.average(sizes, weights=support[support.sum(1).argmax()])))

@@ -23,6 +23,24 @@ Wall = tuple[Image, float]
 """The unit vector into the tray, and the distance of the wall's foot along it."""
 
 
+class Mix(NamedTuple):
+    """How often each thing happens in a kind of scene.
+
+    `cameras` are overhead, close with a wide lens, and slanted. `stacked` and `leaning` are shares of the dice that
+    touch another. `mixed` scenes have dice of several sets, and `messy` ones clutter and mostly a poor camera.
+    """
+
+    cameras: tuple[float, float, float]
+    stacked: float
+    leaning: float
+    mixed: float
+    messy: float
+
+
+ANYWHERE = Mix((0.55, 0.15, 0.3), stacked=0.2, leaning=0.16, mixed=0.5, messy=1)
+COCKED_IN_A_TRAY = Mix((0.92, 0.04, 0.04), stacked=0.6, leaning=0.4, mixed=0.2, messy=0.25)
+
+
 class Placed(NamedTuple):
     cube: Cube
     leaning: bool
@@ -61,17 +79,16 @@ def _unit(angle: float) -> Image:
     return np.array([math.cos(angle), math.sin(angle)])
 
 
-def arrange(rng: Generator, walls: list[Wall]) -> list[Placed]:
-    """The dice of one scene, under a camera that is overhead, close with a wide lens, or slanted."""
-    camera = rng.choice(["overhead", "wide", "slanted"], p=[0.55, 0.15, 0.3])
+def arrange(rng: Generator, walls: list[Wall], mix: Mix) -> list[Placed]:
+    camera = rng.choice(["overhead", "wide", "slanted"], p=mix.cameras)
     offsets = {"overhead": (0, 0.42), "wide": (0.35, 0.8), "slanted": (0.15, 1)}[camera]
     view = random_vector(rng, rng.uniform(*offsets))
     slant = rng.uniform(0.6, 1) if camera == "slanted" else 0
     spread = rng.uniform(0, 0.09 if camera == "wide" else 0.05) / DIE_PX
     floor = Cube(0, 0, DIE_PX, pose(1), view=view, slant=slant).projection[:, :2] * 2 / DIE_PX
-    mixed, style = rng.random() < 0.5, _style(rng)
+    mixed, style = rng.random() < mix.mixed, _style(rng)
     dice = []
-    for spot in _spots(rng, walls, mixed=mixed, may_lean=math.hypot(*view) < STEEPEST_VIEW_OF_A_LEAN):
+    for spot in _spots(rng, walls, mix, mixed=mixed, may_lean=math.hypot(*view) < STEEPEST_VIEW_OF_A_LEAN):
         offset = spot.at - SIDE_PX / 2
         own_view = np.array(view) + offset * spread
         lift = spot.stacked + abs(spot.lean) / 3
@@ -92,7 +109,7 @@ def _style(rng: Generator) -> Style:
     return replace(style, logo=int(rng.choice([1, 6]))) if rng.random() < 0.17 else style
 
 
-def _spots(rng: Generator, walls: list[Wall], *, mixed: bool, may_lean: bool) -> list[_Spot]:
+def _spots(rng: Generator, walls: list[Wall], mix: Mix, *, mixed: bool, may_lean: bool) -> list[_Spot]:
     huddle = rng.choice([0.25, 0.55, 0.9])
     sizes = (1, 1) if not mixed else (0.82, 1.18) if rng.random() < 0.7 else (0.52, 1.3)
     spots: list[_Spot] = []
@@ -105,10 +122,10 @@ def _spots(rng: Generator, walls: list[Wall], *, mixed: bool, may_lean: bool) ->
             spot = replace(spot, at=spot.at + inward * (foot - spot.at @ inward + spot.reach(spot.towards) + 0.1))
         elif flat and rng.random() < huddle:
             other = flat[rng.integers(len(flat))]
-            if rng.random() < 0.2:
+            if rng.random() < mix.stacked:
                 spot = _on_top(rng, spot, other)
             else:
-                spot = _beside(rng, spot, other, leans=may_lean and rng.random() < 0.16)
+                spot = _beside(rng, spot, other, leans=may_lean and rng.random() < mix.leaning)
         inside = np.abs(spot.at - SIDE_PX / 2).max() < SIDE_PX / 2 - 4
         in_wall = any(spot.at @ inward - foot < spot.size / 2 for inward, foot in walls)
         if inside and not in_wall and not any(_collide(spot, other) for other in spots):

@@ -12,7 +12,7 @@ from vision.frame import Image
 from vision.sim import clutter
 from vision.sim.dice import Light, draw_die, draw_shadow, nearness, streak
 from vision.sim.grounds import felt, noise, random_ground
-from vision.sim.layouts import DIE_PX, SIDE_PX, Placed, Wall, arrange, random_vector
+from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Placed, Wall, arrange, random_vector
 from vision.sim.style import random_colour
 
 SIZE = (SIDE_PX, SIDE_PX)
@@ -54,7 +54,7 @@ class Scene:
     decoys: list[tuple[float, float]] = field(default_factory=list)
 
 
-def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
+def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWHERE) -> Scene:
     """`grounds` are real pictures without dice, used now and then in place of a drawn ground."""
     if grounds and rng.random() < 0.22:
         ground = grounds[int(rng.integers(len(grounds)))]
@@ -72,16 +72,16 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = ()) -> Scene:
         halo=rng.uniform(0.1, 0.7) if rng.random() < 0.4 else 0,
         veil=rng.uniform(0, 0.6) ** 2 if rng.random() < 0.5 else 0,
     )
-    decoys = []
-    for _ in range(rng.choice([0, 1, 3, 7], p=[0.3, 0.25, 0.3, 0.15])):
+    decoys, messy = [], rng.random() < mix.messy
+    for _ in range(rng.choice([0, 1, 3, 7], p=[0.3, 0.25, 0.3, 0.15]) * messy):
         at = rng.uniform(20, SIDE_PX - 20, 2)
         thing = clutter.THINGS[rng.integers(len(clutter.THINGS))]
         clutter.lay(rng, picture, thing, at, DIE_PX * rng.uniform(0.8, 1.2), light, rng.uniform(0, math.tau))
         decoys.append((at[0], at[1]))
     walls = _walls(rng, picture) if rng.random() < 0.45 else []
-    placed = sorted(arrange(rng, walls), key=lambda die: nearness(die.cube))
+    placed = sorted(arrange(rng, walls, mix), key=lambda die: nearness(die.cube))
     labels = _draw(rng, picture, placed, light)
-    picture = photograph(rng, picture) if rng.random() < POOR_CAMERA_SHARE else _photograph_well(rng, picture)
+    picture = (photograph if messy and rng.random() < POOR_CAMERA_SHARE else _photograph_well)(rng, picture)
     return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in labels], decoys)
 
 

@@ -1,4 +1,4 @@
-"""Draws the scenes, trains both networks and writes them where the table looks for its owner's weights."""
+"""Draws the scenes, trains the networks and writes them where the table looks for its owner's weights."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,23 +9,26 @@ import numpy as np
 import platformdirs
 from tqdm import tqdm, trange
 
-from vision.reader.model import SHIPPED
+from vision.reader.model import SHIPPED, Network
 from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import Photo
+from vision.sim.layouts import COCKED_IN_A_TRAY
 from vision.sim.scenes import random_scene
 from zonk_table.errors import ZonkError
 
 
 class Plan(NamedTuple):
     scenes: int
+    tray_scenes: int
     finder_steps: int
     classifier_steps: int
+    posture_steps: int
     rate: float
 
 
-FINE_TUNING = Plan(5_000, 2_000, 5_000, 0.002)
-FROM_SCRATCH = Plan(25_000, 12_000, 50_000, 0.015)
+FINE_TUNING = Plan(5_000, 2_000, 2_000, 5_000, 2_000, 0.002)
+FROM_SCRATCH = Plan(22_000, 8_000, 12_000, 50_000, 20_000, 0.015)
 MOST_PHOTOS = 1_500
 """From one folder, spread evenly over it. This bounds the memory, and stops one large set drowning the others."""
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -61,6 +64,7 @@ def train(
         from vision.train.classifying import train_classifier
         from vision.train.finding import train_finder
         from vision.train.photos import real_grounds, real_scenes, stock_grounds
+        from vision.train.postures import train_posture
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
     out = out or (data or platformdirs.user_data_path("zonk-table", appauthor=False)) / WEIGHTS
@@ -76,20 +80,23 @@ def train(
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     plan = FROM_SCRATCH if from_scratch else FINE_TUNING
-    scenes, finder_steps, classifier_steps = (max(2, round(count * effort)) for count in plan[:3])
-    finder_start, classifier_start = (
-        None if from_scratch else network.file.read_bytes() for network in (SHIPPED.finder, SHIPPED.classifier)
-    )
+    plan = Plan._make([*(max(2, round(count * effort)) for count in plan[:-1]), plan.rate])
+
+    def start(shipped: Network) -> bytes | None:
+        return None if from_scratch else shipped.file.read_bytes()
+
     grounds = real_grounds(rng, real) + stock_grounds(rng)
-    drawn = [random_scene(rng, grounds) for _ in trange(scenes, desc="scenes", mininterval=10)]
-    finder, classifier = networks.finder(), networks.classifier()
-    train_finder(rng, finder, drawn, real, finder_steps, plan.rate, finder_start)
-    train_classifier(rng, classifier, finder, drawn, real, classifier_steps, plan.rate, classifier_start)
-    networks.export(finder, out / "finder.onnx")
-    networks.export(classifier, out / "classifier.onnx")
-    click.echo(
-        f"Wrote finder.onnx and classifier.onnx to {out}, from {scenes} drawn scenes and {len(real)} photographs."
-    )
+    drawn = [random_scene(rng, grounds) for _ in trange(plan.scenes, desc="scenes", mininterval=10)]
+    trays = [
+        random_scene(rng, grounds, COCKED_IN_A_TRAY) for _ in trange(plan.tray_scenes, desc="trays", mininterval=10)
+    ]
+    finder, classifier, posture = networks.finder(), networks.classifier(), networks.posture()
+    train_finder(rng, finder, drawn + trays, real, plan.finder_steps, plan.rate, start(SHIPPED.finder))
+    train_classifier(rng, classifier, finder, drawn, real, plan.classifier_steps, plan.rate, start(SHIPPED.classifier))
+    train_posture(rng, posture, drawn + trays, real, plan.posture_steps, plan.rate, start(SHIPPED.posture))
+    for name, network in {"finder": finder, "classifier": classifier, "posture": posture}.items():
+        networks.export(network, out / f"{name}.onnx")
+    click.echo(f"Wrote the weights to {out}, from {len(drawn + trays)} drawn scenes and {len(real)} photographs.")
 
 
 def _photos_in(folder: Path) -> list[Photo]:

@@ -9,9 +9,9 @@ from vision.frame import Image
 _GAMMAS = [(255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8) for gamma in np.geomspace(0.55, 1.7, 16)]
 
 
-def random_axes(rng: Generator, count: int) -> Image:
+def random_axes(rng: Generator, count: int, most_stretch: float = 0.27) -> Image:
     """2x2 matrices that turn, mirror and sometimes stretch, and keep areas."""
-    stretch = np.exp(rng.uniform(0, 0.27, count) * (rng.random(count) < 0.25))
+    stretch = np.exp(rng.uniform(0, most_stretch, count) * (rng.random(count) < 0.25))
     scales = np.stack([stretch * rng.choice([-1, 1], count), 1 / stretch], 1)
     return np.asarray(_turns(rng, count) * scales[:, None] @ _turns(rng, count))
 

@@ -21,12 +21,10 @@ from vision.train.networks import load
 
 BATCH = 96
 BATCHES_A_DRAW = 100
-SHARES = {(False, True): 0.61, (False, False): 0.22, (True, True): 0.12, (True, False): 0.05}
+SHARES = {(False, True): 0.54, (False, False): 0.29, (True, True): 0.11, (True, False): 0.06}
 """Of a batch, by whether the crop is from a photograph and whether it shows a die."""
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
-WIDE_SHARE = 0.3
-"""Of the crops of dice, those at the wide zoom."""
 EASY_WEIGHT = 0.15
 """A site is drawn in proportion to this plus its last loss, up to 1, so that time goes to what is still hard."""
 
@@ -111,9 +109,7 @@ def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Ima
     x, y, die_px, value, exact, *tilt = np.array([(d.x, d.y, d.die_px, d.value, d.exact, *d.tilt) for _, d in sites]).T
     # Half of the crops are as the finder gives them, half as they are after a first look.
     rough = np.where((rng.random(count) < 0.5) & (value > 0) & (exact > 0), 1, 0.4)
-    size = np.clip(rng.normal(0, 0.25, count) * rough, -0.65, 0.5)
-    wide = (rng.random(count) < WIDE_SHARE) & (value > 0)
-    size[wide] = math.log(model.WIDE_ZOOM) + 0.4 * size[wide]
+    size = np.clip(rng.normal(-0.03, 0.27, count) * rough, -0.65, 0.5)
     shift = rng.normal(0, 0.13, (count, 2)) * np.where(value > 0, rough, 0.25)[:, None]
     shift /= np.maximum(np.linalg.norm(shift, axis=1, keepdims=True) / ON_DIE, 1)
     axes, assumed_px = random_axes(rng, count), die_px / np.exp(size)
@@ -125,7 +121,7 @@ def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Ima
             picture, at, step = model.halve(picture), (at - 0.5) / 2, step / 2
         crops.append(model.cut(picture, at[0], at[1], turn * step))
     wanted = np.full((count, model.OUTPUTS), np.nan, np.float32)
-    wanted[:, model.FLAGS] = [(d.unclear, d.leaning, d.stacked, d.logo) for _, d in sites]
+    wanted[:, model.FLAGS] = [(d.unclear, d.leaning, d.logo) for _, d in sites]
     wanted[:, model.SIZE] = size
     wanted[:, model.SHIFT] = shift * np.exp(size)[:, None]
     wanted[:, model.TILT] = (np.linalg.inv(axes) @ np.stack(tilt, 1)[..., None])[..., 0]
@@ -145,6 +141,5 @@ def _losses(outputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, 
     value = torch.where(guessed, 0.2 * value - 0.7 * logs[:, 1:].logsumexp(1), value)
     flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
     errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
-    cocked = (flags * (1 + 0.5 * target))[:, [model.LEANING, model.STACKED]].sum(1)
-    hard = value + 0.4 * flags[:, model.UNCLEAR] + 0.5 * flags[:, model.LOGO] + 0.3 * cocked
-    return hard, 0.3 * cocked + 0.5 * errors[:, model.MEASURES].sum(1) + 0.5 * errors[:, model.TILT].sum(1)
+    hard = value + 0.4 * flags[:, model.UNCLEAR] + 0.6 * flags[:, model.LOGO]
+    return hard, 0.25 * flags[:, model.LEANING] + 0.5 * errors[:, model.MEASURES].sum(1)

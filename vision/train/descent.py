@@ -15,7 +15,7 @@ _BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
-    """Takes pictures as (count, height, width, 3). Works in bfloat16 where the processor is quicker at that."""
+    """Takes pictures as (count, height, width, channels). Works in bfloat16 where the processor is quicker at that."""
     with torch.autocast("cpu", enabled=_BFLOAT16):
         outputs: torch.Tensor = network(torch.from_numpy(batch).permute(0, 3, 1, 2))
     return outputs.float()

@@ -1,4 +1,4 @@
-"""The two networks, and their export in the few ONNX operators that every OpenCV runs."""
+"""The networks, and their export in the few ONNX operators that every OpenCV runs."""
 
 from pathlib import Path
 
@@ -7,8 +7,14 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from vision.reader.model import CROP_PX, OUTPUTS
+from vision.reader.model import CROP_PX, OUTPUTS, POSTURES, WIDE_PX
 from zonk_table.files import write_atomically
+
+_SHAPES: dict[str, tuple[list[str | int], list[str | int]]] = {
+    "finder": ([1, 3, "height", "width"], [1, 4, "rows", "columns"]),
+    "classifier": (["count", 3, CROP_PX, CROP_PX], ["count", OUTPUTS]),
+    "posture": (["count", 4, WIDE_PX, WIDE_PX], ["count", POSTURES]),
+}
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
@@ -47,6 +53,23 @@ def classifier() -> nn.Sequential:
         nn.BatchNorm1d(128),
         nn.ReLU(inplace=True),
         nn.Linear(128, OUTPUTS),
+    )
+
+
+def posture() -> nn.Sequential:
+    """A die's surroundings to whether it leans or lies on another."""
+    return nn.Sequential(
+        *_layer(4, 16, kernel=4, stride=2),
+        *_layer(16, 16),
+        *_layer(16, 32, stride=2),
+        *_layer(32, 32),
+        *_layer(32, 48, stride=2),
+        *_layer(48, 48),
+        nn.Flatten(),
+        nn.Linear(48 * (WIDE_PX // 8) ** 2, 48, bias=False),
+        nn.BatchNorm1d(48),
+        nn.ReLU(inplace=True),
+        nn.Linear(48, POSTURES),
     )
 
 
@@ -96,9 +119,7 @@ def export(network: nn.Sequential, path: Path) -> None:
         else:
             continue
         source = name
-    crops = isinstance(layers[-1], nn.Linear)
-    takes: list[str | int] = ["count", 3, CROP_PX, CROP_PX] if crops else [1, 3, "height", "width"]
-    gives: list[str | int] = ["count", OUTPUTS] if crops else [1, 4, "rows", "columns"]
+    takes, gives = _SHAPES[path.stem]
     ends = [
         [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, s)] for n, s in (("input", takes), (source, gives))
     ]

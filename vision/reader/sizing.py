@@ -1,0 +1,46 @@
+"""Finds the size of the dice in a picture, when nobody has given it."""
+
+import math
+
+import numpy as np
+
+from vision.reader import model
+from vision.reader.classifier import VIEWS, Candidate, distinct, look
+from vision.reader.finder import Pyramid, hot_spots
+
+LEAST_FOUND_PX = 12
+"""Below this, the weave of a cloth passes for dice."""
+SMALLEST_SHARE = 1 / 70
+"""The search goes from half of the picture's short side down to this share of its long side."""
+SIZE_STEP = 1.6
+CANDIDATES_A_SIZE = 8
+# Chances that a place is a die: after one look, and after three.
+PROMISING, CONVINCING = 0.2, 0.5
+SAME_SIZE = 0.3
+"""The logarithm of a ratio of sizes."""
+
+
+def find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
+    """Tries sizes from large to small, and takes the one that the most convincing dice agree on."""
+    size = min(pyramid.width, pyramid.height) / 2
+    smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
+    places = []
+    while size >= smallest:
+        spots = hot_spots(networks.finder, pyramid, size)[:CANDIDATES_A_SIZE]
+        places += [Candidate(x, y, size, heat) for x, y, heat in spots.tolist()]
+        size /= SIZE_STEP
+    look(networks.classifier, pyramid, places, VIEWS[:1])
+    places = [place for place in places if place.presence >= PROMISING]
+    look(networks.classifier, pyramid, places, VIEWS[1:3])
+    places = distinct(place for place in places if place.presence >= CONVINCING and place.die_px >= LEAST_FOUND_PX)
+    if not places:
+        return None
+    sizes = np.log([place.die_px for place in places])
+    support = (np.abs(sizes[:, None] - sizes) < SAME_SIZE) * np.array([_vote(place) + 1e-6 for place in places])
+    return math.exp(np.average(sizes, weights=support[support.sum(1).argmax()]))
+
+
+def _vote(place: Candidate) -> float:
+    """Many things pass for a logo, or for a one, not least a single pip."""
+    clear = (1 - place.mean[model.UNCLEAR]) * (1 - 0.8 * place.mean[model.LOGO])
+    return float(place.mean[place.value] ** 4 * clear * (0.4 if place.value == 1 else 1))
