@@ -10,8 +10,6 @@ from vision.frame import Image
 from vision.reader import model
 from vision.reader.finder import Pyramid
 
-BATCH = 2
-"""Always the same, since cv2.dnn plans its work anew for each new shape."""
 SIZE_RANGE = (0.5, 1.7)
 """How far a die's size may be from the size given."""
 SAME_DIE = 0.45
@@ -105,9 +103,7 @@ def _mean(rows: Sequence[Image] | Image) -> Image:
 
 
 def _chances(network: model.Network, crops: list[Image]) -> Image:
-    inputs = model.standardise(np.array(crops + crops[-1:] * (-len(crops) % BATCH)))
-    batches = [network(inputs[start : start + BATCH]) for start in range(0, len(inputs), BATCH)]
-    outputs = np.concatenate(batches)[: len(crops)].astype(float)
+    outputs = network.in_pairs(model.standardise(np.array(crops))).astype(float)
     odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
     outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
     outputs[:, model.FLAGS] = 0.5 + 0.5 * np.tanh(outputs[:, model.FLAGS] / 2)

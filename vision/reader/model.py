@@ -50,6 +50,11 @@ class Network:
             self._net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
             return np.array(self._net.forward())
 
+    def in_pairs(self, crops: Image) -> Image:
+        """For any number of crops. cv2.dnn plans its work anew for each new shape, so it always gets two."""
+        even = np.concatenate([crops, crops[-1:]]) if len(crops) % 2 else crops
+        return np.concatenate([self(even[start : start + 2]) for start in range(0, len(even), 2)])[: len(crops)]
+
 
 class Networks:
     """The three networks whose weights lie in one folder."""
