@@ -337,3 +337,9 @@ def test_a_zonk_that_rests_on_which_die_was_knocked_over_is_asked_about(tray):
     struck = tray.roll(1, 1, 1, 2, 3, 4).look().dice[0]
     tray.lift(2, 3, 4).roll(2, 3, 4).knock(1, 1.5, to=5).change((4,), x=struck.x - 4.5, y=struck.y)
     assert tray.look().turn == (1000, 3, "placed")
+
+
+def test_a_fingertip_that_is_once_read_as_an_unsure_die_is_nothing(held):
+    held.lift(2, 3, 3, 4).look().wait(1)
+    held.also(6, sure=False).look(covered=True, quiet_s=0, travel=5)
+    assert held.lift(6).look(covered=True, quiet_s=0).turn == (150, 4, None)

@@ -116,8 +116,9 @@ class Referee:
             return Ruling(offer=full_set.faces, marks=self._marks(memory.offered))
 
         if throw and odds > -MARGIN:
-            # One die too many may be a misreading, until it has been looked at twice.
-            likely = odds >= MARGIN and (throw.kind is not Kind.TOO_MANY or seen.quiet_s >= SECOND_LOOK_S)
+            # One die too many, or an unsure one alone, may be a misreading until it has been looked at twice.
+            plain = throw.kind is not Kind.TOO_MANY and any(die.sure for die in throw.thrown)
+            likely = odds >= MARGIN and (plain or seen.quiet_s >= SECOND_LOOK_S)
             # If the same dice may as well be part of a larger throw, the question is where the others are.
             close = [each for each in explanations if each.cost < throw.cost + ZONK_MARGIN]
             throw = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)

@@ -15,7 +15,7 @@ class Kind(StrEnum):
     THROW = "throw"
     OUT = "out"
     SHORT = "short"
-    TOO_MANY = "too_many"
+    TOO_MANY = "too_many"  # also all the dice, or some of them, when fewer were due
 
 
 @dataclass(frozen=True, slots=True)
