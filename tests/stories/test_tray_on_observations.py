@@ -333,9 +333,10 @@ def test_a_referee_made_from_the_saved_memory_of_another_goes_on_alike(held):
     assert msgspec.json.decode(msgspec.json.encode(memory), type=Memory) == memory
 
 
-def test_a_zonk_that_rests_on_which_die_was_knocked_over_is_asked_about(tray):
+@pytest.mark.parametrize(("widths", "to"), [(1.5, 5), (3.7, 1)])
+def test_a_zonk_that_rests_on_which_die_was_knocked_is_asked_about(tray, widths, to):
     struck = tray.roll(1, 1, 1, 2, 3, 4).look().dice[0]
-    tray.lift(2, 3, 4).roll(2, 3, 4).knock(1, 1.5, to=5).change((4,), x=struck.x - 4.5, y=struck.y)
+    tray.lift(2, 3, 4).roll(2, 3, 4).knock(1, widths, to).change((4,), x=struck.x - (4.5 if to == 5 else 2), y=struck.y)
     assert tray.look().turn == (1000, 3, "placed")
 
 
@@ -343,3 +344,10 @@ def test_a_fingertip_that_is_once_read_as_an_unsure_die_is_nothing(held):
     held.lift(2, 3, 3, 4).look().wait(1)
     held.also(6, sure=False).look(covered=True, quiet_s=0, travel=5)
     assert held.lift(6).look(covered=True, quiet_s=0).turn == (150, 4, None)
+
+
+def test_a_turned_die_that_one_reading_misses_is_still_held(held):
+    turned = held.lift(2).put(1).look().dice[-1]
+    held.dice.reverse()
+    held.lift(1).look().dice.append(turned)
+    assert held.look().lift(3, 3, 4).roll(5, 2, 6).look().turn == (300, 2, None)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from zonk_table.game.findings import DoubtfulThrow, SetAside
 from zonk_table.game.scoring import Dice
@@ -85,13 +85,13 @@ class Memory:
         return ids[: len(thrown)]
 
     def take_in(self, seen: Observation) -> None:
-        """A moved die that goes again stands in for the earlier die that it was taken for."""
+        """When a moved die goes again, the earlier die that it was taken for was last seen in its place."""
         before, now = {die.id: die for die in self.dice}, {die.id: die for die in seen.dice}
         for departure in seen.gone:
-            if departure.id in self.origins:
-                self.earlier[self.origins.pop(departure.id)].die = before[departure.id]
-            for earlier in self.earlier:
-                if earlier.die.id == departure.id:
+            origin = self.origins.pop(departure.id, None)
+            for n, earlier in enumerate(self.earlier):
+                if n == origin or earlier.die.id == departure.id:
+                    earlier.die = replace(before.get(departure.id, earlier.die), id=earlier.die.id)
                     earlier.seen_at, earlier.gone_at = departure.after, departure.by
         for earlier in self.earlier:
             if die := now.get(earlier.die.id):

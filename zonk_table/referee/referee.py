@@ -12,6 +12,7 @@ from zonk_table.game.turns import dice_text
 from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
 from zonk_table.referee.memory import Memory, Pending
 from zonk_table.referee.observation import SECOND_LOOK_S, THIRD_LOOK_S, Activity, Observation, SeenDie, Zone
+from zonk_table.referee.roles import cost_of
 from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
 
@@ -197,7 +198,9 @@ def _worth(faces: Dice, expected: Expectation) -> object:
 def _margin(best: Explanation, expected: Expectation) -> float:
     scores = expected.roll_off or best_keep(expected.waiting + best.faces, expected.rules).points
     is_zonk = best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
-    return ZONK_MARGIN + sum(max(0, role.cost) for role in best.roles if not role.aside) if is_zonk else MARGIN
+    # A thrown die and a kept one that it has knocked far are easily mixed up, and a Z must not rest on that.
+    oddness = [sum(max(0, cost_of([charge])) for charge in role.charges) for role in best.roles if not role.aside]
+    return ZONK_MARGIN + max(oddness, default=0) if is_zonk else MARGIN
 
 
 def _is_whole(best: Explanation, *, final: bool) -> bool:

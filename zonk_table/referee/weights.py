@@ -55,6 +55,6 @@ WEIGHTS = {
 }
 
 MARGIN = 1.5
-ZONK_MARGIN = 2.5  # and more by the cost of any odd role, such as a kept die that was knocked over
+ZONK_MARGIN = 2.5  # and more by what is odd about any other die, such as how far it was knocked
 # A full set is offered unless it is this much likelier that the dice were only moved.
 OFFER_MARGIN = 8.0
