@@ -351,3 +351,11 @@ def test_a_turned_die_that_one_reading_misses_is_still_held(held):
     held.dice.reverse()
     held.lift(1).look().dice.append(turned)
     assert held.look().lift(3, 3, 4).roll(5, 2, 6).look().turn == (300, 2, None)
+
+
+def test_a_die_turned_to_make_three_alike_counts_with_the_pair_that_goes_with_it(held):
+    for old in (3, 3, 2):
+        held.dice.sort(key=lambda die: die.zone is not Zone.TRAY)
+        held.lift(old).put(3).look()
+    assert held.turn == (450, 1, None)
+    assert held.lift(4).roll(5).look().turn == (500, 6, None)

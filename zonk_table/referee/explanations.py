@@ -55,6 +55,10 @@ class Explanation:
         return Summary(self.kind, self.faces, round(self.cost, 1), self.kept, tuple(c for c in charges if c[1]))
 
     @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(die.id for die in self.thrown)
+
+    @property
     def faces(self) -> Dice:
         return tuple(sorted(die.value for die in self.thrown if die.zone is not Zone.OUTSIDE))
 
@@ -104,8 +108,12 @@ class Explainer:
         beside = [each.die for each in kept if each.die.id in self._lying]
         beside += [other for other in self._new if other is not die and any(other.value == k.face for k in kept)]
         aside = die.zone is not Zone.TRAY or any(apart(die, other, die_px) < BESIDE_DIE_WIDTHS for other in beside)
-        best = self._best_keep
-        better = [face for face in FACES if best and face in best_keep((*best, face), self._rules).dice]
+        thrown = self._expected.last_throw
+        better = [
+            face
+            for face in FACES
+            if thrown and face in best_keep((face,) * (1 + min(2, thrown.count(face))), self._rules).dice
+        ]
         for origin, earlier in enumerate(memory.earlier):
             if earlier.die.id not in self._lying:
                 turnable = better if earlier.in_play else []

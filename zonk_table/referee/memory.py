@@ -42,7 +42,7 @@ class Memory:
 
     `dice` are those of the last observation, and `origins` says which earlier die each moved one was taken for.
     `kept` are the faces that the game takes as set aside, and `shown` those that it was last told of.
-    `counted` and `offered` are ids of dice.
+    `counted` and `offered` are ids of dice. With `dice_wait`, those in play wait for a missing or leaning one.
     """
 
     earlier: list[Earlier] = field(default_factory=list)

@@ -61,6 +61,7 @@ class Referee:
         inside = [die for die in memory.dice if die.zone is not Zone.OUTSIDE and not die.hidden]
         earlier = {each.die.id for each in memory.earlier if memory.mid_turn}
         unkept = {each.die.id for each in memory.earlier if each.in_play and each.face not in expected.kept}
+        # The likeliest first: the dice in doubt, the new ones, all but the kept ones, and every one.
         choices = (
             [die for die in inside if die.id in (memory.pending.ids if memory.pending else memory.offered)],
             [die for die in inside if die.id not in earlier and die.id not in memory.origins],
@@ -92,14 +93,15 @@ class Referee:
         return not memory.mid_turn or sum(each in gone for each in leftovers) == len(leftovers)
 
     def _rule(self, seen: Observation, expected: Expectation, explanations: list[Explanation], lead: float) -> Ruling:
+        """Asks about dice that were picked up, or else counts, offers, waits or passes on a hold, in that order."""
         memory, best, pending = self.memory, explanations[0], self.memory.pending
         nothing = next(each for each in explanations if each.kind in NO_THROW)
         throw = next((each for each in explanations if each.kind not in NO_THROW), None)
         # How much likelier some throw is than none.
         odds = nothing.cost - throw.cost if throw else -math.inf
         still_there = len(throw.thrown) if throw and odds > -MARGIN else 0
-        picked_up = pending and still_there < len(pending.ids) and any(gone.id in pending.ids for gone in seen.gone)
-        if picked_up and pending and pending.likely:
+        waited_for = pending.ids if pending and pending.likely else ()
+        if still_there < len(waited_for) and any(gone.id in waited_for for gone in seen.gone):
             return self._ask()
 
         final = seen.settled and not seen.covered
@@ -108,24 +110,18 @@ class Referee:
         memory.pending, memory.offered = None, ()
         if decided and _is_whole(best, final=final) and not _hard_to_read(best, expected):
             out, sure = best.kind is Kind.OUT, all(die.sure for die in best.thrown)
-            ids = tuple(die.id for die in best.thrown)
-            return self._close(ids, *self._set_aside(best, best.kept, expected), Throw(best.faces, out, sure))
+            return self._close(best.ids, *self._set_aside(best, best.kept, expected), Throw(best.faces, out, sure))
 
         full_set = next((each for each in explanations if _is_full_set(each, expected)), None)
         if full_set and odds < ZONK_MARGIN and full_set.cost < nothing.cost + OFFER_MARGIN:
-            memory.offered = tuple(die.id for die in full_set.thrown)
+            memory.offered = full_set.ids
             return Ruling(offer=full_set.faces, marks=self._marks(memory.offered))
 
         if throw and odds > -MARGIN:
             # One die too many, or an unsure one alone, may be a misreading until it has been looked at twice.
             plain = throw.kind is not Kind.TOO_MANY and any(die.sure for die in throw.thrown)
             likely = odds >= MARGIN and (plain or seen.quiet_s >= SECOND_LOOK_S)
-            # If the same dice may as well be part of a larger throw, the question is where the others are.
-            close = [each for each in explanations if each.cost < throw.cost + ZONK_MARGIN]
-            throw = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
-            kept = () if expected.rules.choose else throw.kept
-            ids, set_aside = tuple(die.id for die in throw.thrown), self._set_aside(throw, kept, expected)
-            memory.pending = Pending(self._doubt(throw, expected), ids, likely, set_aside)
+            memory.pending = self._pending(throw, explanations, expected, likely=likely)
             all_there = decided and len(best.thrown) == best.count and seen.quiet_s >= THIRD_LOOK_S
             return self._ask() if final or all_there else Ruling()
 
@@ -150,6 +146,15 @@ class Referee:
             return ()
         return (SetAside(kept, sure=all(role.die.sure for role in best.roles if role.aside)),)
 
+    def _pending(
+        self, throw: Explanation, explanations: list[Explanation], expected: Expectation, *, likely: bool
+    ) -> Pending:
+        # If the same dice may as well be part of a larger throw, the question is where the others are.
+        close = [each for each in explanations if each.cost < throw.cost + ZONK_MARGIN]
+        throw = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
+        set_aside = () if expected.rules.choose else self._set_aside(throw, throw.kept, expected)
+        return Pending(self._doubt(throw, expected), throw.ids, likely, set_aside)
+
     def _doubt(self, throw: Explanation, expected: Expectation) -> DoubtfulThrow:
         inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
         sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
@@ -158,7 +163,7 @@ class Referee:
             doubt = Doubt.TOO_MANY
         elif throw.kind is not Kind.OUT and not all(die.flat for die in inside):
             doubt = Doubt.COCKED
-        elif len(inside) < throw.count and len(inside) < max(expected.counts) + (throw.kind is not Kind.TOO_MANY):
+        elif len(inside) < min(throw.count, max(expected.counts)):
             doubt = Doubt.MISSING
         else:
             doubt = Doubt.UNREADABLE if _hard_to_read(throw, expected) else Doubt.PLACED

@@ -92,7 +92,7 @@ def moved(
         charges.append(("a kept die carried elsewhere", 1))
     else:
         charges += [("a leftover carried", 1), ("a leftover was long away", away)]
-    carried = Role(die, charges, origin, aside=aside and (kept or turned))
+    carried = Role(die, charges, origin, aside=aside and (kept or turned or die.zone is not Zone.TRAY))
     yield carried, carried
 
     if distance < FARTHEST_KNOCK_DIE_WIDTHS:
