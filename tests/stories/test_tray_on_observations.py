@@ -359,3 +359,17 @@ def test_a_die_turned_to_make_three_alike_counts_with_the_pair_that_goes_with_it
         held.lift(old).put(3).look()
     assert held.turn == (450, 1, None)
     assert held.lift(4).roll(5).look().turn == (500, 6, None)
+
+
+def test_a_kept_die_that_the_throwing_hand_hid_is_no_throw_when_it_shows_again(tray):
+    kept = tray.roll(4, 4, 4, 5, 2, 6).look().lift(2, 6).look().dice[-1]
+    tray.lift(5).also(1, 3).look(covered=True, travel=5)
+    tray.dice.append(kept)
+    assert tray.look().turn == (550, 1, None)
+    assert tray.lift(3).roll(5).look().turn == (600, 6, None)
+
+
+def test_dice_gathered_while_one_is_missing_do_not_supply_it(tray):
+    assert tray.roll(1, 3, 4, 5, 6).look().turn[2] == "missing"
+    tray.answer("in_hand")
+    assert tray.lift(1, 3, 4, 5, 6).put(2, 6, zone=Zone.TRAY, heap=True).look(covered=True, quiet_s=0.1).points == 0

@@ -242,6 +242,7 @@ class Explainer:
         return [
             ("a leftover still lies there", (in_view - Counter(kept)).total()),
             ("only some kept dice are in view" if some_in_view else "the kept dice are out of view", bool(lifted)),
+            ("a die that should wait for the rest has gone", lifted.total() if self._expected.waiting else 0),
             ("a die came before the leftovers went", early),
         ]
 
@@ -254,7 +255,7 @@ class Explainer:
         if count <= 0:
             return []
         if self._seen.covered:
-            return [("a die may be under the hand", count)]
+            return [("a die may be under the hand", count**0.5)]  # a hand that hides one may well hide more
         first = "a die is missing" if self._seen.settled else "a die may be on its way"
         return [(first, 1), ("a further die is missing", count - 1)]
 

@@ -16,6 +16,7 @@ from zonk_table.referee.roles import cost_of
 from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
 
+LATELY_S = 1.5
 NO_THROW = (Kind.NOTHING, Kind.SET_ASIDE)
 
 
@@ -177,7 +178,11 @@ class Referee:
         """These dice are the last throw from now on, with any that were waiting for them."""
         memory = self.memory
         waited = [each.die.id for each in memory.earlier if each.in_play] if memory.dice_wait else []
+        # The hand that threw may still hide kept dice, which must not come as a surprise when it goes.
+        since = (memory.t or 0.0) - LATELY_S if memory.covered and memory.mid_turn else math.inf
+        hidden = [each for each in memory.out_of_view if each.gone_at is not None and each.seen_at > since]
         memory.start_from((*ids, *waited))
+        memory.earlier += [replace(e, in_play=False) for e in hidden if not e.in_play or e.face in memory.kept]
         memory.counted = tuple(die.id for die in memory.dice) if isinstance(findings[-1], Throw) else ()
         return Ruling(findings, marks=self._marks(ids))
 

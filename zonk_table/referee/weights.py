@@ -20,6 +20,7 @@ WEIGHTS = {
     "a leftover still lies there": 4.0,
     "the kept dice are out of view": 0.7,
     "only some kept dice are in view": 3.0,
+    "a die that should wait for the rest has gone": 1.5,
     "a die is missing": 4.0,
     "a die may be on its way": 3.7,
     "a die may be under the hand": 1.1,
@@ -51,7 +52,7 @@ WEIGHTS = {
     "all the leftovers came back at once, with other faces": 4.5,
     "all gathered and put down": 1.8,
     "rolling that no throw explains": 3.0,
-    "rolling outside that no die explains": 1.7,
+    "rolling outside that no die explains": 2.5,
 }
 
 MARGIN = 1.5
