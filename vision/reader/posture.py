@@ -10,14 +10,14 @@ from vision.reader.classifier import VIEWS, Candidate
 from vision.reader.finder import Pyramid
 
 # Chances, as the posture network gives them.
-PLAINLY_FLAT = 0.17
+PLAINLY_FLAT = 0.25
 """Below this, one look is enough."""
-STACKED = 0.4
+STACKED = 0.6
 
 # In die widths.
 OVERLAPPING = 0.7
 """Two top faces whose centres are closer than this cannot both be on the tray's floor."""
-LEANING = 0.47
+LEANING = 0.53
 CLOSE_WEIGHT, WIDE_WEIGHT = 0.2, 0.35
 """A die leans when its odd tilt reaches LEANING, with these shares of the two networks' belief in a lean added."""
 CLOSE_CALL = 0.1

@@ -119,9 +119,9 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
         assert any(not die.flat for die in reading.dice)
 
 
-@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 2), ("leaning", 18, 30), ("stacked", 6, 30)])
+@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 0), ("leaning", 24, 30), ("stacked", 15, 30)])
 def test_how_many_of_thirty_are_found_cocked(how, least, most):
-    """Far from all stacked dice are: from above, the upper one looks like any other."""
+    """Not all stacked dice are: from above, little of the lower one may show."""
     rng = np.random.default_rng(1)
     readings = [read_dice(lying(how, rng), 48) for _ in range(30)]
     assert least <= sum(any(not die.flat for die in reading.dice) for reading in readings) <= most
