@@ -23,7 +23,7 @@ from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
 from zonk_table.storage.store import Store
 
-FIRST_SEED = 300_000
+FIRST_SEED = 310_000
 THROWS_A_TABLE = 50
 MISHAPS = {None: 76, "table": 4, "away": 2, "cocked": 2, "spin": 3, "dribble": 3, "aim": 4, "over": 3, "rim": 3}
 SOFT_THROWS = {"gentle": 60, "cup": 40}
