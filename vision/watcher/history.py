@@ -12,7 +12,7 @@ from vision.frame import Image
 from vision.watcher.masks import NEIGHBOURS, Point, above, both, patches
 from vision.watcher.motion import SHARP, Motion
 
-FRAMES_KEPT = 60
+FRAMES_KEPT = 90
 LONG_AGO_S = 60.0
 # In die widths.
 FACE_RADIUS = 0.55
@@ -22,18 +22,20 @@ LONGEST_DIE = 2.8  # with its sides, its blur and its own shadow
 ALIKE = 0.7
 # One odd frame may be noise, or a die that flies past.
 BARE_FRAMES = 2
+MAYBE_SHADOW = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
+    """To save memory, `hands` is 255 for what is unlike a shadow and MAYBE_SHADOW for the rest of the hands."""
+
     t: float
     detail: Image
     hands: Image
-    unlike_shadow: Image
 
     @classmethod
     def of(cls, motion: Motion) -> Self:
-        return cls(motion.t, motion.detail, motion.hands, motion.unlike_shadow)
+        return cls(motion.t, motion.detail, motion.hands & (motion.unlike_shadow | MAYBE_SHADOW))
 
 
 class History:
@@ -89,7 +91,7 @@ class History:
         """Dice often roll through the shadow of the hand that threw them, so a soft shadow does not count as hand."""
         die, box = self._motion.die, self._motion.box(at, FARTHEST_HAND + LONGEST_DIE)
         sharp = above(cv2.convertScaleAbs(moment.detail[box], beta=-128), SHARP)
-        solid = both(moment.hands[box], cv2.max(moment.unlike_shadow[box], sharp))
+        solid = both(above(moment.hands[box], 0), cv2.max(above(moment.hands[box], MAYBE_SHADOW), sharp))
         hands = np.zeros_like(solid)
         for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), LONGEST_DIE * die):
             patch.paint(hands)
