@@ -15,7 +15,9 @@ from zonk_table.errors import ZonkError
 @click.command()
 @config_option
 @data_option
-@click.option("--camera", metavar="picamera|usb:N|VIDEO", help="Open this camera, and leave a running table alone.")
+@click.option(
+    "--camera", metavar="picamera|usb:N|DEVICE|URL|VIDEO", help="Open this camera, and leave a running table alone."
+)
 @click.option("--calibration", type=PATH, metavar="FILE", help="Save here, and not where the table looks.")
 @click.option("--dry-run", is_flag=True, help="Print the proposal as JSON, and save nothing.")
 def calibrate(

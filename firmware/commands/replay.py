@@ -18,6 +18,8 @@ from firmware.replay.rerun import rerun
 from firmware.reports.archive import is_report_file, open_report
 from firmware.runtime.playback import Playback
 from vision.calibration.tray import Calibration
+from vision.reader.reading import read_dice
+from vision.reader.table_reader import TableReader
 from vision.watcher import Watcher
 from zonk_table.errors import MalformedError
 from zonk_table.game.actions import parse_start
@@ -37,11 +39,12 @@ MEMORY_LOST = "The referee has changed since this report was made, so it starts 
 @calibration_option
 @click.option("--presses", type=PATH, metavar="FILE", help="Button presses, as lines such as `12.5 bank`.")
 @click.option("--answer", type=click.Choice(["likely"]), help="Give each question its likely answer at once.")
+@click.option("--data", type=PATH, metavar="DIR", help="Read with the weights and logos in this data folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line an event, and last the game.")
 @click.option("--explain", is_flag=True, help="Print what was seen at each rest, and the two best explanations.")
 @click.pass_context
 def replay(context: click.Context, /, path: Path, as_json: bool, explain: bool, **for_video: Any) -> None:
-    """Play a game from footage, as fast as it can be read, or play a report again.
+    """Play a game from footage, or play a report again.
 
     A report brings its own players, rules, calibration and presses.
     """
@@ -64,6 +67,7 @@ def _replay_video(
     calibration: Path | None,
     presses: Path | None,
     answer: str | None,
+    data: Path | None,
     as_json: bool,
     explain: bool,
 ) -> None:
@@ -80,7 +84,7 @@ def _replay_video(
     with TemporaryDirectory() as folder, Store(Path(folder)) as store:
         playback = Playback(
             store,
-            Watcher(tray and tray.fitted(opening.size)),
+            Watcher(tray and tray.fitted(opening.size), read=TableReader(data).read if data else read_dice),
             options=Options(seat_buttons=any(button.seat is not None for _, button in pressed)),
             listeners=[printer, explanation] if explain else [printer],
             answer_likely=bool(answer),
