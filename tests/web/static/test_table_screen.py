@@ -60,7 +60,7 @@ def rig(tmp_path, serve, monkeypatch):
 
     parts = {"camera": CameraSource("picamera"), "pin_factory": lambda: rig.board.factory, "power_off": power_off}
     with service.claimed(tmp_path), Store(tmp_path) as store, Program(settings, store, **parts) as program:
-        rig.table, rig.app = program.table, program.create_app()
+        rig.table, rig.pairing, rig.app = program.table, program.pairing, program.create_app()
         rig.table.start(parse_start({"players": ["Ada", "Bo"], "first": 0}))
         rig.server = serve(rig.app)
         service.announce(tmp_path, "127.0.0.1", rig.server.port)
@@ -69,6 +69,12 @@ def rig(tmp_path, serve, monkeypatch):
         yield rig
         program.threads.stop.set()
         loop.join()
+
+
+@pytest.fixture
+def pairing(rig):
+    """Phones pair with the whole program's own table."""
+    return rig.pairing
 
 
 @pytest.fixture
