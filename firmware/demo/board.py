@@ -15,10 +15,6 @@ class Board:
     def up(self, button: str) -> None:
         self.factory.pin(DEFAULT_PINS[f"{button}_button"]).drive_high()
 
-    def press(self, button: str) -> None:
-        self.down(button)
-        self.up(button)
-
     def lit(self) -> list[str]:
         pins = {lamp: self.factory.pin(DEFAULT_PINS[f"{lamp}_lamp"]) for lamp in LAMPS}
         for pin in pins.values():

@@ -176,8 +176,8 @@ class Program(Listener):
         self.start_camera()
 
     def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:
-        def on_edge(button: str, down: bool, t: float) -> None:
-            self._edges.put(Edge(t, Button(button), down))
+        def on_edge(button: Button, down: bool, t: float) -> None:
+            self._edges.put(Edge(t, button, down))
 
         try:
             factory = self._devices.enter_context(closing(pin_factory()))

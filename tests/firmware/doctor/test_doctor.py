@@ -117,7 +117,8 @@ def test_the_panel_test_finds_a_dead_lamp_swapped_buttons_and_a_dead_button(monk
 
     def press(request):
         if button := wired[request.split()[1].rstrip(".").lower()]:
-            board.press(button)
+            board.down(button)
+            board.up(button)
 
     findings = list(doctor_panel.try_panel(DEFAULT_PINS, board.factory, look, press))
     assert {finding.name for finding in findings} == set(DEFAULT_PINS)
