@@ -14,8 +14,8 @@ def test_the_first_phone_calibrates_and_a_tap_outside_discards_nothing(server, p
     page = phone(server)
     tap(page, "Find the tray")
     expect(page.locator("dialog")).to_contain_text("There is glare in the tray.")
+    page.get_by_label("Point 1;").hover()  # While a new control is guarded, this scrolls about in search of it.
     area = page.locator(".editor").bounding_box()
-    page.get_by_label("Point 1;").hover()
     page.mouse.down()
     page.mouse.move(area["x"] + area["width"] / 4, area["y"] + area["height"] / 4)
     page.mouse.up()
