@@ -126,6 +126,21 @@ def test_a_die_that_leaves_the_picture_is_asked_about(film):
     assert (table.told(), table.game["players"][0]["rounds"]) == ([Doubt.MISSING], [])
 
 
+@pytest.mark.parametrize(("frames_a_blink", "seconds"), [(6, 3), (1, 8)])
+def test_a_glint_that_keeps_blinking_in_the_tray_does_not_put_off_a_question(film, frames_a_blink, seconds):
+    """A quick one passes for a spinning die at first."""
+    table = film()
+
+    def with_glint(frames):
+        for number, frame in enumerate(frames):
+            small, (height, width) = frame.small.copy(), frame.small.shape
+            small[height // 4 :, width * 3 // 5 :][:6, :6] = 255 * (number // frames_a_blink % 2)
+            yield replace(frame, small=small)
+
+    table.play(table.scene.throw(FIRST[:5]), with_glint(table.scene.wait(seconds)))
+    assert (table.told(), table.watcher.activity) == ([Doubt.MISSING], Activity.STILL)
+
+
 def test_a_die_left_in_the_hand_is_asked_about_and_then_thrown(film):
     table = film()
     table.throw(*FIRST[1:])

@@ -26,6 +26,7 @@ HAND_REST_S = 0.3  # a hand that only pauses is not worth a reading
 LOOKS_AT_S = (REST_S, SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S)
 READ_EVERY_S = 0.5  # while things still move
 LONGEST_ROLL_S = 5.0  # what moves for longer is no die
+RESTLESS_S = 2.5  # with no hand, roll or new die for this long, the tray has settled, though its picture may stir
 DRIFT_EVERY_S = 2.0
 # In squared die widths: so much change may be a die, and so little motion is stillness.
 NEWS_AREA, STIR_AREA = 0.12, 0.05
@@ -68,6 +69,8 @@ class Watcher:
             self._follow(frame)
         if self._look_is_due():
             return self._observe(frame)
+        if frame.t - self._unsettled_at >= RESTLESS_S:
+            return self._observe_as_settled(frame)
         if self.needs_calibration and self.activity is Activity.STILL:
             self._follow_drift(frame)
         return None
@@ -76,8 +79,7 @@ class Watcher:
         """The last word on footage that has ended: no more dice are on their way."""
         if self._last is None or self._looked_at_s >= SETTLED_S:
             return None
-        self.activity = Activity.STILL
-        return replace(self._observe(self._last), quiet_s=SETTLED_S)
+        return self._observe_as_settled(self._last)
 
     def _begin(self, frame: Frame) -> None:
         if self._size != frame.size:
@@ -92,7 +94,7 @@ class Watcher:
         self._draw_tray()
         self._as_read, self._read_at = self._motion.detail, -math.inf
         self._latest = Observation(frame.t, (), sure=False)
-        self._stirred_at = self._rolling_since = frame.t
+        self._stirred_at = self._rolling_since = self._unsettled_at = frame.t
         self._rolling_at, self._hand_in_tray = -math.inf, False
         self._looked_at_s = self._travel = self._travel_outside = 0.0
 
@@ -122,6 +124,8 @@ class Watcher:
             self.activity = Activity.HAND
         else:
             self.activity = Activity.STILL
+        if self._hand_in_tray or self.activity is Activity.ROLLING:
+            self._unsettled_at = t
 
     @property
     def _quiet_s(self) -> float:
@@ -155,6 +159,10 @@ class Watcher:
         """Reads the picture, unless the last reading was sure and nothing has changed since."""
         unchanged = self._latest.sure and not self._latest.covered and not self._has_news()
         seen = replace(self._latest, gone=()) if unchanged else self._read_dice(frame)
+        if self._quiet_s >= SETTLED_S:
+            self._unsettled_at = math.inf
+        elif _ids_in_tray(seen) - _ids_in_tray(self._latest):
+            self._unsettled_at = frame.t
         self._latest = replace(
             seen,
             t=frame.t,
@@ -164,6 +172,11 @@ class Watcher:
         )
         self._looked_at_s, self._travel, self._travel_outside = self._quiet_s, 0.0, 0.0
         return self._latest
+
+    def _observe_as_settled(self, frame: Frame) -> Observation:
+        seen = self._observe(frame)
+        self.activity, self._unsettled_at = Activity.STILL, math.inf
+        return replace(seen, quiet_s=SETTLED_S)
 
     def _read_dice(self, frame: Frame) -> Observation:
         picture = frame.full()
@@ -250,6 +263,10 @@ def rests(
         if news and (seen.settled or (at_rest and (seen.sure or seen.quiet_s >= THIRD_LOOK_S))):
             told |= {die.id for die in new}
             yield replace(seen, dice=dice)
+
+
+def _ids_in_tray(seen: Observation) -> set[int]:
+    return {die.id for die in seen.dice if die.zone is not Zone.OUTSIDE}
 
 
 def _without_picture(frame: Frame) -> Frame:

@@ -15,6 +15,7 @@ Charges = list[tuple[str, float]]
 CLEAR_DIE_WIDTHS = (0.5, 2.0)
 LONG_AWAY_S = (0.6, 1.4)
 FARTHEST_KNOCK_DIE_WIDTHS = 8.0
+SAME_PLACE_DIE_WIDTHS = 0.5
 AT_ONCE_S = 0.2
 
 
@@ -77,7 +78,7 @@ def moved(
     `better` are the faces that a player might turn it to.
     """
     distance = apart(die, earlier.die, die_px)
-    if earlier.seen_at > die.came_by + AT_ONCE_S and distance > 0.5:  # both were in view at one time
+    if earlier.seen_at > die.came_by + AT_ONCE_S and distance > SAME_PLACE_DIE_WIDTHS:  # both were in view at one time
         return
     changed = 1 - max(_chance(die, earlier.die.value), _chance(die, earlier.face))
     away = 0.0 if earlier.gone_at is None else ramp(die.came_by - earlier.gone_at, LONG_AWAY_S)
