@@ -277,9 +277,10 @@ def test_dice_that_were_counted_cannot_be_counted_again_until_the_throw_is_undon
     assert thrown.turn == (150, 4, None)
 
 
-def test_count_refuses_another_number_of_dice(tray):
-    with pytest.raises(RefusedError, match="needs six dice, and I can see three dice"):
-        tray.put(1, 2, 3, zone=Zone.TRAY).look().act("count")
+@pytest.mark.parametrize(("dice", "seen"), [((1, 2, 3), "three"), ((1, 2, 3, 4, 5, 6, 6), "7")])
+def test_count_refuses_another_number_of_dice(tray, dice, seen):
+    with pytest.raises(RefusedError, match=f"needs six dice, and I can see {seen} dice"):
+        tray.put(*dice, zone=Zone.TRAY).look().act("count")
 
 
 def test_bank_pressed_while_dice_roll_comes_after_the_throw(tray):

@@ -54,7 +54,8 @@ def require_player(state: State, player: int, *, or_left: bool = False) -> None:
 
 
 def dice_text(count: int) -> str:
-    return "one die" if count == 1 else f"{('no', '', 'two', 'three', 'four', 'five', 'six')[min(count, 6)]} dice"
+    words = ("no dice", "one die", "two dice", "three dice", "four dice", "five dice", "six dice")
+    return words[count] if count < len(words) else f"{count} dice"
 
 
 def lawful_counts(state: State) -> dict[int, Keep | None]:
