@@ -20,7 +20,7 @@ def test_the_rendered_recording_is_read_right_and_surely():
 def test_real_photographs(public_photos):
     marks, faults = mark(public_photos)
     table, wild = marks["table"], marks["wild"]
-    assert table.right >= 0.99 * table.pictures, faults
+    assert table.right >= 0.995 * table.pictures, faults
     assert wild.right >= 0.96 * wild.pictures, faults
     assert table.unsure <= 0.025 * table.pictures
     assert table.sure_but_wrong + wild.sure_but_wrong == 0
@@ -35,7 +35,7 @@ def test_a_dark_rig_mixed_sizes_and_logos(public_dice):
 
 def test_gaming_dice_that_were_not_trained_on(public_dice):
     totals = mark(set_aside(public_dice))[0]["wild"]
-    assert totals.dice_right >= 0.85 * totals.dice
+    assert totals.dice_right >= 0.91 * totals.dice
 
 
 def test_real_photographs_without_the_die_size(public_photos):

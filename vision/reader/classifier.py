@@ -103,7 +103,7 @@ def _mean(rows: Sequence[Image] | Image) -> Image:
 
 
 def _chances(network: model.Network, crops: list[Image]) -> Image:
-    outputs = network.in_pairs(model.standardise(np.array(crops))).astype(float)
+    outputs = network.one_by_one(model.standardise(np.array(crops))).astype(float)
     odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
     outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
     outputs[:, model.FLAGS] = 0.5 + 0.5 * np.tanh(outputs[:, model.FLAGS] / 2)

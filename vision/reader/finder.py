@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.reader import rings
 from vision.reader.model import CROP_PX, FINDER_DIE_PX, FINDER_STRIDE, Network, cut, even_out, halve, unfold
 
-LEAST_HEAT = 0.1
+LEAST_HEAT = 0.15
 LEAST_CONTRAST = 12
 """In grey levels. The finder evens out contrast, so it also sees dice in the faint blotches of a plain cloth."""
 LARGEST_STEP_PX = 1.85
@@ -32,6 +33,10 @@ class Pyramid:
             if index == len(self._levels):
                 self._levels.append(halve(self._levels[-1]))
         return self._levels[index], 2**index
+
+    def cut_rings(self, x: float, y: float, view: Image, die_px: float) -> Image:
+        level, shrunk = self.level(2 * die_px / rings.DIE_PX / LARGEST_STEP_PX)
+        return rings.cut(level, (x + 0.5) / shrunk - 0.5, (y + 0.5) / shrunk - 0.5, view * die_px / shrunk)
 
     def cut(self, x: float, y: float, view: Image, step: float, side: int = CROP_PX) -> Image:
         """A square about x, y, turned by the matrix `view`. Each of its pixels is `step` of the picture's."""

@@ -1,7 +1,6 @@
 """The networks' inputs and outputs. Training prepares its pictures with these same functions."""
 
 import threading
-from collections.abc import Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -9,29 +8,24 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.reader import rings
 from zonk_table.errors import MalformedError
 
 FINDER_DIE_PX = 9
 FINDER_STRIDE = 2
 CROP_PX = 40
 CROP_DIE_PX = 24
-WIDE_PX = 32
-WIDE_DIE_PX = 16
 
 # The classifier's outputs. Shift and tilt are in die widths; size is the log of the true over the assumed size.
 CLASSES = slice(0, 7)
 """No die, then the values 1-6."""
-UNCLEAR, LEANING, SIZE = 7, 8, 9
+UNCLEAR, LOGO, SIZE = 7, 8, 9
+FLAGS = [UNCLEAR, LOGO]
 SHIFT, TILT = slice(10, 12), slice(12, 14)
-LOGO = 14
-FLAGS = [UNCLEAR, LEANING, LOGO]
 MEASURES = slice(SIZE, TILT.stop)
-OUTPUTS = 15
-POSTURES = 2
-"""The posture network's outputs: whether the die leans, and whether it lies on another."""
+OUTPUTS = 14
 
 _SIGNS = np.array([1, 1, 1, -1])
-_WIDE_STEPS = ((np.arange(WIDE_PX) - (WIDE_PX - 1) / 2) / WIDE_DIE_PX).astype(np.float32)
 
 
 class Network:
@@ -50,10 +44,9 @@ class Network:
             self._net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
             return np.array(self._net.forward())
 
-    def in_pairs(self, crops: Image) -> Image:
-        """For any number of crops. cv2.dnn plans its work anew for each new shape, so it always gets two."""
-        even = np.concatenate([crops, crops[-1:]]) if len(crops) % 2 else crops
-        return np.concatenate([self(even[start : start + 2]) for start in range(0, len(even), 2)])[: len(crops)]
+    def one_by_one(self, crops: Image) -> Image:
+        """For any number of crops. cv2.dnn plans its work anew for each new shape, so it always gets one."""
+        return np.concatenate([self(crop[None]) for crop in crops])
 
 
 class Networks:
@@ -67,11 +60,11 @@ class Networks:
     def verify(self) -> None:
         """Raises MalformedError unless all load, and give what this version of the reader expects."""
         side = CROP_PX // (2 * FINDER_STRIDE)
-        crop, wide = np.zeros((1, CROP_PX, CROP_PX, 3), np.float32), np.zeros((1, WIDE_PX, WIDE_PX, 4), np.float32)
+        crop, unrolled = np.zeros((1, CROP_PX, CROP_PX, 3), np.float32), np.zeros((1, *rings.INPUT_SHAPE), np.float32)
         for network, given, shape in (
             (self.finder, crop, (1, 4, side, side)),
             (self.classifier, crop, (1, OUTPUTS)),
-            (self.posture, wide, (1, POSTURES)),
+            (self.posture, unrolled, (1, *rings.OUTPUT_SHAPE)),
         ):
             try:
                 outputs = network(given)
@@ -115,24 +108,11 @@ def cut(picture: Image, x: float, y: float, axes: Image, side: int = CROP_PX) ->
     return cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def standardise(crops: Image, die_px: int = CROP_DIE_PX) -> Image:
+def standardise(crops: Image) -> Image:
     """The classifier's input: contrast is set by the face, so red pips on a black die stand out on any ground."""
     result, matrix = crops.astype(np.float32), np.eye(3, 4)
-    margin = crops.shape[1] // 2 - 3 * die_px // 8
+    margin = CROP_PX // 2 - 3 * CROP_DIE_PX // 8
     for crop, face in zip(result, crops[:, margin:-margin, margin:-margin], strict=True):
         matrix[:, 3:], spread = cv2.meanStdDev(face)
         crop[:] = cv2.transform(crop, matrix * _SIGNS / (cv2.norm(spread) * 0.58 + 3))
     return np.clip(result, -4, 4, out=result)
-
-
-def surroundings(crops: Image, neighbours: Sequence[Image]) -> Image:
-    """The posture network's input: wide crops, and a fourth channel that marks the other dice that were found.
-
-    So a die beside this one is told from a part of one that shows from under it. `neighbours` has, for each crop, rows
-    of x and y from its centre, in die widths.
-    """
-    marks = np.zeros((*crops.shape[:3], 1), np.float32)
-    for mark, places in zip(marks, neighbours, strict=True):
-        for x, y in places[np.abs(places).max(1) < 1.7].tolist():
-            mark[..., 0] += 2 * np.outer(np.exp(-4 * (_WIDE_STEPS - y) ** 2), np.exp(-4 * (_WIDE_STEPS - x) ** 2))
-    return np.concatenate([standardise(crops, WIDE_DIE_PX), marks], axis=3)

@@ -5,62 +5,75 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.frame import Image
-from vision.reader import model
+from vision.reader import model, rings
 from vision.reader.classifier import VIEWS, Candidate
 from vision.reader.finder import Pyramid
 
 # Chances, as the posture network gives them.
-PLAINLY_FLAT = 0.25
+PLAINLY_FLAT = 0.15
 """Below this, one look is enough."""
-STACKED = 0.6
+COCKED = 0.6
 
-# In die widths.
 OVERLAPPING = 0.7
-"""Two top faces whose centres are closer than this cannot both be on the tray's floor."""
-LEANING = 0.53
-CLOSE_WEIGHT, WIDE_WEIGHT = 0.2, 0.35
-"""A die leans when its odd tilt reaches LEANING, with these shares of the two networks' belief in a lean added."""
-CLOSE_CALL = 0.1
-"""This near to LEANING, a die gets more looks."""
+"""Two top faces whose centres are closer than this, in die widths, cannot both be on the tray's floor."""
 
-PERSPECTIVES = np.linspace(0, 1.4, 15)
-"""How much more a flat die may seem to tilt at one end of the picture than at the other, by the lens's angle."""
+# Perspective tilts a flat die by its distance from the picture's middle, and a slanted camera tilts all dice alike.
+USUAL_CAMERA = np.array([0.6, 0, 0])
+"""The tilt that perspective adds over the picture's length, and the slant in x and in y."""
+CAMERA_SPREAD = np.array([0.5, 0.25, 0.25])
+TILT_ERROR = 0.1
+REFITS = 3
 
 
 def lie_flat(network: model.Network, pyramid: Pyramid, dice: Sequence[Candidate]) -> list[bool]:
-    if not dice:
-        return []
-    # What the classifier and the other dice say of a lean. The posture network's word is added to it.
-    tilted = odd_tilts(pyramid, dice) + CLOSE_WEIGHT * np.array([die.mean[model.LEANING] for die in dice])
-    postures = _postures(network, pyramid, dice, dice, VIEWS[:1])
-    for at, die in enumerate(dice):
-        if postures[at, 1] >= PLAINLY_FLAT or abs(tilted[at] + WIDE_WEIGHT * postures[at, 0] - LEANING) < CLOSE_CALL:
-            postures[at] = _postures(network, pyramid, [die], dice, VIEWS[1:5])[0]
     overlaps = [any(other is not die and die.apart(other) < OVERLAPPING for other in dice) for die in dice]
-    cocked = (tilted + WIDE_WEIGHT * postures[:, 0] >= LEANING) | (postures[:, 1] >= STACKED) | overlaps
-    return [not each for each in cocked]
+    chances = chances_cocked(network, pyramid, dice)
+    return [not (overlap or max(cocked) >= COCKED) for overlap, cocked in zip(overlaps, chances, strict=True)]
 
 
-def _postures(
-    network: model.Network, pyramid: Pyramid, some: Sequence[Candidate], dice: Sequence[Candidate], views: list[Image]
-) -> Image:
-    """For some of the dice, the chances that each leans and that it lies on another, over several views."""
-    crops, neighbours, inverses = [], [], np.linalg.inv(views)
-    for die in some:
-        others = np.array([(other.x - die.x, other.y - die.y) for other in dice if other is not die]).reshape(-1, 2)
-        crops += [pyramid.cut(die.x, die.y, view, die.die_px / model.WIDE_DIE_PX, model.WIDE_PX) for view in views]
-        neighbours += [others / die.die_px @ inverse.T for inverse in inverses]
-    logits = network.in_pairs(model.surroundings(np.array(crops), neighbours))
-    return np.asarray(0.5 + 0.5 * np.tanh(logits.reshape(len(some), len(views), -1).mean(1) / 2))
+def chances_cocked(network: model.Network, pyramid: Pyramid, dice: Sequence[Candidate]) -> Image:
+    """For each die, the chances that it leans and that it lies on another."""
+    if not dice:
+        return np.empty((0, 2))
+    places = np.array([(die.x, die.y) for die in dice])
+    size = np.array([pyramid.width, pyramid.height])
+    expected = flat_tilts((places - size / 2) / size.max(), np.array([die.mean[model.TILT] for die in dice]))
+
+    def log_odds(looks: list[tuple[int, Image]]) -> Image:
+        cuts, contexts = [], []
+        for at, view in looks:
+            die, back = dice[at], np.linalg.inv(view)
+            cuts.append(pyramid.cut_rings(die.x, die.y, view, die.die_px))
+            neighbours = (np.delete(places, at, 0) - places[at]) / die.die_px
+            contexts.append(rings.Context(neighbours @ back.T, back @ expected[at], len(dice) - 1))
+        signs = network.one_by_one(rings.inputs(cuts, contexts))[:, : rings.TILT, 0]
+        return np.asarray(np.logaddexp.reduce(signs, 2) - np.log(rings.DIRECTIONS))
+
+    odds = log_odds([(at, VIEWS[0]) for at in range(len(dice))])
+    for at in np.flatnonzero(_chance(odds.max(1)) >= PLAINLY_FLAT).tolist():
+        odds[at] = np.vstack([odds[at], log_odds([(at, view) for view in VIEWS[1:3]])]).mean(0)
+    return _chance(odds)
 
 
-def odd_tilts(pyramid: Pyramid, dice: Sequence[Candidate]) -> Image:
-    """Each die's tilt beyond what the others lead one to expect, as perspective and a slanted camera tilt them all."""
-    size, count = np.array([pyramid.width, pyramid.height]), len(dice)
-    places = (np.array([(die.x, die.y) for die in dice]) - size / 2) / size.max()
-    # The axes are the perspective, the die, the other dice, and x and y.
-    tilts = np.array([die.mean[model.TILT] for die in dice]) - PERSPECTIVES[:, None, None] * places
-    others = tilts[:, (np.arange(count)[:, None] + np.arange(1, count)) % count]
-    slants = np.median(others, axis=2) if count > 1 else np.zeros_like(tilts)
-    misfits = np.linalg.norm(others - slants[:, :, None], axis=3).sum(2)
-    return np.asarray((np.linalg.norm(tilts - slants, axis=2) + misfits - misfits.min(0)).min(0))
+def _chance(log_odds: Image) -> Image:
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def flat_tilts(places: Image, tilts: Image) -> Image:
+    """The tilt that each die would seem to have if it lay flat, going by the other dice.
+
+    `places` are from the picture's middle, in its length. The camera is fitted by least squares, again and again, with
+    less weight each time on the dice that do not fit.
+    """
+    terms = np.concatenate([places[:, :, None], np.broadcast_to(np.eye(2), (len(places), 2, 2))], 2)
+    squares, products = terms.transpose(0, 2, 1) @ terms, (terms * tilts[:, :, None]).sum(1)
+    prior, weights = (TILT_ERROR / CAMERA_SPREAD) ** 2, np.ones(len(places))
+    for _ in range(REFITS):
+        left, right = squares * weights[:, None, None], products * weights[:, None]
+        # One fit for each die, which leaves that die out.
+        cameras = np.linalg.solve(
+            np.diag(prior) + left.sum(0) - left, (prior * USUAL_CAMERA + right.sum(0) - right)[..., None]
+        )
+        expected = (terms @ cameras)[..., 0]
+        weights = 1 / (1 + (np.linalg.norm(tilts - expected, axis=1) / (2 * TILT_ERROR)) ** 2)
+    return np.asarray(expected)

@@ -24,9 +24,10 @@ WARM = 0.5
 """The heat at which the finder takes a place for a die rather than not."""
 
 # Chances, as the classifier gives them.
-WORTH_A_LOOK = 0.02
+WORTH_A_LOOK, WORTH_MORE_LOOKS = 0.012, 0.04
+"""Times the finder's heat: after the first look, and after later ones."""
 RIVAL = 0.005
-MIGHT_BE_A_DIE, CONVINCED = 0.12, 0.75
+MIGHT_BE_A_DIE, CONVINCED = 0.15, 0.75
 IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.65, 0.97
 READABLE = 0.45
 SURE = 0.9
@@ -37,8 +38,8 @@ NO_TROUBLE_AT_ONCE, NO_TROUBLE = 0.1, 0.3
 """They must also put the chance of an unclear face, and of a logo, below this."""
 UNCLEAR = 0.5
 LOGO = 0.75
-LOGO_HEAT, IS_A_DIE_WITH_LOGO = 0.77, 0.1
-"""Keys and caps carry emblems too, so the classifier doubts any logo, and the finder must be convinced."""
+IS_A_DIE_WITH_LOGO = 0.92
+"""The finder's heat, with a little for the classifier's word: keys and caps carry emblems too, so it doubts any."""
 LOGO_CHANCES = {1: (0.5, 0.025, 0.025, 0.025, 0.025, 0.4), 6: (0.4, 0.025, 0.025, 0.025, 0.025, 0.5)}
 """By the reader's guess. Makers put their logos on the 1 or on the 6."""
 
@@ -124,7 +125,7 @@ def _search(networks: model.Networks, pyramid: Pyramid, die_px: float) -> list[C
 def _examined(network: model.Network, pyramid: Pyramid, places: list[Candidate]) -> list[Candidate]:
     """Those that might be dice. Each is looked at until it is plain what it is, or the views run out."""
     look(network, pyramid, places, VIEWS[:1])
-    places = distinct(place for place in places if place.presence >= WORTH_A_LOOK)
+    places = distinct(place for place in places if place.presence * place.heat >= WORTH_A_LOOK)
     for views in (VIEWS[1:2], VIEWS[2:4], VIEWS[4:]):
         look(network, pyramid, [place for place in places if not _is_plain(place)], views)
     return distinct(filter(_might_be_die, places))
@@ -136,7 +137,8 @@ def _is_plain(place: Candidate) -> bool:
     if len(place.looks) == 1:
         return bool(mean[place.value] > PLAIN_AT_ONCE and max(mean[model.FLAGS]) < NO_TROUBLE_AT_ONCE)
     agreed = mean[place.value] > PLAIN and first[place.value] > IS_A_DIE
-    return bool(mean[0] > PLAIN or (agreed and trouble < NO_TROUBLE))
+    hopeless = place.presence * place.heat < WORTH_MORE_LOOKS and place.presence < IS_A_DIE / 2
+    return bool(hopeless or (agreed and trouble < NO_TROUBLE))
 
 
 def _might_be_die(place: Candidate) -> bool:
@@ -153,8 +155,8 @@ def _is_die(place: Candidate) -> bool:
     if not USUAL_GROWTH[0] < place.growth < USUAL_GROWTH[1] and mean[place.value] < SURE:
         return False
     if mean[model.LOGO] >= LOGO:
-        return bool(place.heat >= LOGO_HEAT and place.presence - mean[model.UNCLEAR] >= IS_A_DIE_WITH_LOGO)
-    readable = mean[place.value] - 0.3 * mean[model.UNCLEAR] >= READABLE
+        return bool(place.heat + 0.3 * (place.presence - mean[model.UNCLEAR]) >= IS_A_DIE_WITH_LOGO)
+    readable = mean[place.value] - 0.3 * mean[model.FLAGS].sum() >= READABLE
     return place.presence >= (IS_A_DIE if readable else IS_A_DIE_UNREAD)
 
 

@@ -19,7 +19,7 @@ Vector = tuple[float, float]
 _VALUES = np.array([4, 3, 5, 2, 6, 1])
 _CORNERS = np.array(list(product((-1, 1), repeat=3)), float)
 _GRIDS = ["000010000", "100000001", "100010001", "101000101", "101010101", "101101101", "010000010"]
-_HAS_PIP = np.array([[cell == "1" for cell in grid] for grid in _GRIDS], np.float32)
+HAS_PIP = np.array([[cell == "1" for cell in grid] for grid in _GRIDS], np.float32)
 _VEINS = cv2.GaussianBlur(np.random.default_rng(0).standard_normal((256, 256), np.float32), (0, 0), 2) * 7
 _MARCH_STEPS = 5
 
@@ -218,9 +218,15 @@ def _shade(points: Image, ray: Image, cube: Cube, light: Light, pixel: float) ->
     )
     shine = np.exp((mirror @ normals - 1) * (15 + 60 * style.recess)) * style.gloss * (110 - 60 * on_ball)
     if light.halo:
-        slope = np.sqrt(np.maximum(1 - (mirror @ normals) ** 2, 0))
-        lamps = np.clip(0.6 + np.sin(normals.T @ (9 * cube.rotation[0].astype(np.float32)) + 40 * light.halo), 0, 1)
-        shine += np.exp(-(((slope - light.halo - 0.1) / 0.09) ** 2)) * lamps * (style.gloss**0.5 * 230)
+        bent = normals + (points - normals * (points * normals).sum(0)) * (style.dish * (1 - ink))
+        bent /= _length(bent)
+        slope = np.sqrt(np.maximum(1 - (mirror @ bent) ** 2, 0))
+        lamps = np.clip(0.6 + np.sin(bent.T @ (9 * cube.rotation[0].astype(np.float32)) + 40 * light.halo), 0, 1)
+        shine += (
+            np.exp(-(((slope - light.halo - 0.1) / (0.09 - 0.05 * min(2 * style.dish, 1))) ** 2))
+            * lamps
+            * (style.gloss**0.5 * 230)
+        )
     if light.veil:
         sweep = np.clip(0.7 + 0.6 * (points.T @ cube.rotation[1].astype(np.float32)), 0, 1)
         shine += np.clip((up @ normals - 0.97) * 40, 0, 1) * sweep * (light.veil * style.gloss**0.5 * 300)
@@ -255,7 +261,7 @@ def _pips(points: Image, style: Style, pixel: float) -> tuple[Image, Image, Imag
     offsets.put(first, (u - column * across) / radius)
     offsets.put(second, (v - row * along) / radius)
     reach = _length(offsets)
-    ink = np.clip((1 - reach) * radius / pixel + 0.5, 0, 1) * _HAS_PIP[grid, (row * 3 + column + 4).astype(int)]
+    ink = np.clip((1 - reach) * radius / pixel + 0.5, 0, 1) * HAS_PIP[grid, (row * 3 + column + 4).astype(int)]
     if style.logo:
         on = values == style.logo
         rows, columns = (np.clip((at[on] + 1) * LOGO_PX / 2, 0, LOGO_PX - 1).astype(int) for at in (v, u))
@@ -272,7 +278,8 @@ def _body(points: Image, ray: Image, cube: Cube, pixel: float) -> Image:
         u = (points[0] + 0.7 * points[2]) * style.vein_scale[0] + origin[0]
         v = (points[1] - 0.6 * points[2]) * style.vein_scale[1] + origin[1]
         veins = _VEINS[v.astype(int) % 256, u.astype(int) % 256]
-        share = np.clip(0.4 + style.vein_edge * veins, 0, 1) * style.marbling
+        pattern = 0.7 - 2 * np.abs(veins) if style.streaky else veins
+        share = np.clip(0.4 + style.vein_edge * pattern, 0, 1) * style.marbling
         colours += (np.array(style.vein, np.float32)[:, None] - body) * share
     if style.translucency:
         # The far faces' pips show faintly, displaced by refraction; edges and inner reflections darken the rest.

@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from vision.frame import Image
 from vision.sim import clutter
-from vision.sim.dice import Light, draw_die, draw_shadow, nearness, streak
+from vision.sim.dice import Light, draw_die, draw_shadow, nearness, pose, streak
 from vision.sim.grounds import felt, noise, random_ground
-from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Placed, Wall, arrange, random_vector
+from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Placed, Wall, arrange, random_vector, random_walls
 from vision.sim.style import random_colour
 
 SIZE = (SIDE_PX, SIDE_PX)
@@ -29,7 +29,8 @@ LEAST_SPREAD = 5
 class Label:
     """One die. `unclear` (hidden, cut or smeared), `leaning`, `stacked` and `logo` are 0 or 1.
 
-    NaN means not known, or arguable. `exact` is False when the place and size are only estimates.
+    NaN means not known, or arguable. `exact` is False when the place and size are only estimates. `flat_tilt`
+    is the tilt that it would seem to have if it lay flat.
     """
 
     x: float
@@ -43,6 +44,7 @@ class Label:
     tilt: tuple[float, float] = (math.nan, math.nan)
     shown: float = 1
     exact: bool = True
+    flat_tilt: tuple[float, float] = (0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +58,12 @@ class Scene:
 
 def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWHERE) -> Scene:
     """`grounds` are real pictures without dice, used now and then in place of a drawn ground."""
-    if grounds and rng.random() < 0.22:
+    messy = rng.random() < mix.messy
+    if messy and grounds and rng.random() < 0.22:
         ground = grounds[int(rng.integers(len(grounds)))]
         picture = cv2.resize(ground, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     else:
-        picture = random_ground(rng, SIZE, DIE_PX)
+        picture = random_ground(rng, SIZE, DIE_PX, plain=not messy)
     if rng.random() < 0.06:
         # Black cloth under an exposure that suits white dice: only faint blotches and lint show.
         picture *= rng.uniform(0.02, 0.15)
@@ -69,10 +72,10 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWH
         softness=math.exp(rng.uniform(-3.8, -1.3)),
         darkness=rng.uniform(0.1, 0.9),
         ambient=rng.uniform(0.15, 0.9),
-        halo=rng.uniform(0.1, 0.7) if rng.random() < 0.4 else 0,
-        veil=rng.uniform(0, 0.6) ** 2 if rng.random() < 0.5 else 0,
+        halo=rng.uniform(0.08, 0.7) if mix.glossy or rng.random() < 0.4 else 0,
+        veil=rng.uniform(0, 0.55) ** 2 if rng.random() < 0.25 else 0,
     )
-    decoys, messy = [], rng.random() < mix.messy
+    decoys = []
     for _ in range(rng.choice([0, 1, 3, 7], p=[0.3, 0.25, 0.3, 0.15]) * messy):
         at = rng.uniform(20, SIDE_PX - 20, 2)
         thing = clutter.THINGS[rng.integers(len(clutter.THINGS))]
@@ -81,8 +84,16 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWH
     walls = _walls(rng, picture) if rng.random() < 0.45 else []
     placed = sorted(arrange(rng, walls, mix), key=lambda die: nearness(die.cube))
     labels = _draw(rng, picture, placed, light)
-    picture = (photograph if messy and rng.random() < POOR_CAMERA_SHARE else _photograph_well)(rng, picture)
-    return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in labels], decoys)
+    return photographed(rng, Scene(picture, labels, decoys), mix, messy=messy)
+
+
+def photographed(rng: Generator, scene: Scene, mix: Mix, *, messy: bool) -> Scene:
+    """A scene whose picture is of float32, as some camera would give it."""
+    camera = _photograph_poorly if messy and rng.random() < POOR_CAMERA_SHARE else _photograph_well
+    picture = camera(rng, scene.picture)
+    if (coarse := rng.random() < mix.coarse) or rng.random() < 0.3:
+        picture = _through_jpeg(rng, picture, rng.uniform(0.52, 0.9) if coarse else 1)
+    return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in scene.dice], scene.decoys)
 
 
 def _shows(picture: Image, die: Label) -> bool:
@@ -92,13 +103,9 @@ def _shows(picture: Image, die: Label) -> bool:
 
 
 def _walls(rng: Generator, picture: Image) -> list[Wall]:
-    """One wall, or a corner: its inner side, its rim and the table beyond."""
+    """Draws a wall or a corner: its inner side, its rim and the table beyond."""
     y, x = np.mgrid[:SIDE_PX, :SIDE_PX].astype(np.float32)
-    angle = rng.uniform(0, math.tau)
-    walls = []
-    for turn in range(rng.integers(1, 3)):
-        inward = np.array([math.cos(angle + turn * math.pi / 2), math.sin(angle + turn * math.pi / 2)])
-        walls.append((inward, float(inward.sum()) * SIDE_PX / 2 - rng.uniform(1, 2.6) * DIE_PX))
+    walls = random_walls(rng)
     depths = [x * float(inward[0]) + y * float(inward[1]) - foot for inward, foot in walls]
     depth = np.minimum(depths[0], depths[-1])
     colour = random_colour(rng, (0, 0.7)) if rng.random() < 0.6 else tuple(cv2.mean(picture)[:3])
@@ -140,20 +147,25 @@ def _draw(rng: Generator, picture: Image, placed: list[Placed], light: Light) ->
         x, y = cube.top
         inside = math.prod(min(max(min(at, SIDE_PX - at) / cube.die_px + 0.5, 0), 1) for at in (x, y))
         shown = seen / max(area, 1) * inside
-        unclear = 1 if shown < HIDDEN_SHARE or any(cube.smear) else 0 if shown > CLEAR_SHARE else math.nan
+        unclear = 1 if any(cube.smear) else unclear_at(shown)
         logo = cube.value == cube.style.logo
-        labels.append(Label(x, y, cube.die_px, cube.value, unclear, leaning, stacked, logo, tuple(cube.tilt), shown))
+        label = Label(x, y, cube.die_px, cube.value, unclear, leaning, stacked, logo, tuple(cube.tilt), shown)
+        labels.append(replace(label, flat_tilt=tuple(replace(cube, rotation=pose(1)).tilt)))
     return labels
 
 
+def unclear_at(shown: float) -> float:
+    return 1 if shown < HIDDEN_SHARE else 0 if shown > CLEAR_SHARE else math.nan
+
+
 def _photograph_well(rng: Generator, picture: Image) -> Image:
-    """A good camera over a lit tray, which adds only a little blur and noise."""
-    picture = cv2.GaussianBlur(picture * rng.uniform(0.75, 1.1), (0, 0), rng.uniform(0.3, 0.8))
+    """A good camera over a lit tray, which adds only a little blur and noise, but may burn white faces out."""
+    picture = cv2.GaussianBlur(picture * rng.triangular(0.65, 0.9, 1.45), (0, 0), rng.uniform(0.3, 0.8))
     return np.clip(picture + noise(rng, SIZE, 1)[..., None] * rng.uniform(0, 2), 0, 255).astype(np.uint8)
 
 
-def photograph(rng: Generator, picture: Image) -> Image:
-    """Uneven light, cast shadows, glare, exposure, blur, noise, sharpening, few pixels and JPEG."""
+def _photograph_poorly(rng: Generator, picture: Image) -> Image:
+    """Uneven light, cast shadows, glare, exposure, blur, noise and sharpening."""
     gain = 1 + noise(rng, SIZE, 150) * rng.uniform(0, 0.15)
     if rng.random() < 0.25:
         edge = noise(rng, SIZE, rng.uniform(50, 160)) * math.exp(rng.uniform(0.5, 3.5))
@@ -174,10 +186,11 @@ def photograph(rng: Generator, picture: Image) -> Image:
         picture = cv2.addWeighted(
             picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
         )
-    picture = np.clip(picture, 0, 255).astype(np.uint8)
-    if rng.random() < 0.55:
-        side = round(SIDE_PX * rng.uniform(0.55, 0.9)) if rng.random() < 0.35 else SIDE_PX
-        picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
-        packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 96))])[1]
-        picture = cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), SIZE, interpolation=cv2.INTER_CUBIC)
-    return picture
+    return np.clip(picture, 0, 255).astype(np.uint8)
+
+
+def _through_jpeg(rng: Generator, picture: Image, scale: float) -> Image:
+    """The picture after it was stored with `scale` times as many pixels each way."""
+    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))])[1]
+    return cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), SIZE, interpolation=cv2.INTER_CUBIC)

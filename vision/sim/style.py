@@ -27,8 +27,9 @@ class Pips:
 class Style:
     """The default is an ordinary white die. Lengths are in half die widths, the other numbers 0-1.
 
-    `vein_edge` is how abruptly the body's colour turns into the vein's. `logo` is the value of the face that carries
-    one, or 0, and `logo_seed` chooses the emblem.
+    `vein_edge` is how abruptly the body's colour turns into the vein's, and `streaky` veins are thin lines and not
+    patches. `logo` is the value of the face that carries one, or 0, and `logo_seed` chooses the emblem. A moulded face
+    is a little hollow, and `dish` is how strongly that bends what it mirrors.
     """
 
     body: Colour = (235, 238, 240)
@@ -45,8 +46,10 @@ class Style:
     vein_scale: tuple[float, float] = (6, 6)
     translucency: float = 0.0
     vein_edge: float = 0.5
+    streaky: bool = False
     logo: int = 0
     logo_seed: int = 0
+    dish: float = 0.0
 
     @classmethod
     def plain(cls, body: Colour, pips: Colour) -> Self:
@@ -90,7 +93,7 @@ class Style:
             vein = (bright[1], white, black)[rng.integers(3)]
             if kind in ("pearly", "clear"):
                 vein = _colour(np.array(body) * rng.uniform(0.4, 1.4) + rng.uniform(0, 70))
-            pips = (gold, white, black, bright[2])[rng.choice(4, p=[0.38, 0.4, 0.08, 0.14])]
+            pips = (gold, white, black, bright[2])[rng.choice(4, p=[0.38, 0.36, 0.08, 0.18])]
             if min(_distance(body, pips), 1.3 * _distance(vein, pips)) > LEAST_PIP_CONTRAST:
                 break
         grain = rng.uniform(*{"two-tone": (1.2, 5), "speckled": (18, 50)}.get(kind, (3, 14)))
@@ -105,6 +108,7 @@ class Style:
             marbling=rng.uniform(0.6, 1),
             vein_scale=(grain, grain * rng.uniform(0.35, 1)),
             vein_edge=rng.uniform(0.6, 3) if kind in ("two-tone", "speckled") else 0.5,
+            streaky=kind != "speckled" and rng.random() < 0.3,
             translucency=rng.uniform(0.6, 1.4) if kind == "clear" else 0,
         )
 

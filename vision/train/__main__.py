@@ -7,28 +7,30 @@ import click
 import cv2
 import numpy as np
 import platformdirs
-from tqdm import tqdm, trange
+from tqdm import tqdm
 
 from vision.reader.model import SHIPPED, Network
 from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import Photo
-from vision.sim.layouts import COCKED_IN_A_TRAY
-from vision.sim.scenes import random_scene
+from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_DICE
+from vision.sim.scenes import Scene, random_scene
 from zonk_table.errors import ZonkError
 
 
 class Plan(NamedTuple):
+    """`scenes` is how many are drawn of each of the MIXES, and by MuJoCo."""
+
     scenes: int
-    tray_scenes: int
     finder_steps: int
     classifier_steps: int
     posture_steps: int
     rate: float
 
 
-FINE_TUNING = Plan(5_000, 2_000, 2_000, 5_000, 2_000, 0.002)
-FROM_SCRATCH = Plan(22_000, 8_000, 12_000, 50_000, 20_000, 0.015)
+MIXES = (ANYWHERE, ANYWHERE, ANYWHERE, GAMING_DICE, GAMING_DICE, GLOSSY_DICE, COCKED_IN_A_TRAY, COCKED_IN_A_TRAY)
+FINE_TUNING = Plan(700, 1_500, 3_000, 1_000, 0.0005)
+FROM_SCRATCH = Plan(4_500, 15_000, 80_000, 36_000, 0.012)
 MOST_PHOTOS = 1_500
 """From one folder, spread evenly over it. This bounds the memory, and stops one large set drowning the others."""
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -44,6 +46,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--data", type=FOLDER, help="The table's data folder, if it is not the usual one.")
 @click.option("--out", type=FOLDER, help="Where to write the weights. Default: weights, in the data folder.")
 @click.option("--from-scratch", is_flag=True, help="Start from nothing, and not from the weights that are shipped.")
+@click.option("--mujoco", is_flag=True, help="Add scenes that MuJoCo renders, as the shipped weights had.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32), show_default=True)
 @click.option("--effort", default=1.0, type=click.FloatRange(0, 10, min_open=True), help="Scales the scenes and steps.")
 @click.option("--threads", default=1, type=click.IntRange(1), show_default=True)
@@ -52,6 +55,7 @@ def train(
     data: Path | None,
     out: Path | None,
     from_scratch: bool,
+    mujoco: bool,
     seed: int,
     effort: float,
     threads: int,
@@ -62,6 +66,7 @@ def train(
 
         from vision.train import networks
         from vision.train.classifying import train_classifier
+        from vision.train.descent import Course
         from vision.train.finding import train_finder
         from vision.train.photos import real_grounds, real_scenes, stock_grounds
         from vision.train.postures import train_posture
@@ -82,21 +87,27 @@ def train(
     plan = FROM_SCRATCH if from_scratch else FINE_TUNING
     plan = Plan._make([*(max(2, round(count * effort)) for count in plan[:-1]), plan.rate])
 
-    def start(shipped: Network) -> bytes | None:
-        return None if from_scratch else shipped.file.read_bytes()
+    def course(steps: int, shipped: Network) -> Course:
+        return Course(steps, plan.rate, None if from_scratch else shipped.file.read_bytes())
 
     grounds = real_grounds(rng, real) + stock_grounds(rng)
-    drawn = [random_scene(rng, grounds) for _ in trange(plan.scenes, desc="scenes", mininterval=10)]
-    trays = [
-        random_scene(rng, grounds, COCKED_IN_A_TRAY) for _ in trange(plan.tray_scenes, desc="trays", mininterval=10)
-    ]
+    drawn = _from_mujoco(rng, plan.scenes) if mujoco else []
+    drawn += [random_scene(rng, grounds, mix) for mix in tqdm(MIXES * plan.scenes, desc="scenes", mininterval=10)]
     finder, classifier, posture = networks.finder(), networks.classifier(), networks.posture()
-    train_finder(rng, finder, drawn + trays, real, plan.finder_steps, plan.rate, start(SHIPPED.finder))
-    train_classifier(rng, classifier, finder, drawn, real, plan.classifier_steps, plan.rate, start(SHIPPED.classifier))
-    train_posture(rng, posture, drawn + trays, real, plan.posture_steps, plan.rate, start(SHIPPED.posture))
+    train_finder(rng, finder, drawn, real, course(plan.finder_steps, SHIPPED.finder))
+    train_classifier(rng, classifier, finder, drawn, real, course(plan.classifier_steps, SHIPPED.classifier))
+    train_posture(rng, posture, drawn, real, course(plan.posture_steps, SHIPPED.posture))
     for name, network in {"finder": finder, "classifier": classifier, "posture": posture}.items():
         networks.export(network, out / f"{name}.onnx")
-    click.echo(f"Wrote the weights to {out}, from {len(drawn + trays)} drawn scenes and {len(real)} photographs.")
+    click.echo(f"Wrote the weights to {out}, from {len(drawn)} drawn scenes and {len(real)} photographs.")
+
+
+def _from_mujoco(rng: np.random.Generator, count: int) -> list[Scene]:
+    try:
+        from vision.sim.mujoco_scenes import mujoco_scenes
+    except (ImportError, AttributeError) as error:  # Without OSMesa, PyOpenGL fails with an AttributeError.
+        raise click.ClickException("--mujoco needs pip install '.[film]', and on Linux also libosmesa6.") from error
+    return list(tqdm(mujoco_scenes(rng, count), desc="MuJoCo scenes", total=count, mininterval=10))
 
 
 def _photos_in(folder: Path) -> list[Photo]:

@@ -16,17 +16,15 @@ from vision.reader.finder import peaks
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, Label, Scene
 from vision.train.augment import random_axes, recolour
-from vision.train.descent import descend, run
+from vision.train.choosing import Chooser
+from vision.train.descent import Course, descend, run
 from vision.train.networks import load
 
 BATCH = 96
-BATCHES_A_DRAW = 100
-SHARES = {(False, True): 0.54, (False, False): 0.29, (True, True): 0.11, (True, False): 0.06}
+SHARES = {(False, True): 0.57, (False, False): 0.24, (True, True): 0.13, (True, False): 0.06}
 """Of a batch, by whether the crop is from a photograph and whether it shows a die."""
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
-EASY_WEIGHT = 0.15
-"""A site is drawn in proportion to this plus its last loss, up to 1, so that time goes to what is still hard."""
 
 
 def train_classifier(
@@ -35,39 +33,28 @@ def train_classifier(
     finder: nn.Sequential,
     drawn: Sequence[Scene],
     real: Sequence[Scene],
-    steps: int,
-    rate: float,
-    start: bytes | None,
+    course: Course,
 ) -> None:
-    """`start` is an exported network to go on from."""
     sites = [
         (scene, label, is_real)
         for is_real, scenes in ((False, drawn), (True, real))
         for scene in scenes
         for label in _sites(rng, scene, finder, tries=4 if is_real else 1)
     ]
-    groups = {
-        group: np.flatnonzero([(is_real, label.value > 0) == group for _, label, is_real in sites]) for group in SHARES
-    }
-    if start:
+    chooser = Chooser(rng, [(is_real, label.value > 0) for _, label, is_real in sites], SHARES, BATCH)
+    if course.start:
         crops, _ = _batch(rng, [sites[index][:2] for index in rng.integers(len(sites), size=4 * BATCH)])
-        load(network, start, torch.from_numpy(crops).permute(0, 3, 1, 2))
-    hardness = np.full(len(sites), 0.5)
-    waiting: list[Image] = []
+        load(network, course.start, torch.from_numpy(crops).permute(0, 3, 1, 2))
 
     def loss() -> torch.Tensor:
-        if not waiting:
-            odds = EASY_WEIGHT + hardness
-            for group, members in groups.items():
-                odds[members] *= SHARES[group] / max(odds[members].sum(), 1e-9)
-            waiting.extend(rng.choice(len(sites), (BATCHES_A_DRAW, BATCH), p=odds / odds.sum()))
-        chosen = waiting.pop()
+        chosen = chooser.choose()
         crops, wanted = _batch(rng, [sites[index][:2] for index in chosen])
-        hard, rest = _losses(run(network, crops), torch.from_numpy(wanted))
-        hardness[chosen] = 0.4 * hardness[chosen] + 0.6 * hard.detach().clamp(max=1).numpy()
+        leaning = torch.tensor([bool(sites[index][1].leaning) for index in chosen])
+        hard, rest = _losses(run(network, crops), torch.from_numpy(wanted), leaning)
+        chooser.note(chosen, hard)
         return (hard + rest).mean()
 
-    descend(network, loss, steps, rate, "classifier")
+    descend(network, loss, course, "classifier")
 
 
 def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> Iterator[Label]:
@@ -121,7 +108,7 @@ def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Ima
             picture, at, step = model.halve(picture), (at - 0.5) / 2, step / 2
         crops.append(model.cut(picture, at[0], at[1], turn * step))
     wanted = np.full((count, model.OUTPUTS), np.nan, np.float32)
-    wanted[:, model.FLAGS] = [(d.unclear, d.leaning, d.logo) for _, d in sites]
+    wanted[:, model.FLAGS] = [(d.unclear, d.logo) for _, d in sites]
     wanted[:, model.SIZE] = size
     wanted[:, model.SHIFT] = shift * np.exp(size)[:, None]
     wanted[:, model.TILT] = (np.linalg.inv(axes) @ np.stack(tilt, 1)[..., None])[..., 0]
@@ -131,15 +118,15 @@ def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Ima
     return model.standardise(recolour(rng, crops)), wanted
 
 
-def _losses(outputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def _losses(outputs: torch.Tensor, wanted: torch.Tensor, leaning: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """For each crop, the loss that says how hard it is, and the rest."""
     known, target = ~wanted.isnan(), wanted.nan_to_num()
     logs = outputs[:, model.CLASSES].log_softmax(1)
     value = functional.nll_loss(logs, target[:, 0].long(), reduction="none")
     # A die that is unclear, leans or shows a logo must be noticed; its value is only a guess.
-    guessed = target[:, [model.UNCLEAR, model.LEANING, model.LOGO]].amax(1) > 0
+    guessed = leaning | (target[:, model.FLAGS].amax(1) > 0)
     value = torch.where(guessed, 0.2 * value - 0.7 * logs[:, 1:].logsumexp(1), value)
     flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
     errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
     hard = value + 0.4 * flags[:, model.UNCLEAR] + 0.6 * flags[:, model.LOGO]
-    return hard, 0.25 * flags[:, model.LEANING] + 0.5 * errors[:, model.MEASURES].sum(1)
+    return hard, 0.5 * errors[:, model.MEASURES].sum(1)

@@ -1,6 +1,7 @@
 """The training loop. Hidden layers step along orthogonalised momentum (the Muon method), the rest by Adam."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import nn
@@ -14,6 +15,14 @@ WARM_UP_STEPS = 50
 _BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
+class Course(NamedTuple):
+    """How long and how fast a network learns. `start` is an exported network to go on from."""
+
+    steps: int
+    rate: float
+    start: bytes | None
+
+
 def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
     """Takes pictures as (count, height, width, channels). Works in bfloat16 where the processor is quicker at that."""
     with torch.autocast("cpu", enabled=_BFLOAT16):
@@ -21,15 +30,15 @@ def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
     return outputs.float()
 
 
-def descend(network: nn.Sequential, loss: Callable[[], torch.Tensor], steps: int, rate: float, name: str) -> None:
+def descend(network: nn.Sequential, loss: Callable[[], torch.Tensor], course: Course, name: str) -> None:
     """Minimises `loss`, which draws a new batch on each call. The rate falls in a straight line to nothing."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     hidden = [weight for weight in network.parameters() if weight.ndim > 1][:-1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     adam = torch.optim.Adam([p for p in network.parameters() if all(p is not weight for weight in hidden)])
     mean = 0.0
-    for step in (progress := trange(steps, desc=name, mininterval=10)):
-        now = rate * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
+    for step in (progress := trange(course.steps, desc=name, mininterval=10)):
+        now = course.rate * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / course.steps)
         network.zero_grad()
         value = loss()
         value.backward()  # type: ignore[no-untyped-call]

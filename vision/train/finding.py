@@ -12,7 +12,7 @@ from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, hal
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, Scene
 from vision.train.augment import random_axes, recolour
-from vision.train.descent import descend, run
+from vision.train.descent import Course, descend, run
 from vision.train.networks import load
 
 BATCH = 48
@@ -24,15 +24,8 @@ _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
 def train_finder(
-    rng: Generator,
-    network: nn.Sequential,
-    drawn: Sequence[Scene],
-    real: Sequence[Scene],
-    steps: int,
-    rate: float,
-    start: bytes | None,
+    rng: Generator, network: nn.Sequential, drawn: Sequence[Scene], real: Sequence[Scene], course: Course
 ) -> None:
-    """`start` is an exported network to go on from."""
     # A photograph with many dice has more to teach.
     odds = np.array([2.0 + len(scene.dice) for scene in real])
 
@@ -49,14 +42,14 @@ def train_finder(
         heat = nn.functional.pixel_shuffle(run(network, tiles), 2)[:, 0]
         return nn.functional.binary_cross_entropy_with_logits(heat, wanted, weight)
 
-    if start:
-        load(network, start, torch.from_numpy(batch()[0]).permute(0, 3, 1, 2))
-    descend(network, loss, steps, rate, "finder")
+    if course.start:
+        load(network, course.start, torch.from_numpy(batch()[0]).permute(0, 3, 1, 2))
+    descend(network, loss, course, "finder")
 
 
 def _tile(rng: Generator, scene: Scene, axes: Image) -> tuple[Image, Image, Image]:
     """A tile, its wanted map, and each cell's weight: none where a die is nearly covered."""
-    step = DIE_PX / FINDER_DIE_PX * np.exp(rng.uniform(-0.33, 0.33))
+    step = DIE_PX / FINDER_DIE_PX * np.exp(rng.uniform(-0.33, 0.45))
     size = np.array(scene.picture.shape[1::-1])
     centre = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.4 * TILE_PX * step, 0)
     x, y = (centre - 0.5) / 2

@@ -7,20 +7,23 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from vision.reader.model import CROP_PX, OUTPUTS, POSTURES, WIDE_PX
+from vision.reader import rings
+from vision.reader.model import CROP_PX, OUTPUTS
 from zonk_table.files import write_atomically
 
 _SHAPES: dict[str, tuple[list[str | int], list[str | int]]] = {
     "finder": ([1, 3, "height", "width"], [1, 4, "rows", "columns"]),
     "classifier": (["count", 3, CROP_PX, CROP_PX], ["count", OUTPUTS]),
-    "posture": (["count", 4, WIDE_PX, WIDE_PX], ["count", POSTURES]),
+    "posture": (["count", rings.CHANNELS, *rings.INPUT_SHAPE[:2]], ["count", *rings.OUTPUT_SHAPE]),
 }
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
-    padding = (kernel - 1) // 2
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
-    return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+    return _normed(nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False))
+
+
+def _normed(convolution: nn.Conv2d) -> list[nn.Module]:
+    return [convolution, nn.BatchNorm2d(convolution.out_channels), nn.ReLU(inplace=True)]
 
 
 def finder() -> nn.Sequential:
@@ -57,19 +60,14 @@ def classifier() -> nn.Sequential:
 
 
 def posture() -> nn.Sequential:
-    """A die's surroundings to whether it leans or lies on another."""
+    """The rings round a die to the outputs that vision.reader.rings lists. The rings overlap, so need no padding."""
     return nn.Sequential(
-        *_layer(4, 16, kernel=4, stride=2),
-        *_layer(16, 16),
-        *_layer(16, 32, stride=2),
-        *_layer(32, 32),
-        *_layer(32, 48, stride=2),
-        *_layer(48, 48),
-        nn.Flatten(),
-        nn.Linear(48 * (WIDE_PX // 8) ** 2, 48, bias=False),
-        nn.BatchNorm1d(48),
-        nn.ReLU(inplace=True),
-        nn.Linear(48, POSTURES),
+        *_normed(nn.Conv2d(rings.CHANNELS, 16, 4, stride=2, padding=(1, 0), bias=False)),
+        *_normed(nn.Conv2d(16, 24, 3, padding=(1, 0), bias=False)),
+        *_normed(nn.Conv2d(24, 32, 4, stride=2, padding=(1, 0), bias=False)),
+        *_normed(nn.Conv2d(32, 64, (rings.RINGS // 4, 3), bias=False)),
+        *_normed(nn.Conv2d(64, 64, (1, 5), bias=False)),
+        nn.Conv2d(64, rings.OUTPUT_SHAPE[0], 1),
     )
 
 

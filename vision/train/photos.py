@@ -12,7 +12,7 @@ from numpy.random import Generator
 from vision.frame import Image
 from vision.reader.classifier import VIEWS, Candidate, look
 from vision.reader.finder import Pyramid
-from vision.reader.model import SHIPPED
+from vision.reader.model import SHIPPED, TILT
 from vision.reader.reading import LEAST_DIE_PX, read_dice
 from vision.recordings.photos import load_reduced
 from vision.recordings.recording import Photo
@@ -50,12 +50,20 @@ def real_scenes(photos: Iterable[Photo]) -> list[Scene]:
         if photo.boxed and dice:
             dice = _on_top_faces(picture, dice)
             die_px = float(np.median([die.die_px for die in dice]))
+        dice = _with_tilts(picture, dice)
         scale = DIE_PX / max(die_px, LEAST_DIE_PX)
         dice = [
             replace(d, x=(d.x + 0.5) * scale - 0.5, y=(d.y + 0.5) * scale - 0.5, die_px=d.die_px * scale) for d in dice
         ]
         scenes.append(Scene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return scenes
+
+
+def _with_tilts(picture: Image, dice: list[Label]) -> list[Label]:
+    """Photographed dice are taken to lie flat, so the tilt that the reader sees in them is a flat die's."""
+    places = [Candidate(die.x, die.y, die.die_px, heat=1) for die in dice]
+    look(SHIPPED.classifier, Pyramid(picture), places, VIEWS[:2])
+    return [replace(die, flat_tilt=tuple(place.mean[TILT])) for die, place in zip(dice, places, strict=True)]
 
 
 def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
@@ -87,6 +95,9 @@ def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
         labels = refined([label if label.exact else as_neighbours(label) for label in labels])
     size = max(boxes[0].die_px, LEAST_DIE_PX)
     reading = read_dice(picture, size)
+    height, width = picture.shape[:2]
+    # People label a die that the picture's edge cuts by what they know of it, and not by what shows.
+    labels = [d if min(d.x, d.y, width - d.x, height - d.y) > size / 3 else replace(d, shown=0) for d in labels]
     return labels + [
         Label(die.x, die.y, size, die.value, shown=0)
         for die in reading.dice

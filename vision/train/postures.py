@@ -8,89 +8,89 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from torch import nn
+from torch.nn import functional
 
 from vision.frame import Image
-from vision.reader import model
+from vision.reader import rings
 from vision.sim.layouts import STEEPEST_VIEW_OF_A_LEAN
 from vision.sim.scenes import Label, Scene
 from vision.train.augment import random_axes, recolour
-from vision.train.descent import descend, run
+from vision.train.choosing import Chooser
+from vision.train.descent import Course, descend, run
 from vision.train.networks import load
 
-BATCH = 128
-SHARES = {"stacked": 0.27, "leaning": 0.18, "flat": 0.43, "photographed": 0.12}
+BATCH = 64
+SHARES = {"stacked": 0.24, "leaning": 0.18, "flat": 0.48, "photographed": 0.1}
 """Of a batch. The dice in photographs are all taken to lie flat."""
 MOSTLY_SHOWN = 0.8
 FOUND_FROM = (0.5, 0.8)
 """The reader finds a neighbour once this much of its top shows: sometimes sooner, and sometimes later."""
+WITNESSES = (0, 1, 1, 2, 3, 4, 5, 5, 5, 12)
+"""How many other dice a picture is taken to have."""
+_STRIDE = rings.COLUMNS_A_TURN // rings.DIRECTIONS
+_DIRECTIONS = torch.from_numpy(rings.unit_vectors(np.arange(rings.DIRECTIONS) * _STRIDE + (_STRIDE - 1) / 2))
 
 
 class _Site(NamedTuple):
     """`others` has a row for each other die: x and y from this one in its widths, and how much of it shows."""
 
-    halved: Image
+    picture: Image
     die: Label
     others: Image
 
 
 def train_posture(
-    rng: Generator,
-    network: nn.Sequential,
-    drawn: Sequence[Scene],
-    real: Sequence[Scene],
-    steps: int,
-    rate: float,
-    start: bytes | None,
+    rng: Generator, network: nn.Sequential, drawn: Sequence[Scene], real: Sequence[Scene], course: Course
 ) -> None:
-    """`start` is an exported network to go on from."""
-    groups: dict[str, list[_Site]] = {name: [] for name in SHARES}
-    for scene in drawn:
-        for site in _sites(scene):
-            groups["stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat"].append(site)
-    groups["photographed"] = [site for scene in real for site in _sites(scene)]
-
-    def batch() -> tuple[Image, torch.Tensor]:
-        sites = [
-            group[index]
-            for name, group in groups.items()
-            if group
-            for index in rng.integers(len(group), size=round(BATCH * SHARES[name]))
-        ]
-        return _inputs(rng, sites), torch.tensor([(float(s.die.leaning), float(s.die.stacked)) for s in sites])
+    sites = [site for scene in drawn for site in _sites(scene)]
+    groups = ["stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat" for site in sites]
+    sites += [site for scene in real for site in _sites(scene)]
+    chooser = Chooser(rng, groups + ["photographed"] * (len(sites) - len(groups)), SHARES, BATCH)
 
     def loss() -> torch.Tensor:
-        inputs, wanted = batch()
-        return nn.functional.binary_cross_entropy_with_logits(run(network, inputs), wanted)
+        chosen = chooser.choose()
+        inputs, cocked, tilts = _batch(rng, [sites[index] for index in chosen])
+        outputs = run(network, inputs)[:, :, 0]
+        log_odds = outputs[:, : rings.TILT].logsumexp(2) - math.log(rings.DIRECTIONS)
+        losses = functional.binary_cross_entropy_with_logits(log_odds, cocked, reduction="none").sum(1)
+        # Only false alarms get more time, as many a cocked die shows no sign of it.
+        chooser.note(chosen, losses * (1 - cocked.amax(1)))
+        # The tilt is not used in reading, but learning it teaches the network a die's shape.
+        seen = outputs[:, rings.TILT] @ _DIRECTIONS / 4
+        errors = functional.smooth_l1_loss(seen, tilts.nan_to_num(), reduction="none", beta=0.03) * ~tilts.isnan()
+        return (losses + errors.sum(1)).mean()
 
-    if start:
-        load(network, start, torch.from_numpy(batch()[0]).permute(0, 3, 1, 2))
-    descend(network, loss, steps, rate, "posture")
+    if course.start:
+        inputs, *_ = _batch(rng, [sites[index] for index in rng.integers(len(sites), size=4 * BATCH)])
+        load(network, course.start, torch.from_numpy(inputs).permute(0, 3, 1, 2))
+    descend(network, loss, course, "posture")
 
 
 def _sites(scene: Scene) -> list[_Site]:
     """From far to the side, a die on another looks like one in front of it, so those are left out."""
-    halved = model.halve(scene.picture)
     dice = np.array([(die.x, die.y, die.shown) for die in scene.dice])
     return [
-        _Site(halved, die, (np.delete(dice, at, 0) - (die.x, die.y, 0)) / (die.die_px, die.die_px, 1))
+        _Site(scene.picture, die, (np.delete(dice, at, 0) - (die.x, die.y, 0)) / (die.die_px, die.die_px, 1))
         for at, die in enumerate(scene.dice)
         if die.shown >= MOSTLY_SHOWN and not (die.stacked and math.hypot(*die.tilt) > STEEPEST_VIEW_OF_A_LEAN)
     ]
 
 
-def _inputs(rng: Generator, sites: list[_Site]) -> Image:
+def _batch(rng: Generator, sites: list[_Site]) -> tuple[Image, torch.Tensor, torch.Tensor]:
+    """The inputs, whether each die leans and is stacked, and its tilt, which is NaN if it is not known."""
     count = len(sites)
-    views = random_axes(rng, count, most_stretch=0.08) * np.exp(rng.normal(0, 0.06, (count, 1, 1)))
-    crops, neighbours = [], []
-    for (halved, die, others), view, back, shift, least_shown in zip(
-        sites,
-        views,
-        np.linalg.inv(views),
-        rng.normal(0, 0.035, (count, 2)),
-        rng.uniform(*FOUND_FROM, count),
-        strict=True,
-    ):
-        x, y = (shift * die.die_px + (die.x, die.y) - 0.5) / 2
-        crops.append(model.cut(halved, x, y, view * die.die_px / model.WIDE_DIE_PX / 2, model.WIDE_PX))
-        neighbours.append(others[others[:, 2] >= least_shown, :2] @ back.T)
-    return model.surroundings(recolour(rng, crops), neighbours)
+    views = random_axes(rng, count, most_stretch=0.05) * np.exp(rng.normal(0, 0.055, (count, 1, 1)))
+    witnesses = rng.choice(WITNESSES, count)
+    # The reader's own idea of a flat die's tilt is often too small, and is rougher when there are few other dice.
+    shares = rng.uniform(np.where(witnesses, 0.65, 0), 1.1)
+    errors = rng.standard_t(3, (count, 2)) * (0.03 + 0.07 / (1 + witnesses[:, None]))
+    shifts, least_shown = rng.normal(0, 0.035, (count, 2)), rng.uniform(*FOUND_FROM, count)
+    cuts, contexts, tilts = [], [], []
+    for at, ((picture, die, others), back) in enumerate(zip(sites, np.linalg.inv(views), strict=True)):
+        x, y = shifts[at] * die.die_px + (die.x, die.y)
+        cuts.append(rings.cut(picture, x, y, views[at] * die.die_px))
+        neighbours = others[others[:, 2] >= least_shown[at], :2] @ back.T
+        contexts.append(rings.Context(neighbours, shares[at] * (back @ die.flat_tilt) + errors[at], witnesses[at]))
+        tilts.append(back @ die.tilt)
+    cocked = torch.tensor([(float(site.die.leaning), float(site.die.stacked)) for site in sites])
+    return rings.inputs(recolour(rng, cuts), contexts), cocked, torch.from_numpy(np.array(tilts, np.float32))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.drawn import cloth, lying, throw
+from tests.vision.drawn import cloth, throw
 from vision import read_dice
 from vision.reader.finder import TILE_PX
 from vision.reader.model import FINDER_DIE_PX
@@ -128,14 +128,6 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
     assert all(not die.sure and die.rivals for die in reading.dice)
     if trouble == "leaning":
         assert any(not die.flat for die in reading.dice)
-
-
-@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 0), ("leaning", 24, 30), ("stacked", 15, 30)])
-def test_how_many_of_thirty_are_found_cocked(how, least, most):
-    """Not all stacked dice are: from above, little of the lower one may show."""
-    rng = np.random.default_rng(1)
-    readings = [read_dice(lying(how, rng), 48) for _ in range(30)]
-    assert least <= sum(any(not die.flat for die in reading.dice) for reading in readings) <= most
 
 
 def test_threads_do_not_disturb_each_other():
