@@ -283,6 +283,17 @@ def test_count_refuses_another_number_of_dice(tray, dice, seen):
         tray.put(*dice, zone=Zone.TRAY).look().act("count")
 
 
+@pytest.mark.parametrize("rolls_on", [False, True])
+def test_a_zonk_waits_until_its_dice_have_lain_for_more_than_a_frame(tray, rolls_on):
+    tray.roll(2, 2, 3, 3, 4, 6).look(quiet_s=0.05)
+    assert tray.turn == (0, 6, None)
+    tray.now += 0.3
+    if rolls_on:
+        tray.knock(6, 0.5, to=1)
+    tray.look(quiet_s=0.3)
+    assert tray.turn == (100, 5, None) if rolls_on else tray.sheet("Ada") == ["Z"]
+
+
 def test_bank_pressed_while_dice_roll_comes_after_the_throw(tray):
     tray.roll(1, 1, 1, 2, 3, 4).look().lift(2, 3, 4)
     tray.table.activity(Activity.ROLLING)

@@ -17,6 +17,7 @@ from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
 
 LATELY_S = 1.5
+ZONK_REST_S = 0.12  # a die that spins or teeters can look still for a frame, and no Z may rest on that
 NO_THROW = (Kind.NOTHING, Kind.SET_ASIDE)
 
 
@@ -106,7 +107,7 @@ class Referee:
             return self._ask()
 
         final = seen.settled and not seen.covered
-        decided = lead >= _margin(best, expected)
+        decided = lead >= _margin(best, expected) and (final or not _too_soon(best, seen, expected))
         memory.origins = {role.die.id: role.origin for role in best.roles if role.origin is not None}
         memory.pending, memory.offered = None, ()
         if decided and _is_whole(best, final=final) and not _hard_to_read(best, expected):
@@ -205,12 +206,19 @@ def _worth(faces: Dice, expected: Expectation) -> object:
     return faces if expected.roll_off else best_keep(expected.waiting + faces, expected.rules)
 
 
-def _margin(best: Explanation, expected: Expectation) -> float:
+def _is_zonk(best: Explanation, expected: Expectation) -> bool:
     scores = expected.roll_off or best_keep(expected.waiting + best.faces, expected.rules).points
-    is_zonk = best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
+    return best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
+
+
+def _too_soon(best: Explanation, seen: Observation, expected: Expectation) -> bool:
+    return _is_zonk(best, expected) and any(seen.t - die.came_by < ZONK_REST_S for die in best.thrown)
+
+
+def _margin(best: Explanation, expected: Expectation) -> float:
     # A thrown die and a kept one that it has knocked far are easily mixed up, and a Z must not rest on that.
     oddness = [sum(max(0, cost_of([charge])) for charge in role.charges) for role in best.roles if not role.aside]
-    return ZONK_MARGIN + max(oddness, default=0) if is_zonk else MARGIN
+    return ZONK_MARGIN + max(oddness, default=0) if _is_zonk(best, expected) else MARGIN
 
 
 def _is_whole(best: Explanation, *, final: bool) -> bool:
