@@ -9,7 +9,7 @@ import click
 
 from firmware import commands
 from firmware.runtime.memory import share_one_heap
-from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.base.errors import MalformedError, ZonkError
 
 # Every module of firmware/commands, but for the shared options, holds one command of its own name.
 COMMANDS = sorted({module.name for module in pkgutil.iter_modules(commands.__path__)} - {"options"})

@@ -11,10 +11,10 @@ from msgspec import Meta
 from firmware.cameras.names import STREAM_SCHEMES, Kind, kind_of
 from firmware.panel.pins import DEFAULT_PINS, DISPLAY_PINS, USABLE, Pins
 from firmware.runtime.system import is_pi
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.parsing import parse, unknown_key
+from zonk_table.base.textfiles import read_toml
 from zonk_table.game.rules import PRESETS
-from zonk_table.parsing import parse, unknown_key
-from zonk_table.textfiles import read_toml
 
 VERSION = 1
 SYSTEM_FILE = Path("/etc/zonk-table/settings.toml")

@@ -13,7 +13,7 @@ from web.routes.page import page_routes
 from web.routes.phones import phone_routes
 from web.routes.streams import Streams
 from web.routes.tray import Tray, tray_routes
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 
 class _OrderedJSON(DefaultJSONProvider):

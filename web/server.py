@@ -15,7 +15,7 @@ from waitress.task import ErrorTask
 
 from web.access.guards import TOO_LARGE
 from web.routes.streams import MAX_STREAMS
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 SPARE_THREADS = 8
 MAX_CONNECTIONS = 400

@@ -3,7 +3,7 @@
 from typing import Protocol, runtime_checkable
 
 from vision.frame import Frame
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 READ_S = 1.0
 FIRST_FRAME_S = 5.0

@@ -6,7 +6,7 @@ import click
 
 from firmware.commands.options import PATH, calibration_option, config_option, data_option
 from firmware.settings import load_settings
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.storage.archive import write_backup
 
 

@@ -9,7 +9,7 @@ from firmware.commands.options import PATH, config_option, data_option
 from firmware.runtime.tray import Tray
 from firmware.runtime.tray_access import RunningTable, look
 from firmware.settings import load_settings
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 @click.command()

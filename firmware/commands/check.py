@@ -12,7 +12,7 @@ from vision.reader.table_reader import TableReader
 from vision.recordings.checking import Outcome, Totals, check_photo
 from vision.recordings.labelled import Labelled, NoLabelsError, open_labelled
 from vision.recordings.sheet import write_sheet
-from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.base.errors import MalformedError, ZonkError
 
 
 @click.command()

@@ -12,7 +12,7 @@ from firmware.doctor.checks import Finding, examine
 from firmware.panel.chip import pi_factory
 from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings, load_settings
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 @click.command()

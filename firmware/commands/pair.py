@@ -10,7 +10,7 @@ from firmware.commands.options import config_option, data_option
 from firmware.runtime.service import running_url
 from firmware.settings import load_settings
 from web.access.pairing import Pairing
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 @click.command()

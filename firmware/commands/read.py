@@ -25,7 +25,7 @@ from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
 from vision.recordings.photos import PHOTO_ENDINGS, Reduced, files_in, is_animated_gif, load_reduced
 from vision.recordings.recording import USUAL_DIE_PX, Label, Recording, Spot
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Observation, Zone
 
 

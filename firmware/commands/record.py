@@ -12,7 +12,7 @@ from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
 from vision.recordings.recording import USUAL_DIE_PX, Label, Recording
 from vision.recordings.told import Told, told_by_players
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.state import State

@@ -21,11 +21,11 @@ from vision.calibration.tray import Calibration
 from vision.reader.reading import read_dice
 from vision.reader.table_reader import TableReader
 from vision.watcher import Watcher
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.actions import parse_start
 from zonk_table.game.rules import load_rules
 from zonk_table.storage.store import Store
-from zonk_table.table import Options
+from zonk_table.table.table import Options
 
 MEMORY_LOST = "The referee has changed since this report was made, so it starts from the dice as they lay."
 

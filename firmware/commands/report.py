@@ -10,8 +10,8 @@ import click
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.runtime.tray_access import RunningTable
 from firmware.settings import load_settings
-from zonk_table.errors import MalformedError, ZonkError
-from zonk_table.files import write_atomically
+from zonk_table.base.errors import MalformedError, ZonkError
+from zonk_table.base.files import write_atomically
 from zonk_table.storage.disk import explained
 
 POLL_S = 0.5

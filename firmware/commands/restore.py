@@ -7,7 +7,7 @@ import click
 from firmware.commands.options import PATH, calibration_option, config_option, data_option
 from firmware.runtime import service
 from firmware.settings import load_settings
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.storage.archive import restore_backup
 
 

@@ -8,7 +8,7 @@ from firmware.demo.board import Board
 from firmware.demo.thrower import Move, Thrower
 from firmware.panel.pins import BUTTONS
 from web.access.guards import json_body
-from zonk_table.parsing import parse
+from zonk_table.base.parsing import parse
 
 
 @dataclass(frozen=True, slots=True)

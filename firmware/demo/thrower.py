@@ -8,7 +8,7 @@ from threading import Event
 
 from vision.frame import Frame
 from vision.sim.footage import Scene
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.scoring import Dice
 from zonk_table.game.state import Phase
 from zonk_table.view.game import GameView

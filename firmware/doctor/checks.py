@@ -15,10 +15,10 @@ from firmware.runtime import system
 from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.tray_access import RunningTable, sample
 from firmware.settings import Settings
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
+from zonk_table.base.errors import ZonkError
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.sources import live_source
+from zonk_table.view.faults import Fault
 
 if TYPE_CHECKING:
     from vision.calibration.tray import Calibration, Point

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 # The header's chip has been number 0, 4 and 15 on a Pi 5, depending on the kernel. Its label has never changed.
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from firmware.panel.screens import HEIGHT, WIDTH, draw
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.view.table import View
 
 

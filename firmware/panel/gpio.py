@@ -13,7 +13,7 @@ from firmware.panel.chip import PanelError
 from firmware.panel.pins import LAMPS, Pins, describe
 from firmware.panel.wiring_test import WiringTest
 from zonk_table.buttons.names import Button
-from zonk_table.sounds import Cue
+from zonk_table.view.sounds import Cue
 from zonk_table.view.table import View
 
 BOUNCE_S = 0.02  # lgpio waits this long for a steady level, and drops any tap that is shorter

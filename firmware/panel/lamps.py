@@ -2,10 +2,10 @@
 
 from firmware.panel.pins import LAMPS, SEATS
 from zonk_table.buttons.names import Button
-from zonk_table.faults import Fault
 from zonk_table.game.state import Phase
-from zonk_table.sounds import is_zonk
+from zonk_table.view.faults import Fault
 from zonk_table.view.game import GameView
+from zonk_table.view.sounds import is_zonk
 from zonk_table.view.table import View
 
 SLOW_S, QUICK_S, FLUTTER_S = 2.0, 0.8, 0.3

@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw
 from firmware.panel.font import LETTER_PX, LINE_PX, printable, render
 from zonk_table.buttons.meanings import seat_name
 from zonk_table.buttons.names import Button
-from zonk_table.faults import Fault
 from zonk_table.game.events import Reason
 from zonk_table.game.questions import Option
 from zonk_table.game.state import Phase
-from zonk_table.timers import TimerKind
+from zonk_table.table.timers import TimerKind
 from zonk_table.view import notices as n
+from zonk_table.view.faults import Fault
 from zonk_table.view.game import GameView
 from zonk_table.view.parts import PlayerView
 from zonk_table.view.table import StatusCode, View

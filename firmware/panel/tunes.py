@@ -1,6 +1,6 @@
 """The buzzer's tunes. They differ in rhythm and direction, since a piezo has little else."""
 
-from zonk_table.sounds import Sound
+from zonk_table.view.sounds import Sound
 
 BEAT_S = 0.1  # four turns of the main loop
 

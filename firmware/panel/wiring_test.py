@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from firmware.panel.pins import HEADER, Pins
 from firmware.panel.tunes import C7
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 # The phone renews the test every second, so the game gets its buttons back soon after a phone sleeps or leaves.
 TIMEOUT_S = 6.0

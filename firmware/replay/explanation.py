@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from firmware.replay.printer import Printer
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import ZonkError
-from zonk_table.inputs import Edge, FaultChanged, Input, Observed, Request
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Observation, SeenDie, Zone
 from zonk_table.referee.ruling import Kind, Ruling, Summary
+from zonk_table.table.inputs import Edge, FaultChanged, Input, Observed, Request
+from zonk_table.table.listener import Listener
 from zonk_table.view.encoding import Json, to_json
 
 _KINDS = {

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from reprlib import repr as brief
 
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.textfiles import read_text
 from zonk_table.buttons.names import Button
-from zonk_table.errors import MalformedError
-from zonk_table.textfiles import read_text
 
 _LINE = re.compile(r"([0-9]{1,6}(?:[.,][0-9]*)?|\.[0-9]+)[\s,;]+(\w+)[\s,;]*")
 

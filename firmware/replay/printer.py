@@ -7,8 +7,8 @@ import click
 from firmware.progress import say
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
-from zonk_table.inputs import Input
-from zonk_table.listener import Listener
+from zonk_table.table.inputs import Input
+from zonk_table.table.listener import Listener
 from zonk_table.view import notices
 from zonk_table.view.encoding import Json, to_json
 from zonk_table.view.table import View

@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 
 from firmware.reports.journal import decisions
 from firmware.reports.play import HistoryEdited, Play
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.game import log
 from zonk_table.game.expectation import expectation
 from zonk_table.game.log import Game, Step
-from zonk_table.listener import Listener
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.store import Store
-from zonk_table.table import Options, Table
+from zonk_table.table.listener import Listener
+from zonk_table.table.table import Options, Table
 from zonk_table.view.encoding import Json
 from zonk_table.view.table import View
 

@@ -14,7 +14,7 @@ import msgspec
 
 from firmware.reports.footage import Shot
 from firmware.reports.play import PictureRef, Play, decode_play, encode_play
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Observation
 from zonk_table.storage.zips import unpack
 

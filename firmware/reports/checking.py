@@ -14,13 +14,13 @@ from firmware.reports.outcome import Call, load_outcome
 from firmware.reports.play import Entry
 from vision.reader.reading import Die, Read, Reading
 from vision.recordings.photos import files_in, load_reduced
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
-from zonk_table.inputs import CameraChanged, Observed
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Observation, SeenDie
+from zonk_table.table.inputs import CameraChanged, Observed
+from zonk_table.table.listener import Listener
 from zonk_table.view.table import View
 
 SAME_DIE_WIDTHS = 0.5

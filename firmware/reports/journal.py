@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from firmware.reports.footage import Footage
 from firmware.reports.play import Entry, HistoryEdited, PictureRef, Play
-from zonk_table.checkpoint import Checkpoint
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.log import Step
-from zonk_table.inputs import Input, Observed, Photo, Request, Tick
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Observation
 from zonk_table.storage.games import read_steps
 from zonk_table.storage.rows import StoredGame
 from zonk_table.storage.store import Store
-from zonk_table.table import Options
+from zonk_table.table.checkpoint import Checkpoint
+from zonk_table.table.inputs import Input, Observed, Photo, Request, Tick
+from zonk_table.table.listener import Listener
+from zonk_table.table.table import Options
 from zonk_table.view.encoding import Json, to_json
 from zonk_table.view.notices import notices_of
 from zonk_table.view.table import View

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from reprlib import repr as brief
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.textfiles import read_text
 from zonk_table.game.scoring import Dice
-from zonk_table.textfiles import read_text
 
 _WITH_DICE = re.compile(r"(throw|offer)[\s:,;]*((?:[1-6][\s,;]*){1,6})")
 _ALONE = re.compile(r"(out|question|nothing)[\s,;]*")

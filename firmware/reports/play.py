@@ -7,13 +7,13 @@ from typing import Any, get_args
 
 import msgspec
 
-from zonk_table.checkpoint import Checkpoint
 from zonk_table.game import log
 from zonk_table.game.actions import Action, Start
 from zonk_table.game.log import Source, Step
 from zonk_table.game.rules import Rules, parse_rules
-from zonk_table.inputs import Input, PhoneSeat, Photo, Request
 from zonk_table.referee.memory import Memory
+from zonk_table.table.checkpoint import Checkpoint
+from zonk_table.table.inputs import Input, PhoneSeat, Photo, Request
 from zonk_table.view.encoding import Json
 
 

@@ -16,7 +16,7 @@ from firmware.runtime.tray import Tray
 from firmware.settings import Settings
 from vision.frame import Frame
 from zonk_table.storage.store import Store
-from zonk_table.table import Options, Table
+from zonk_table.table.table import Options, Table
 
 ENCODE_EVERY_S = 0.1
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from firmware.reports.archive import Label, Report, label_of, write_report
 from firmware.reports.secrecy import shows_open_turn
-from zonk_table.errors import RefusedError
-from zonk_table.files import remove_drafts, replacing
+from zonk_table.base.errors import RefusedError
+from zonk_table.base.files import remove_drafts, replacing
 from zonk_table.game.log import Game
 from zonk_table.storage.disk import explained, require_room
 

@@ -4,10 +4,10 @@ import json
 import threading
 
 from firmware.settings import Settings
-from zonk_table.errors import StorageError
-from zonk_table.files import write_atomically
+from zonk_table.base.errors import StorageError
+from zonk_table.base.files import write_atomically
+from zonk_table.base.textfiles import read_text
 from zonk_table.game.rules import Rules, load_rules, parse_rules
-from zonk_table.textfiles import read_text
 
 FILE_NAME = "button-rules.json"
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 from firmware.cameras.source import LEAST_FPS
 from vision.frame import Frame
 from vision.watcher import Watcher
-from zonk_table.faults import Fault
-from zonk_table.inputs import CameraSpeed
 from zonk_table.referee.observation import Activity
-from zonk_table.table import Table
+from zonk_table.table.inputs import CameraSpeed
+from zonk_table.table.table import Table
+from zonk_table.view.faults import Fault
 
 MOVED = "The tray or the camera has moved, so dice out of the tray are not called; calibrate again."
 SPEED_WINDOW_S = 2.0

@@ -7,15 +7,15 @@ script gets its own answer, and is not logged.
 
 import logging
 
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
 from zonk_table.game.turns import dice_text
-from zonk_table.inputs import FaultChanged, Input
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Observation, Zone
+from zonk_table.table.inputs import FaultChanged, Input
+from zonk_table.table.listener import Listener
 from zonk_table.view.table import View
 
 log = logging.getLogger(__name__)

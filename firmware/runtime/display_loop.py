@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import closing
 
 from firmware.panel.display import open_display
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
-from zonk_table.table import Table
+from zonk_table.base.errors import ZonkError
+from zonk_table.table.table import Table
+from zonk_table.view.faults import Fault
 
 REDRAW_S = 0.25
 ADDRESS_CHECK_S = 5.0

@@ -16,9 +16,9 @@ from firmware.cameras.source import frame_rate
 from firmware.runtime.tray import PREVIEW_PX, Tray
 from vision.calibration.tray import Calibration, Polygon
 from vision.frame import Frame, Image
-from zonk_table.inputs import CameraChanged, Input, Observed
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Observation, Zone
+from zonk_table.table.inputs import CameraChanged, Input, Observed
+from zonk_table.table.listener import Listener
 from zonk_table.view.table import StatusCode, View
 
 # Every phone gets the same answer for this long, so that many phones cost no more than one.

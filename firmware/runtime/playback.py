@@ -8,12 +8,12 @@ from firmware.runtime.camera_feed import CameraFeed
 from vision.frame import Frame
 from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
-from zonk_table.checkpoint import Checkpoint
 from zonk_table.game.actions import Answer
-from zonk_table.listener import Listener
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.store import Store
-from zonk_table.table import Options, Table
+from zonk_table.table.checkpoint import Checkpoint
+from zonk_table.table.listener import Listener
+from zonk_table.table.table import Options, Table
 
 PRESS_S = 0.05
 TICK_S = 0.1

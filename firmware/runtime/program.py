@@ -37,16 +37,16 @@ from web.routes.live import live_routes
 from web.routes.reports import report_routes
 from web.routes.upkeep import upkeep_routes
 from web.server import Server
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import SEAT_BUTTONS, Button
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
 from zonk_table.game.state import Phase
-from zonk_table.inputs import CameraChanged, Edge
-from zonk_table.listener import Listener
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.backups import keep_backups
 from zonk_table.storage.store import Store
-from zonk_table.table import Options, Table
+from zonk_table.table.inputs import CameraChanged, Edge
+from zonk_table.table.listener import Listener
+from zonk_table.table.table import Options, Table
+from zonk_table.view.faults import Fault
 
 TICK_S = 0.025
 WATCHDOG_S = 5.0

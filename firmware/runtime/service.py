@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from firmware.runtime.system import lan_address
-from zonk_table.errors import StorageError, ZonkError
+from zonk_table.base.errors import StorageError, ZonkError
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 # `running_url` holds the lock for an instant, which must not pass for another table.

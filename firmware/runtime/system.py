@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ifaddr
 
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 MODEL_FILE = Path("/proc/device-tree/model")
 WIFI = ("wl", "wi-fi")

@@ -13,8 +13,8 @@ from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
 from vision.reader.reading import Read, read_dice
 from vision.recordings.told import typed_photo
-from zonk_table.errors import MalformedError, RefusedError
-from zonk_table.inputs import Photo
+from zonk_table.base.errors import MalformedError, RefusedError
+from zonk_table.table.inputs import Photo
 
 PREVIEW_PX = 960
 # An older frame may show other dice than the ones that a player types.

@@ -14,7 +14,7 @@ from firmware.cameras.names import is_video
 from firmware.panel.chip import PanelError, pi_factory
 from firmware.runtime.service import running_url
 from firmware.settings import Settings
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 if TYPE_CHECKING:
     from vision.frame import Frame

@@ -13,7 +13,7 @@ from firmware.panel.wiring_test import PartState, WiringTest
 from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.storage.archive import write_backup
 
 

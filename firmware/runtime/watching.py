@@ -9,9 +9,9 @@ from vision.calibration.tray import Calibration
 from vision.frame import Frame
 from vision.reader.reading import Read
 from vision.watcher import Watcher
-from zonk_table.faults import Fault
-from zonk_table.inputs import CameraChanged
-from zonk_table.table import Table
+from zonk_table.table.inputs import CameraChanged
+from zonk_table.table.table import Table
+from zonk_table.view.faults import Fault
 
 
 class Watching:

@@ -10,7 +10,7 @@ from tests.vision.drawn import lying
 from tests.vision.marks import PUBLIC_DICE, mark, set_aside
 from vision import read_dice
 from vision.recordings.labelled import open_labelled
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 def report(title, photos, *, tell_size=True, list_faults=True):

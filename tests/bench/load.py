@@ -21,7 +21,7 @@ from web.app import create_app
 from web.server import Server
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 PHONES = 30
 ACTIONS = 300

@@ -20,7 +20,7 @@ from zonk_table.storage.archive import write_backup
 from zonk_table.storage.backups import back_up
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 ROUNDS = 60
 FEW, MANY = 10, 10_000

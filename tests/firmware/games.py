@@ -5,7 +5,7 @@ from zonk_table.buttons.names import Button
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import Doubt, DoubtfulThrow
 from zonk_table.referee.observation import Observation
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 
 class Game:

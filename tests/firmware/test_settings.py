@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from firmware.panel.pins import DEFAULT_PINS
 from firmware.settings import Settings, load_settings
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 EXAMPLE = Path(__file__).parents[2] / "hardware/settings.toml"
 KEYS = ["version", "data", "host", "port", "hosts", "camera", "mains_hz", "gpio", "rules", "display", "pins"]

@@ -11,8 +11,8 @@ from vision.sim.footage import Scene
 from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
 from zonk_table.game.actions import Challenge, Start
-from zonk_table.listener import Listener
 from zonk_table.storage.store import Store
+from zonk_table.table.listener import Listener
 
 
 class Outside(Listener):

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from tests.zonk_table.story import Story
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.rules import PRESETS
 from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Departure, Observation, SeenDie, Zone

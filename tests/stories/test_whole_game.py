@@ -8,9 +8,9 @@ from firmware.runtime.program import Program
 from firmware.settings import Settings
 from vision.frame import Frame
 from vision.sim.footage import Scene
-from zonk_table.faults import Fault
 from zonk_table.game.actions import Start
 from zonk_table.storage.store import Store
+from zonk_table.view.faults import Fault
 
 
 class Room:

@@ -5,7 +5,7 @@ from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
 from zonk_table.game import events
 from zonk_table.game.actions import parse_action, parse_start
-from zonk_table.listener import Listener
+from zonk_table.table.listener import Listener
 
 
 class Filmed(Listener):

@@ -4,11 +4,11 @@ from tests.zonk_table.story import ToldReferee
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.server import Server
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.actions import parse_action, parse_start
-from zonk_table.inputs import Photo
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table.inputs import Photo
+from zonk_table.table.table import Table
 
 
 class Clock:

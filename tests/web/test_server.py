@@ -12,7 +12,7 @@ import pytest
 
 from web.routes import streams
 from web.server import Server
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.game.findings import Throw
 from zonk_table.referee.observation import Activity, Observation
 

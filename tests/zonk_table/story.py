@@ -1,14 +1,14 @@
 """A real Table on a fake clock, driven in the players' words."""
 
+from zonk_table.base.errors import RefusedError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import RefusedError
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
 from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation, SeenDie
 from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
-from zonk_table.table import Options, Table
+from zonk_table.table.table import Options, Table
 
 NOTHING = (2, 2, 3, 3, 4, 6)
 

@@ -12,11 +12,11 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from vision.frame import Image
-from zonk_table.errors import MalformedError, StorageError
-from zonk_table.files import write_atomically
-from zonk_table.parsing import parse
+from zonk_table.base.errors import MalformedError, StorageError
+from zonk_table.base.files import write_atomically
+from zonk_table.base.parsing import parse
+from zonk_table.base.textfiles import read_text
 from zonk_table.referee.observation import Zone
-from zonk_table.textfiles import read_text
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]

@@ -12,8 +12,8 @@ import numpy as np
 from msgspec import Meta
 
 from vision.frame import Image
-from zonk_table.errors import MalformedError
-from zonk_table.files import write_atomically
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.files import write_atomically
 
 FACE_PX = 32
 """A face is kept as a grey square of this side, one die wide."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reader import rings
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 FINDER_DIE_PX = 9
 FINDER_STRIDE = 2

@@ -14,7 +14,7 @@ from vision.reader.finder import Pyramid, hot_spots
 from vision.reader.logos import FACE_PX, Logo
 from vision.reader.posture import lie_flat
 from vision.reader.sizing import find_size
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 Point = tuple[float, float]
 

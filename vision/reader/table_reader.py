@@ -11,7 +11,7 @@ from vision.frame import Image
 from vision.reader.logos import ALIKE, Lesson, Logo, LogoMemory
 from vision.reader.model import SHIPPED, Networks
 from vision.reader.reading import Die, Point, Reading, read_dice
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 WEIGHTS = "weights"
 LOGOS = "logos.json"

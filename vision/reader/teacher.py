@@ -7,8 +7,8 @@ from vision.reader.table_reader import TableReader
 from vision.recordings.told import Told, told_by_players
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
-from zonk_table.listener import Listener
 from zonk_table.storage.pictures import Pictures
+from zonk_table.table.listener import Listener
 from zonk_table.view.table import View
 
 

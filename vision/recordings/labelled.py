@@ -7,7 +7,7 @@ from pathlib import Path
 from vision.recordings.photos import PHOTO_ENDINGS, files_in
 from vision.recordings.recording import LABELS, Photo, Recording
 from vision.recordings.yolo import YoloFolder, boxes_file
-from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.base.errors import MalformedError, ZonkError
 
 
 class NoLabelsError(MalformedError):

@@ -14,7 +14,7 @@ from PIL import Image as Pillow
 
 from vision.frame import Image
 from vision.reader.reading import LEAST_DIE_PX, Read, Reading
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 MOST_PIXELS = 100_000_000
 MOST_DECODED_PIXELS = 26_000_000

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from msgspec import Meta
 
-from zonk_table.errors import MalformedError, StorageError
-from zonk_table.files import write_atomically
-from zonk_table.parsing import parse
+from zonk_table.base.errors import MalformedError, StorageError
+from zonk_table.base.files import write_atomically
+from zonk_table.base.parsing import parse
 
 LABELS = "labels.json"
 USUAL_DIE_PX = 60.0

@@ -10,8 +10,8 @@ import cv2
 from vision.recordings.annotation import GREEN, ORANGE, RED, Note, annotated
 from vision.recordings.checking import Outcome
 from vision.recordings.photos import load_reduced
-from zonk_table.errors import StorageError
-from zonk_table.files import replacing
+from zonk_table.base.errors import StorageError
+from zonk_table.base.files import replacing
 
 # The longer side of a picture on the sheet. Those read right and surely are smaller, which keeps the file small.
 SIDE_PX, SMALL_SIDE_PX = 900, 480

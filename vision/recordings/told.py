@@ -10,7 +10,7 @@ from vision.reader.reading import Read
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
-from zonk_table.inputs import Photo
+from zonk_table.table.inputs import Photo
 
 JPEG_QUALITY = 90
 

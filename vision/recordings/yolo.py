@@ -10,8 +10,8 @@ import yaml
 
 from vision.recordings.photos import upright_size
 from vision.recordings.recording import Photo
-from zonk_table.errors import MalformedError
-from zonk_table.textfiles import read_text
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.textfiles import read_text
 
 NAME_FILES = ("data.yaml", "data.yml", "dataset.yaml", "obj.names", "classes.txt", "_darknet.labels")
 BOX_IN_DIE_WIDTHS = 1.3

@@ -15,7 +15,7 @@ from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import Photo
 from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_DICE
 from vision.sim.scenes import Scene, random_scene
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 class Plan(NamedTuple):

@@ -9,7 +9,7 @@ from torch import nn
 
 from vision.reader import rings
 from vision.reader.model import CROP_PX, OUTPUTS
-from zonk_table.files import write_atomically
+from zonk_table.base.files import write_atomically
 
 _SHAPES: dict[str, tuple[list[str | int], list[str | int]]] = {
     "finder": ([1, 3, "height", "width"], [1, 4, "rows", "columns"]),

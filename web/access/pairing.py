@@ -14,8 +14,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from zonk_table.errors import RefusedError, StorageError, ZonkError
-from zonk_table.files import write_atomically
+from zonk_table.base.errors import RefusedError, StorageError, ZonkError
+from zonk_table.base.files import write_atomically
 from zonk_table.game.names import name_key
 
 FORMAT = 1

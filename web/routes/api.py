@@ -8,10 +8,10 @@ from web.access.guards import caller, json_body
 from web.routes.phones import seat_of
 from web.routes.streams import Serialiser, Streams
 from web.routes.tray import Tray
+from zonk_table.base.parsing import parse
 from zonk_table.game import actions as a
-from zonk_table.inputs import PhoneSeat, Photo
-from zonk_table.parsing import parse
-from zonk_table.table import Table
+from zonk_table.table.inputs import PhoneSeat, Photo
+from zonk_table.table.table import Table
 from zonk_table.view.table import View
 
 

@@ -9,11 +9,11 @@ from msgspec import Meta, Struct
 
 from web.access.guards import json_body
 from web.access.pairing import Pairing
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.parsing import parse
 from zonk_table.game.names import checked_name
-from zonk_table.parsing import parse
 from zonk_table.storage.history import History, MissingError
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 from zonk_table.view.game import game_view
 
 EXPORT_FORMAT = 1

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 
 from web.access.guards import require_pairing
 from web.routes.tray import jpeg
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 

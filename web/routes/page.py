@@ -14,7 +14,7 @@ from web.routes.streams import Serialiser, Streams
 from web.routes.tray import Tray, jpeg
 from zonk_table.game.rules import PRESETS
 from zonk_table.storage.history import History
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 from zonk_table.view.table import View
 
 STATIC = Path(__file__).parents[1] / "static"

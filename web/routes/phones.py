@@ -11,10 +11,10 @@ from flask import Blueprint, Response, jsonify, request
 
 from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, json_body, open_to_all, require_pairing
 from web.access.pairing import BusyError, Pairing, Phone
-from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.base.errors import MalformedError, RefusedError
+from zonk_table.base.parsing import parse
 from zonk_table.game.state import Phase
-from zonk_table.parsing import parse
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 from zonk_table.view.game import GameView
 
 TRIES_PER_MINUTE = 5

@@ -10,7 +10,7 @@ from typing import Any
 from flask import Response, request
 
 from web.access.pairing import BusyError
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 from zonk_table.view.table import View
 
 MAX_STREAMS = 48

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from flask import Blueprint, Response, abort
 
 from web.access.guards import json_body, require_pairing
-from zonk_table.inputs import Photo
+from zonk_table.table.inputs import Photo
 
 
 class Tray(Protocol):

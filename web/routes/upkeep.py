@@ -10,7 +10,7 @@ import msgspec
 from flask import Blueprint, Response
 
 from web.access.guards import json_body, require_pairing
-from zonk_table.parsing import parse
+from zonk_table.base.parsing import parse
 
 CHUNK_BYTES = 256 * 1024
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from zonk_table.base.errors import RefusedError
 from zonk_table.buttons import meanings
 from zonk_table.buttons.gestures import Gesture, Touch
 from zonk_table.buttons.meanings import Meaning
 from zonk_table.buttons.names import Button
-from zonk_table.errors import RefusedError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
@@ -16,7 +16,7 @@ from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
 from zonk_table.game.state import State
 from zonk_table.game.turns import require_play
-from zonk_table.timers import protect_challenge_time
+from zonk_table.table.timers import protect_challenge_time
 
 # A press that began sooner than this after a question was not meant as its answer.
 QUESTION_AGE_S = 1.0

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.parsing import FieldError, parse
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Finding
 from zonk_table.game.names import checked_name, name_is_taken
 from zonk_table.game.rules import MOST_POINTS, PRESETS, STEP_POINTS, Rules, Score, parse_rules
 from zonk_table.game.state import SEATS
-from zonk_table.parsing import FieldError, parse
 
 _CALLED_FOULS = (Reason.OUT_OF_TRAY, Reason.OUT_OF_TURN, Reason.ABSENT)
 _CALLED_FOULS_TEXT = f"one of {', '.join(_CALLED_FOULS)}"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game import events as e
 from zonk_table.game import turns
 from zonk_table.game.rules import PRESETS, STEP_POINTS, Cheating

@@ -1,6 +1,6 @@
 """Putting things right: a misread throw, a throw out of turn, and an entry on the sheet."""
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game import events as e
 from zonk_table.game import turns
 from zonk_table.game.scoring import Dice

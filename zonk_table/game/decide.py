@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game import actions as a
 from zonk_table.game import cheating, corrections, questions, seating, turns
 from zonk_table.game import events as e

@@ -25,11 +25,15 @@ class Expectation:
 
 @dataclass(frozen=True, slots=True)
 class Throw:
-    """A whole throw, or just the dice that complete a waiting one. With `out`, a die left the tray."""
+    """The dice that were thrown together into the tray, however many. With `out`, a further one left the tray.
+
+    `count` is how many were thrown, those that left included, when the camera could tell.
+    """
 
     dice: tuple[int, ...]
     out: bool = False
     sure: bool = True
+    count: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +56,15 @@ class Doubt(StrEnum):
 class DoubtfulThrow:
     """`dice` lie well and are read for sure; `guessed` is the best reading of the others in the tray.
 
-    `left_tray` says that a missing die was probably thrown out rather than kept in the hand.
+    `left_tray` says that a missing die was seen to fly out. `count` is how many dice were picked up for the throw,
+    when the camera could tell.
     """
 
     doubt: Doubt
     dice: tuple[int, ...]
     guessed: tuple[int, ...] = ()
     left_tray: bool = False
+    count: int | None = None
 
 
 Finding = Throw | SetAside | DoubtfulThrow

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from reprlib import repr as brief
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 NAME_LENGTH = 24
 # Control characters, halves of surrogate pairs, and line and paragraph breaks.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.game import cheating, turns
 from zonk_table.game import events as e
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw

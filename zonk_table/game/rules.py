@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from zonk_table.errors import MalformedError
-from zonk_table.parsing import FieldError, parse, unknown_key
-from zonk_table.textfiles import read_toml
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.parsing import FieldError, parse, unknown_key
+from zonk_table.base.textfiles import read_toml
 
 STEP_POINTS = 50
 MOST_POINTS = 10_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 from reprlib import repr as brief
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.rules import PRESETS, Alike, Rules
 
 Dice = tuple[int, ...]

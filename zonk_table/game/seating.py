@@ -1,6 +1,6 @@
 """Who is at the table: joining, leaving, going away and pausing."""
 
-from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.game import events as e
 from zonk_table.game import turns
 from zonk_table.game.names import name_key

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from zonk_table.errors import MalformedError, RefusedError
+from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.game import events as e
 from zonk_table.game.apply import apply
 from zonk_table.game.findings import Throw

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import product
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
 from zonk_table.game.scoring import Dice, best_keep
 from zonk_table.game.turns import dice_text

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from zonk_table.errors import ZonkError
-from zonk_table.files import replacing
+from zonk_table.base.errors import ZonkError
+from zonk_table.base.files import replacing
 from zonk_table.storage.database import Database, NewerFormatError
 from zonk_table.storage.disk import explained, require_room
 from zonk_table.storage.folder import DataFolder

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from threading import Event
 
-from zonk_table.errors import StorageError
-from zonk_table.faults import Fault
-from zonk_table.files import remove_drafts, replacing
+from zonk_table.base.errors import StorageError
+from zonk_table.base.files import remove_drafts, replacing
 from zonk_table.storage.database import DamagedError, existing
 from zonk_table.storage.disk import explained, require_room
 from zonk_table.storage.store import Store
+from zonk_table.view.faults import Fault
 
 LOOK_EVERY_S = 1.0
 BACKUP_EVERY_S = 300.0

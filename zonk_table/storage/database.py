@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from zonk_table.errors import StorageError
+from zonk_table.base.errors import StorageError
 from zonk_table.storage.rows import (
     FORMAT,
     SCHEMA,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from zonk_table.files import replacing
+from zonk_table.base.files import replacing
 
 NEWEST_BACKUPS_KEPT = 3
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from zonk_table.errors import RefusedError, StorageError, ZonkError
+from zonk_table.base.errors import RefusedError, StorageError, ZonkError
 from zonk_table.game.log import Game, Step
 from zonk_table.game.names import name_key
 from zonk_table.storage.database import DamagedError, Database

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Self, TypeVar
 
-from zonk_table.errors import StorageError
-from zonk_table.files import remove_drafts, replacing
+from zonk_table.base.errors import StorageError
+from zonk_table.base.files import remove_drafts, replacing
 from zonk_table.game import log
 from zonk_table.game.log import Game, Step
 from zonk_table.game.names import name_key

@@ -6,12 +6,12 @@ from enum import StrEnum
 from typing import Any
 
 from zonk_table.buttons.names import Button
-from zonk_table.faults import Fault
 from zonk_table.game.scoring import Dice
 from zonk_table.referee.ruling import Mark
-from zonk_table.sounds import Cue
-from zonk_table.timers import Timer
+from zonk_table.table.timers import Timer
+from zonk_table.view.faults import Fault
 from zonk_table.view.game import GameView
+from zonk_table.view.sounds import Cue
 
 
 class StatusCode(StrEnum):

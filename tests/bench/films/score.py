@@ -26,9 +26,9 @@ from tests.bench.films.faults import first_fault
 from vision.calibration.tray import Calibration
 from vision.watcher import Watcher
 from zonk_table.game.actions import parse_start
-from zonk_table.listener import Listener
 from zonk_table.storage.store import Store
-from zonk_table.table import Options
+from zonk_table.table.listener import Listener
+from zonk_table.table.table import Options
 from zonk_table.view.encoding import to_json
 from zonk_table.view.notices import notices_of
 

@@ -22,7 +22,7 @@ from tests.zonk_table.storage.damage import (
     win,
 )
 from tests.zonk_table.story import Story
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.storage import archive
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store

@@ -10,7 +10,7 @@ from firmware.commands.check import check
 from firmware.commands.read import read
 from tests.vision.drawn import cloth, throw
 from tests.vision.test_recorded import RENDERED
-from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.base.errors import MalformedError, ZonkError
 
 PICTURE, DICE = throw((1, 5, 6))
 WORDS = ["one", "two", "three", "four", "five", "six"]

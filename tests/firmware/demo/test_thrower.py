@@ -5,8 +5,8 @@ import pytest
 from firmware.demo.thrower import Move, Thrower, demo_scene
 from firmware.runtime.playback import Playback
 from vision.watcher import Watcher
+from zonk_table.base.errors import RefusedError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import RefusedError
 from zonk_table.game import actions as a
 from zonk_table.storage.store import Store
 

@@ -15,7 +15,7 @@ from firmware.runtime import system
 from tests.firmware.commands.test_run import command, running
 from vision.calibration.tray import Calibration
 from vision.sim.footage import Scene
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 
 @pytest.fixture(scope="module")

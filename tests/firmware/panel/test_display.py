@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from firmware.panel import display, font, screens
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
-from zonk_table.inputs import CameraSpeed
+from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Activity
+from zonk_table.table.inputs import CameraSpeed
+from zonk_table.view.faults import Fault
 from zonk_table.view.table import View
 
 luma = pytest.importorskip("luma.core.device")

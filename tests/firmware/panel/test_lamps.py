@@ -4,7 +4,7 @@ import pytest
 
 from firmware.panel import lamps
 from firmware.panel.pins import LAMPS
-from zonk_table.faults import Fault
+from zonk_table.view.faults import Fault
 from zonk_table.view.table import View
 
 

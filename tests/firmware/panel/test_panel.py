@@ -11,7 +11,7 @@ from firmware.panel import tunes
 from firmware.panel.chip import PanelError, pi_factory
 from firmware.panel.gpio import Panel
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
-from zonk_table.sounds import Cue
+from zonk_table.view.sounds import Cue
 from zonk_table.view.table import View
 
 

@@ -9,7 +9,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from firmware.panel.gpio import Panel
 from firmware.panel.pins import DEFAULT_PINS
 from firmware.panel.wiring_test import TIMEOUT_S, WiringTest
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware.replay.presses_file import parse_presses
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 WORDS = st.sampled_from(["1", "2.5", "-1", "nan", "1e999", "bank", "ZONK", "seat1", "seat9", "#", "²"]) | st.text()
 

@@ -9,7 +9,7 @@ import pytest
 from firmware.reports.checking import check_reports
 from firmware.reports.outcome import Call, Outcome, load_outcome
 from vision import read_dice
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 TRUTH = "throw 1 2 4 6\nthrow 2 2 3 3 4 6\n"
 

@@ -13,9 +13,9 @@ from firmware.replay.rerun import rerun
 from firmware.reports.archive import open_report
 from tests.firmware.running import Running
 from zonk_table.game.actions import parse_action
-from zonk_table.inputs import PhoneSeat
 from zonk_table.referee.observation import Activity, Departure, Observation, SeenDie
 from zonk_table.referee.referee import Referee
+from zonk_table.table.inputs import PhoneSeat
 
 
 def events_of(out):

@@ -12,10 +12,10 @@ from firmware.runtime.capture import CameraFailed, Capture, FootageEnded
 from firmware.runtime.program import WATCHDOG_S, Program
 from firmware.settings import Settings
 from vision.frame import Frame
-from zonk_table.faults import Fault
 from zonk_table.game.actions import Start
 from zonk_table.game.rules import parse_rules
 from zonk_table.storage.store import Store
+from zonk_table.view.faults import Fault
 
 PATIENCE_S = 60
 

@@ -2,8 +2,8 @@ import logging
 
 from firmware.runtime import decision_log
 from tests.zonk_table.story import Story
-from zonk_table.faults import Fault
 from zonk_table.game.findings import Doubt
+from zonk_table.view.faults import Fault
 
 
 def test_each_decision_of_the_table_is_one_line(tmp_path, caplog):

@@ -14,7 +14,7 @@ from vision.calibration.tray import KEYS, Calibration
 from vision.frame import Frame
 from vision.recordings.photos import load_photo
 from vision.sim.footage import Scene
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 FIRST = Path(__file__).with_name("calibration-1.json")
 SQUARE = {"image_size": [640, 480], "die_px": 30, "tray": [[100, 100], [500, 100], [500, 400], [100, 400]]}

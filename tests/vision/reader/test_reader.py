@@ -15,7 +15,7 @@ from vision.reader.model import FINDER_DIE_PX
 from vision.sim import clutter, grounds
 from vision.sim.dice import Cube, Light, draw_dice, pose
 from vision.sim.style import Pips, Style
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 RED, BLUE = (30, 30, 200), (120, 40, 20)
 ASIAN = (Pips(RED, 0.42, 2, 2), Pips(BLUE, 0.22, 0.36, 0.36), Pips(BLUE), Pips(RED, 0.21, 0.3, 0.3), Pips(BLUE))

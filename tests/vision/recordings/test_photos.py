@@ -10,7 +10,7 @@ from tests.vision.drawn import throw
 from vision import read_dice
 from vision.recordings import photos
 from vision.recordings.photos import BACKDROP, load_photo
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 
 PICTURE = throw((2, 5), size=(240, 160), die_px=36)[0]
 PHOTO = Image.fromarray(PICTURE[..., ::-1])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from vision.recordings.recording import Label, Recording
-from zonk_table.errors import MalformedError, StorageError
+from zonk_table.base.errors import MalformedError, StorageError
 
 READ = [(10, 20, 1), (80, 20, 4), (150, 20, 4), (220, 20, 6)]
 

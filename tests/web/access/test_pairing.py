@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from web.access.pairing import Pairing
-from zonk_table.errors import StorageError
+from zonk_table.base.errors import StorageError
 
 
 def is_paired(client):

@@ -7,7 +7,7 @@ from web.app import create_app
 from zonk_table.storage.backups import back_up
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 
 class Evening:

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from tests.web.static.taps import control, sheet, tap
 from zonk_table.buttons.names import Button
-from zonk_table.faults import Fault
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.ruling import Mark
+from zonk_table.view.faults import Fault
 
 
 @pytest.fixture

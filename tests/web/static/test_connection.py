@@ -6,7 +6,7 @@ from tests.web.static.taps import sheet, tap
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes import streams
-from zonk_table.faults import Fault
+from zonk_table.view.faults import Fault
 
 
 def test_a_phone_asks_to_pair_where_there_are_buttons_and_is_sent_to_the_qr_code_where_not(

@@ -18,7 +18,7 @@ from firmware.settings import Settings
 from tests.vision.drawn import throw
 from tests.web.static.taps import control, double_tap, tap
 from vision.frame import Frame
-from zonk_table.errors import ZonkError
+from zonk_table.base.errors import ZonkError
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.storage.archive import restore_backup
 from zonk_table.storage.store import Store

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from zonk_table.faults import Fault
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Doubt
 from zonk_table.game.questions import Option
 from zonk_table.game.rules import PRESETS, Alike, Cheating, End, HotDice, Keeping, Rules
+from zonk_table.view.faults import Fault
 from zonk_table.view.table import StatusCode
 
 ROOT = Path(__file__).parents[3]

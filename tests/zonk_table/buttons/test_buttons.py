@@ -4,7 +4,7 @@ from tests.zonk_table.story import NOTHING, Story
 from zonk_table.buttons.meanings import MEANINGS
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt
-from zonk_table.listener import Listener
+from zonk_table.table.listener import Listener
 
 
 def test_seats_join_and_bank_starts(table):

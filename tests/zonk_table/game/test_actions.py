@@ -1,6 +1,6 @@
 import pytest
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game import actions as a
 from zonk_table.game.events import Reason
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt
 
 

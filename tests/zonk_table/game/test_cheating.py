@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from firmware.panel.lamps import lit
 from tests.zonk_table.story import Story
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.actions import Close
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
-from zonk_table.inputs import PhoneSeat
 from zonk_table.storage.history import History
+from zonk_table.table.inputs import PhoneSeat
 from zonk_table.view.game import game_view
 
 

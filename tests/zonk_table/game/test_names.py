@@ -1,6 +1,6 @@
 import pytest
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.names import checked_name, name_key
 
 

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from firmware.replay.presses_file import parse_presses
-from zonk_table.errors import MalformedError, ZonkError
+from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game import log

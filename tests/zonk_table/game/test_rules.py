@@ -1,6 +1,6 @@
 import pytest
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.rules import PRESETS, load_rules, parse_rules
 
 

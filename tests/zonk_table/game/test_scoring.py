@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import zonk_table
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 from zonk_table.game.odds import throw_worth, zonk_chance
 from zonk_table.game.rules import PRESETS, parse_rules
 from zonk_table.game.scoring import best_keep

@@ -1,6 +1,6 @@
 import pytest
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 
 
 def test_a_turn_of_two_throws(table):

@@ -11,7 +11,7 @@ from pathlib import Path
 from firmware.panel.lamps import lit
 from zonk_table.game.actions import Bank, Roll, Undo, parse_start
 from zonk_table.storage.store import Store
-from zonk_table.table import Table
+from zonk_table.table.table import Table
 
 
 def shown(table):

@@ -3,12 +3,12 @@ import threading
 import pytest
 
 from tests.zonk_table.storage.damage import ids, three_games, win
-from zonk_table.faults import Fault
 from zonk_table.storage import disk
 from zonk_table.storage.backups import BACKUP_EVERY_S, BackupSchedule, back_up, keep_backups
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
+from zonk_table.view.faults import Fault
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ import pytest
 from firmware.panel.lamps import lit
 from firmware.panel.pins import LAMPS
 from tests.zonk_table.storage.damage import flip_after, win
-from zonk_table.errors import RefusedError, StorageError
-from zonk_table.faults import Fault
+from zonk_table.base.errors import RefusedError, StorageError
 from zonk_table.storage import disk
 from zonk_table.storage.history import History, Standing
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
+from zonk_table.view.faults import Fault
 
 resource = pytest.importorskip("resource", reason="these tests limit file sizes and fork, as only Unix can")
 ROOT = Path(__file__).parents[3]

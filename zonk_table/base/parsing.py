@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import inspect as types
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 T = TypeVar("T")
 _Record = types.StructType | types.DataclassType

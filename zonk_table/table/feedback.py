@@ -2,14 +2,14 @@
 
 import math
 
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
 from zonk_table.game.scoring import Dice
 from zonk_table.game.turns import dice_text
-from zonk_table.inputs import InputTime
 from zonk_table.referee.observation import Activity
-from zonk_table.sounds import Cue, Sound
+from zonk_table.table.inputs import InputTime
+from zonk_table.view.faults import Fault
+from zonk_table.view.sounds import Cue, Sound
 from zonk_table.view.table import Refusal, Status, StatusCode
 
 # Long enough to look up from the dice and read.

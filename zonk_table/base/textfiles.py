@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from zonk_table.errors import MalformedError
+from zonk_table.base.errors import MalformedError
 
 MOST_BYTES = 1_000_000
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from zonk_table.buttons.names import Button
-from zonk_table.faults import Fault
 from zonk_table.game.actions import Action, Start
 from zonk_table.referee.observation import Activity, Observation
+from zonk_table.view.faults import Fault
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,29 +8,29 @@ from dataclasses import dataclass, replace
 from threading import Condition
 from time import monotonic
 
-from zonk_table import inputs as i
-from zonk_table.announcer import Announcer
+from zonk_table.base.errors import RefusedError, ZonkError
 from zonk_table.buttons.gestures import Gesture, Gestures
 from zonk_table.buttons.names import Button
 from zonk_table.buttons.presses import Asked, Command, Presses
-from zonk_table.checkpoint import Checkpoint
-from zonk_table.errors import RefusedError, ZonkError
-from zonk_table.faults import Fault
-from zonk_table.feedback import Feedback
 from zonk_table.game import actions as a
 from zonk_table.game.log import Source
 from zonk_table.game.rules import PRESETS, Rules
-from zonk_table.gate import Gate, Move
-from zonk_table.listener import Listener
-from zonk_table.next_seats import seats_for
-from zonk_table.play import Play
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
-from zonk_table.session import GameSession
-from zonk_table.sounds import Sound
 from zonk_table.storage.store import Store
-from zonk_table.timers import protect_challenge_time
-from zonk_table.tray_state import TrayState, follows_tray
+from zonk_table.table import inputs as i
+from zonk_table.table.announcer import Announcer
+from zonk_table.table.checkpoint import Checkpoint
+from zonk_table.table.feedback import Feedback
+from zonk_table.table.gate import Gate, Move
+from zonk_table.table.listener import Listener
+from zonk_table.table.next_seats import seats_for
+from zonk_table.table.play import Play
+from zonk_table.table.session import GameSession
+from zonk_table.table.timers import protect_challenge_time
+from zonk_table.table.tray_state import TrayState, follows_tray
+from zonk_table.view.faults import Fault
+from zonk_table.view.sounds import Sound
 from zonk_table.view.table import View
 
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from zonk_table.errors import RefusedError, StorageError
+from zonk_table.base.errors import RefusedError, StorageError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game import log
 from zonk_table.game.decide import decide, start
 from zonk_table.game.log import Game, Source, Step
 from zonk_table.game.state import State
-from zonk_table.inputs import InputTime, Photo
 from zonk_table.referee.ruling import Mark
 from zonk_table.storage.store import Store
-from zonk_table.timers import Timer, next_timer, timer_kind
+from zonk_table.table.inputs import InputTime, Photo
+from zonk_table.table.timers import Timer, next_timer, timer_kind
 from zonk_table.view.game import GameView, game_view
 from zonk_table.view.notices import headline_of
 

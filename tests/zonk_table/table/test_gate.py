@@ -2,11 +2,11 @@
 
 import pytest
 
-from zonk_table.errors import RefusedError
-from zonk_table.faults import Fault
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow
-from zonk_table.gate import LONGEST_WAIT_S
 from zonk_table.referee.observation import Activity
+from zonk_table.table.gate import LONGEST_WAIT_S
+from zonk_table.view.faults import Fault
 
 SCORES, NO_SCORE = (5, 2, 3), (2, 3, 4)
 

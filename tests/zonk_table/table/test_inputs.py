@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.zonk_table.story import NOTHING, Story, ToldReferee
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import ZonkError
-from zonk_table.faults import Fault
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
-from zonk_table.gate import LONGEST_WAIT_S
-from zonk_table.inputs import Observed
-from zonk_table.listener import Listener
 from zonk_table.referee.observation import Activity
+from zonk_table.table.gate import LONGEST_WAIT_S
+from zonk_table.table.inputs import Observed
+from zonk_table.table.listener import Listener
+from zonk_table.view.faults import Fault
 
 FACES = st.lists(st.integers(1, 6), min_size=6, max_size=6).map(tuple)
 PLAYER = st.integers(0, 2)

@@ -1,9 +1,9 @@
 """The status line, refused presses and a question's marks."""
 
 from zonk_table.game.findings import Doubt, DoubtfulThrow
-from zonk_table.inputs import CameraSpeed
 from zonk_table.referee.observation import Activity
 from zonk_table.referee.ruling import Mark
+from zonk_table.table.inputs import CameraSpeed
 
 
 def status(table):

@@ -1,12 +1,12 @@
 """What the Table tells the program around it."""
 
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
-from zonk_table.errors import ZonkError
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
-from zonk_table.inputs import Input
 from zonk_table.referee.observation import Observation
 from zonk_table.referee.ruling import Ruling
+from zonk_table.table.inputs import Input
 from zonk_table.view.table import View
 
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game import actions as a
 from zonk_table.game.events import Reason
 from zonk_table.game.log import Game
 from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Cheating
 from zonk_table.game.state import Phase, State
-from zonk_table.inputs import PhoneSeat
+from zonk_table.table.inputs import PhoneSeat
 
 CHALLENGE_TIME_S = 30.0
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import pytest
 from msgspec import Meta, Struct
 
-from zonk_table.errors import MalformedError
-from zonk_table.parsing import parse
+from zonk_table.base.errors import MalformedError
+from zonk_table.base.parsing import parse
 
 
 class Lamp(Struct):

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 
+from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
 from zonk_table.buttons.presses import Presses
-from zonk_table.errors import ZonkError
-from zonk_table.feedback import Feedback
-from zonk_table.listener import Listener
-from zonk_table.session import GameSession
-from zonk_table.tray_state import TrayState
+from zonk_table.table.feedback import Feedback
+from zonk_table.table.listener import Listener
+from zonk_table.table.session import GameSession
+from zonk_table.table.tray_state import TrayState
 from zonk_table.view.table import View
 
 

@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from zonk_table.announcer import Announcer
+from zonk_table.base.errors import RefusedError, StorageError
 from zonk_table.buttons.presses import Presses
-from zonk_table.errors import RefusedError, StorageError
-from zonk_table.faults import Fault
-from zonk_table.feedback import Feedback
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.state import State
 from zonk_table.game.turns import require_play
-from zonk_table.inputs import InputTime, Photo
 from zonk_table.referee.ruling import Ruling
-from zonk_table.session import GameSession
-from zonk_table.sounds import sound_of
-from zonk_table.timers import Timer
-from zonk_table.tray_state import TrayState, follows_tray
+from zonk_table.table.announcer import Announcer
+from zonk_table.table.feedback import Feedback
+from zonk_table.table.inputs import InputTime, Photo
+from zonk_table.table.session import GameSession
+from zonk_table.table.timers import Timer
+from zonk_table.table.tray_state import TrayState, follows_tray
+from zonk_table.view.faults import Fault
+from zonk_table.view.sounds import sound_of
 
 STORAGE_RETRY_S = 3.0
 # An offer may be a cup's throw, so its player gets this long to count it even if the turn timer runs out.

@@ -4,10 +4,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 
-from zonk_table.announcer import Announcer
+from zonk_table.base.errors import RefusedError, ZonkError
 from zonk_table.buttons.names import Button
 from zonk_table.buttons.presses import Call, Presses
-from zonk_table.errors import RefusedError, ZonkError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game.cheating import challengeable
@@ -15,11 +14,12 @@ from zonk_table.game.decide import decide
 from zonk_table.game.log import Source
 from zonk_table.game.questions import Option, open_question
 from zonk_table.game.state import State
-from zonk_table.inputs import InputTime, Photo
-from zonk_table.play import Play
 from zonk_table.referee.observation import Activity
-from zonk_table.timers import Timer, TimerKind, time_is_up
-from zonk_table.tray_state import TrayState, follows_tray
+from zonk_table.table.announcer import Announcer
+from zonk_table.table.inputs import InputTime, Photo
+from zonk_table.table.play import Play
+from zonk_table.table.timers import Timer, TimerKind, time_is_up
+from zonk_table.table.tray_state import TrayState, follows_tray
 from zonk_table.view.table import View
 
 # Longer than a spinning die or a dribbled throw lasts, and shorter than the page's patience with a request.

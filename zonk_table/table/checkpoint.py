@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from zonk_table.buttons.gestures import Gestures
 from zonk_table.buttons.presses import PressMemory
-from zonk_table.faults import Fault
-from zonk_table.session import SessionMemory
-from zonk_table.tray_state import TrayMemory
+from zonk_table.table.session import SessionMemory
+from zonk_table.table.tray_state import TrayMemory
+from zonk_table.view.faults import Fault
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.zonk_table.story import Story
-from zonk_table.errors import RefusedError
-from zonk_table.faults import Fault
-from zonk_table.inputs import CameraChanged
+from zonk_table.base.errors import RefusedError
 from zonk_table.referee.observation import Activity, Observation
+from zonk_table.table.inputs import CameraChanged
+from zonk_table.view.faults import Fault
 
 CUP = (1, 2, 2, 4, 5, 6)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from zonk_table.errors import RefusedError
+from zonk_table.base.errors import RefusedError
 from zonk_table.game.actions import parse_start
-from zonk_table.inputs import PhoneSeat
+from zonk_table.table.inputs import PhoneSeat
 
 REMATCH = parse_start({"players": ["Ada", "Bo"]})
 

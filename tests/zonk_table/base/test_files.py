@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from zonk_table.files import remove_drafts, replacing, write_atomically
+from zonk_table.base.files import remove_drafts, replacing, write_atomically
 
 
 @pytest.fixture

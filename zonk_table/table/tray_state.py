@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from zonk_table.game.expectation import expectation
 from zonk_table.game.scoring import Dice
 from zonk_table.game.state import Phase, State
-from zonk_table.inputs import InputTime, Photo
 from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
 from zonk_table.referee.ruling import Ruling
+from zonk_table.table.inputs import InputTime, Photo
 
 
 def follows_tray(state: State | None) -> bool:

@@ -1,0 +1,1 @@
+"""Errors, files and parsing. Nothing here imports the rest of the project."""

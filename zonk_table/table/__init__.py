@@ -1,0 +1,1 @@
+"""The Table, which takes every input in turn and holds the game."""
