@@ -8,7 +8,6 @@ from importlib import import_module
 import click
 
 from firmware import commands
-from firmware.runtime.memory import share_one_heap
 from zonk_table.base.errors import MalformedError, ZonkError
 
 # Every module of firmware/commands, but for the shared options, holds one command of its own name.
@@ -35,7 +34,6 @@ def zonk(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    share_one_heap()
     logging.basicConfig(format="%(message)s")
     try:
         status = zonk.main(arguments, prog_name="zonk", standalone_mode=False)

@@ -9,8 +9,8 @@ import platformdirs
 from msgspec import Meta
 
 from firmware.cameras.names import STREAM_SCHEMES, Kind, kind_of
+from firmware.host.system import is_pi
 from firmware.panel.pins import DEFAULT_PINS, DISPLAY_PINS, USABLE, Pins
-from firmware.runtime.system import is_pi
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.parsing import parse, unknown_key
 from zonk_table.base.textfiles import read_toml

@@ -1,14 +1,20 @@
 """`zonk calibrate`: find the tray and the size of a die."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
+import cv2
+import numpy as np
 
 from firmware.commands.options import PATH, config_option, data_option
+from firmware.doctor.sample import sample
+from firmware.host.service import RunningTable
 from firmware.runtime.tray import Tray
-from firmware.runtime.tray_access import RunningTable, look
 from firmware.settings import load_settings
+from vision.frame import Frame
 from zonk_table.base.errors import ZonkError
 
 
@@ -29,13 +35,15 @@ def calibrate(
     """
     settings = load_settings(config, data=data, camera=camera, calibration=calibration)
     table = None if camera else RunningTable.find(settings.data)
-    tray: RunningTable | Tray
+    save: Callable[[object], object]
     if table and not calibration:
-        tray, place = table, f"at {table.url}"
+        proposal = json.loads(table.ask("POST", "/ui/calibration/proposal", {}))
+        save, place = partial(table.ask, "PUT", "/ui/calibration"), f"at {table.url}"
     else:
-        tray, place = Tray(settings.calibration_path), f"as {settings.calibration_path}"
-        tray.show(look(settings, table))
-    proposal = tray.propose()
+        tray = Tray(settings.calibration_path)
+        tray.show(_photo_from(table) if table else sample(settings)[0])
+        proposal = tray.propose()
+        save, place = tray.save, f"as {settings.calibration_path}"
     found, warnings = proposal["calibration"], {each["code"]: each["text"] for each in proposal["warnings"]}
     if failure := warnings.get("no_dice") or warnings.get("no_tray"):
         raise ZonkError(f"{failure.removesuffix('.')} (nothing was saved).")
@@ -44,7 +52,12 @@ def calibrate(
     if dry_run:
         click.echo(json.dumps(found))
         return
-    tray.save(found)
+    save(found)
     across, down = (round((max(axis) - min(axis)) / found["die_px"]) for axis in zip(*found["tray"], strict=True))
     click.echo(f"Saved {place}: a die is {found['die_px']:.0f} pixels wide, and the tray {across} by {down} dice.")
     click.echo("To see the outline, or mark the hold corner, open the scoreboard on a paired phone.")
+
+
+def _photo_from(table: RunningTable) -> Frame:
+    jpeg = np.frombuffer(table.ask("GET", "/ui/photo.jpg"), np.uint8)
+    return Frame.of(0, np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)))

@@ -10,7 +10,8 @@ import click
 from firmware.demo.board import Board
 from firmware.demo.routes import demo_routes
 from firmware.demo.thrower import Thrower, demo_scene
-from firmware.runtime import decision_log, service
+from firmware.host import service
+from firmware.runtime import decision_log
 from firmware.runtime.program import Program
 from firmware.settings import Settings
 from zonk_table.storage.store import Store

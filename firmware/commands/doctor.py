@@ -1,5 +1,6 @@
 """`zonk doctor`: the self-test."""
 
+import json
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -9,8 +10,8 @@ import click
 
 from firmware.commands.options import calibration_option, config_option, data_option
 from firmware.doctor.checks import Finding, examine
+from firmware.host.service import RunningTable
 from firmware.panel.chip import pi_factory
-from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings, load_settings
 from zonk_table.base.errors import ZonkError
 
@@ -30,10 +31,18 @@ def doctor(config: Path | None, panel: bool, **flags: object) -> None:
     settings = load_settings(config, **flags)
     table = RunningTable.find(settings.data)
     failed = False
-    for finding in _panel(settings, table) if panel else examine(settings, table):
+    for finding in _panel(settings, table) if panel else _ask(table) if table else examine(settings):
         click.echo(finding)
         failed |= finding.status == "FAIL"
     raise click.exceptions.Exit(int(failed))
+
+
+def _ask(table: RunningTable) -> Iterator[Finding]:
+    """A running table tests itself, just as it does for a phone."""
+    try:
+        yield from (Finding(**each) for each in json.loads(table.ask("POST", "/ui/table/self-test", {})))
+    except ZonkError as error:
+        yield Finding("FAIL", "service", str(error))
 
 
 def _panel(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:

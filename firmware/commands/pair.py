@@ -7,7 +7,7 @@ import click
 import segno
 
 from firmware.commands.options import config_option, data_option
-from firmware.runtime.service import running_url
+from firmware.host.service import running_url
 from firmware.settings import load_settings
 from web.access.pairing import Pairing
 from zonk_table.base.errors import ZonkError

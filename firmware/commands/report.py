@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from firmware.commands.options import PATH, config_option, data_option
-from firmware.runtime.tray_access import RunningTable
+from firmware.host.service import RunningTable
 from firmware.settings import load_settings
 from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.base.files import write_atomically
@@ -20,14 +20,14 @@ HELD_BACK = "shows a turn that can still be challenged"
 
 class _Reports(RunningTable):
     def save_report(self) -> Any:
-        return json.loads(self._ask("POST", "/ui/reports", {}))
+        return json.loads(self.ask("POST", "/ui/reports", {}))
 
     def is_held_back(self, number: int) -> bool:
-        saved = json.loads(self._ask("GET", "/ui/reports"))
+        saved = json.loads(self.ask("GET", "/ui/reports"))
         return any(each["id"] == str(number) and not each["ready"] for each in saved)
 
     def fetch(self, number: int) -> bytes:
-        return self._ask("GET", f"/ui/reports/{number}.zip")
+        return self.ask("GET", f"/ui/reports/{number}.zip")
 
 
 @click.command()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from firmware.commands.options import PATH, calibration_option, config_option, data_option
-from firmware.runtime import service
+from firmware.host import service
 from firmware.settings import load_settings
 from zonk_table.base.errors import ZonkError
 from zonk_table.storage.archive import restore_backup

@@ -10,8 +10,9 @@ import click
 from firmware.cameras.source import CameraSource
 from firmware.commands.options import calibration_option, config_option, data_option
 from firmware.commands.pair import print_invitation
+from firmware.host import service, system
 from firmware.panel.chip import pi_factory
-from firmware.runtime import decision_log, service, system
+from firmware.runtime import decision_log
 from firmware.runtime.program import Program
 from firmware.settings import load_settings
 from vision.calibration.tray import Calibration

@@ -4,16 +4,15 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
-from firmware.runtime import system
-from firmware.runtime.button_rules import ButtonRules
-from firmware.runtime.tray_access import RunningTable, sample
+from firmware.button_rules import ButtonRules
+from firmware.host import service, system
 from firmware.settings import Settings
 from zonk_table.base.errors import ZonkError
 from zonk_table.storage.folder import DataFolder
@@ -48,8 +47,18 @@ class Finding:
         return f"{self.status} {self.name}: {' '.join(self.text.split())}"
 
 
-def examine(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
-    """A running `table` holds the camera, pins and display, so it is asked about them."""
+@dataclass(frozen=True, slots=True)
+class Devices:
+    """What a running table knows of the camera, pins and display, which it holds and the self-test cannot open."""
+
+    faults: Mapping[Fault, str]
+    has_camera: bool
+    frame: "Frame | None"
+    frame_rate: float | None
+    calibration: "Calibration | None"
+
+
+def examine(settings: Settings, table: Devices | None = None) -> Iterator[Finding]:
     checks = _Checks(settings, table)
     names = "settings libraries service camera calibration focus light reader gpio display storage power network"
     for name in names.split():
@@ -67,12 +76,11 @@ def examine(settings: Settings, table: RunningTable | None) -> Iterator[Finding]
 class _Checks:
     """Each gives its outcome, or None where it does not apply, or raises an error that names the remedy."""
 
-    def __init__(self, settings: Settings, table: RunningTable | None) -> None:
+    def __init__(self, settings: Settings, table: Devices | None) -> None:
         self._settings, self._table = settings, table
         self._frame: Frame | None = None
         self._calibration: Calibration | None = None
-        self._faults: dict[str, str] = {}
-        self._has_camera = settings.camera != "none"
+        self._faults = table.faults if table else {}
 
     def settings(self) -> Outcome:
         rules = ButtonRules(self._settings)
@@ -101,22 +109,24 @@ class _Checks:
             if system.is_pi():
                 return "WARN", "The table is not running; see why with `journalctl -u zonk-table`, or use `zonk run`."
             return "OK", "No table is running, so the devices are tried directly."
-        state = self._table.state()
-        self._faults, self._has_camera = {each["name"]: each["text"] for each in state["faults"]}, state["camera"]
         others = [text for name, text in self._faults.items() if name not in FAULTS_WITH_A_CHECK]
-        return ("WARN", " ".join(others)) if others else ("OK", f"Running at {self._table.url}.")
+        return ("WARN", " ".join(others)) if others else ("OK", "The table is running.")
 
     def camera(self) -> Outcome:
-        if not self._has_camera:
+        if not (self._table.has_camera if self._table else self._settings.camera != "none"):
             return "WARN", "There is none, so throws must be typed; name one in the setting camera."
         from firmware.cameras.source import LEAST_FPS
+        from firmware.doctor.sample import sample
 
-        seen = sample(self._settings, self._table)
-        self._frame, pictures = seen.frame, "Pictures of {}x{}".format(*seen.frame.size)
-        if seen.frame_rate is None:
+        self._raise_fault(Fault.CAMERA)
+        self._frame, fps = (self._table.frame, self._table.frame_rate) if self._table else sample(self._settings)
+        if self._frame is None:
+            return "FAIL", "The camera has given no picture yet; try again in a moment."
+        pictures = "Pictures of {}x{}".format(*self._frame.size)
+        if fps is None:
             return "OK", f"{pictures}; too few have come to measure the frame rate."
-        pictures += f", at {seen.frame_rate:.0f} frames a second"
-        if round(seen.frame_rate) < LEAST_FPS:
+        pictures += f", at {fps:.0f} frames a second"
+        if round(fps) < LEAST_FPS:
             return "WARN", (
                 f"{pictures}. Below {LEAST_FPS} that frame rate is too slow to follow throws; add light, "
                 "as cameras slow down in the dark, or try another USB port or a smaller picture."
@@ -129,10 +139,8 @@ class _Checks:
         from vision.calibration.tray import Calibration
 
         self._raise_fault(Fault.CALIBRATION)
-        path, saved = self._settings.calibration_path, None
-        if self._table and (data := self._table.calibration()):
-            saved = Calibration.parse(data)
-        elif not self._table and path.exists():
+        path, saved = self._settings.calibration_path, self._table.calibration if self._table else None
+        if not self._table and path.exists():
             try:
                 saved = Calibration.load(path)
             except ZonkError as error:
@@ -264,12 +272,10 @@ class _Checks:
         return "OK", "No undervoltage since the Pi started."
 
     def network(self) -> Outcome:
-        from firmware.runtime.service import address, running_url
-
         if system.lan_address() is None:
             return "WARN", "There is none, so only the buttons work; join a Wi-Fi, or install with --hotspot."
         settings = self._settings
-        url = running_url(settings.data, for_phones=True) or address(settings.host, settings.port)
+        url = service.running_url(settings.data, for_phones=True) or service.address(settings.host, settings.port)
         if url.startswith(("http://127.", "http://localhost", "http://[::1]")):
             return "WARN", f'Only this computer can reach {url}; for phones, set host to "0.0.0.0".'
         return "OK", f"Phones find the table at {url}"

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from importlib import metadata
 
 from firmware.cameras.names import public_name
+from firmware.host.threads import Threads
 from firmware.reports.archive import FORMAT, Label, Report, readable_json
 from firmware.reports.footage import Footage
 from firmware.reports.journal import Journal
 from firmware.reports.log_tail import LogTail
 from firmware.reports.secrecy import turns_begun
-from firmware.runtime.threads import Threads
 from firmware.runtime.tray import Tray
 from firmware.settings import Settings
 from vision.frame import Frame

@@ -1,1 +1,1 @@
-"""The running table: its threads, and its ties to the operating system."""
+"""The running table: it joins the camera, the panel and the server to the Table."""

@@ -12,18 +12,19 @@ from typing import Any, Self
 
 from flask import Blueprint, Flask
 
+from firmware.button_rules import ButtonRules
 from firmware.cameras.names import is_video
 from firmware.cameras.source import CameraSource
+from firmware.doctor.checks import Devices
+from firmware.host import service, system
+from firmware.host.threads import Threads
 from firmware.panel.gpio import Panel
 from firmware.panel.wiring_test import WiringTest
 from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
-from firmware.runtime import service, system
-from firmware.runtime.button_rules import ButtonRules
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
 from firmware.runtime.live_view import LiveView
-from firmware.runtime.threads import Threads
 from firmware.runtime.tray import Tray
 from firmware.runtime.upkeep import Upkeep
 from firmware.runtime.watching import Watching
@@ -101,13 +102,24 @@ class Program(Listener):
 
     def create_app(self, *extras: Blueprint, demo: bool = False) -> Flask:
         wiring_test = self._wiring_test if self._panel else None
+        has_camera = demo or self._camera is not None
+
+        def devices() -> Devices:
+            frame_rate = self._camera.frame_rate if self._camera else None
+            return Devices(self.table.view.faults, has_camera, self.tray.frame, frame_rate, self.tray.current)
+
         upkeep = Upkeep(
-            self._settings, self._button_rules, camera=self._camera, wiring_test=wiring_test, power_off=self._power_off
+            self._settings,
+            self._button_rules,
+            devices,
+            camera=self._camera,
+            wiring_test=wiring_test,
+            power_off=self._power_off,
         )
         return create_app(
             self.table,
             self.pairing,
-            tray=self.tray if self._camera or demo else None,
+            tray=self.tray if has_camera else None,
             hosts=self._settings.hosts,
             extras=[upkeep_routes(upkeep), live_routes(self._live), report_routes(self._reports), *extras],
             buttons=self._panel is not None,

@@ -7,11 +7,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from firmware.button_rules import ButtonRules
 from firmware.cameras.source import CameraSource
-from firmware.doctor.checks import Finding, examine
+from firmware.doctor.checks import Devices, Finding, examine
 from firmware.panel.wiring_test import PartState, WiringTest
-from firmware.runtime.button_rules import ButtonRules
-from firmware.runtime.tray_access import RunningTable
 from firmware.settings import Settings
 from zonk_table.base.errors import RefusedError
 from zonk_table.storage.archive import write_backup
@@ -38,12 +37,13 @@ class Upkeep:
         self,
         settings: Settings,
         button_rules: ButtonRules,
+        devices: Callable[[], Devices],
         *,
         camera: CameraSource | None = None,
         wiring_test: WiringTest | None = None,
         power_off: Callable[[], None] | None = None,
     ) -> None:
-        self._settings, self._button_rules = settings, button_rules
+        self._settings, self._button_rules, self._devices = settings, button_rules, devices
         self._camera, self._wiring_test, self._power_off = camera, wiring_test, power_off
         self._heavy_work = threading.Lock()  # several phones at once would use up a Pi's memory
 
@@ -61,11 +61,8 @@ class Upkeep:
         )
 
     def self_test(self) -> list[Finding]:
-        """The table is asked over HTTP, exactly as `zonk doctor` asks it, so that the two always agree."""
-        if not (table := RunningTable.find(self._settings.data)):
-            raise RefusedError(f"The table cannot write in {self._settings.data}; make room, and restart it.")
         with self._heavy_work:
-            return list(examine(self._settings, table))
+            return list(examine(self._settings, self._devices()))
 
     def refocus(self) -> None:
         if not (self._camera and self._camera.refocus()):

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from firmware.cli import main
-from firmware.runtime import service
+from firmware.host import service
 from tests.promises.program import Program
 from tests.zonk_table.storage.damage import (
     PowerCut,

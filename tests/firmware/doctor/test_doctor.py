@@ -10,8 +10,8 @@ import pytest
 
 from firmware.demo.board import Board
 from firmware.doctor import panel as doctor_panel
+from firmware.host import system
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
-from firmware.runtime import system
 from tests.firmware.commands.test_run import command, running
 from vision.calibration.tray import Calibration
 from vision.sim.footage import Scene

@@ -44,10 +44,12 @@ cli.main(["doctor", "--panel", "--gpio", "pi"])
 
 LIGHT_WHILE_LOOKING = """
 import ctypes
-from firmware.runtime import tray_access
+from unittest.mock import Mock
+from firmware.doctor import sample
 from firmware.settings import Settings
-tray_access._sample_of_camera = lambda settings: ctypes.CDLL(None).stand_in_level(15, settings.pins["light"])
-print(tray_access.sample(Settings(gpio="pi"), None))
+settings = Settings(gpio="pi", camera="tray.mp4")
+sample.video_frames = lambda _: [Mock(t=0, light=ctypes.CDLL(None).stand_in_level(15, settings.pins["light"]))]
+print(sample.sample(settings)[0].light)
 """
 
 

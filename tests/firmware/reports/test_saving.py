@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import pytest
 
+from firmware.host import service
 from firmware.reports import saved
 from firmware.reports.footage import Footage, Reel, Shot
-from firmware.runtime import service
 from tests.firmware.running import Running
 from vision.frame import Frame
 from web.server import Server

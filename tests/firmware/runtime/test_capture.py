@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from firmware.runtime import capture, system
+from firmware.host import system
+from firmware.runtime import capture
 from firmware.runtime.capture import CameraFailed, Capture, FootageEnded
 from firmware.runtime.program import WATCHDOG_S, Program
 from firmware.settings import Settings

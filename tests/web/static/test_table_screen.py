@@ -8,11 +8,11 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from firmware.button_rules import ButtonRules
 from firmware.cameras import source
 from firmware.cameras.source import CameraSource
 from firmware.demo.board import Board
-from firmware.runtime import service
-from firmware.runtime.button_rules import ButtonRules
+from firmware.host import service
 from firmware.runtime.program import Program
 from firmware.settings import Settings
 from tests.vision.drawn import throw

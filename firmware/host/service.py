@@ -1,18 +1,51 @@
-"""One table to a data folder, and how other commands find it."""
+"""One table to a data folder, and how other commands find it and talk to it."""
 
 import json
+import urllib.error
+import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from http.client import HTTPException
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
 
-from firmware.runtime.system import lan_address
+from firmware.host.system import lan_address
 from zonk_table.base.errors import StorageError, ZonkError
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 # `running_url` holds the lock for an instant, which must not pass for another table.
 _LOCK_WAIT_S = 0.3
+_ANSWER_WAIT_S = 60.0  # a Pi 4 searches for the dice's size for several seconds
+
+
+class RunningTable:
+    """The table in another process. It holds the camera and the pins, so commands ask it over HTTP."""
+
+    def __init__(self, url: str, data: Path) -> None:
+        self.url, self._data = url, data
+
+    @classmethod
+    def find(cls, data: Path) -> Self | None:
+        return cls(url, data) if (url := running_url(data)) else None
+
+    def ask(self, method: str, path: str, body: object = None) -> bytes:
+        from web.access.pairing import Pairing
+
+        headers = {"Authorization": f"Bearer {Pairing(self._data).script_token()}", "Content-Type": "application/json"}
+        content = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.url + path, content, headers, method=method)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # the token is for no proxy to see
+        try:
+            with direct.open(request, timeout=_ANSWER_WAIT_S) as response:
+                return bytes(response.read())
+        except urllib.error.HTTPError as refusal:
+            with refusal:
+                is_ours = refusal.headers.get_content_type() == "application/json"
+                raise ZonkError(json.load(refusal)["error"] if is_ours else f"{self.url} said: {refusal}.") from None
+        except (OSError, HTTPException) as error:
+            raise ZonkError(f"The table at {self.url} does not answer ({error}); restart it.") from error
 
 
 @contextmanager
