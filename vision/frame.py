@@ -8,6 +8,7 @@ import cv2
 from numpy.typing import NDArray
 
 Image = NDArray[Any]
+Point = tuple[float, float]
 
 SMALL_PX = 640
 THUMB_PX = 320

@@ -19,8 +19,8 @@ from firmware.commands.options import config_option, data_option
 from firmware.progress import complain, say, with_progress
 from firmware.settings import load_settings
 from vision.calibration.tray import Calibration
-from vision.frame import Frame
-from vision.reader.reading import LEAST_DIE_PX, Point, Read
+from vision.frame import Frame, Point
+from vision.reader.reading import LEAST_DIE_PX, Read
 from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
 from vision.recordings.photos import PHOTO_ENDINGS, Reduced, files_in, is_animated_gif, load_reduced

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
+from vision.recordings.corrections import Correction, corrections_in
 from vision.recordings.recording import USUAL_DIE_PX, Label, Recording
-from vision.recordings.told import Told, told_by_players
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
@@ -42,7 +42,7 @@ def record(folder: Path | None, config: Path | None, data: Path | None, games: i
 
 
 def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, Label]]:
-    told, disputed = told_by_players(game.steps), set(_disputed(game.steps))
+    told, disputed = corrections_in(game.steps), set(_disputed(game.steps))
     for step in game.steps:
         if latest and _is_secret(step, game.game.state):
             return
@@ -51,7 +51,7 @@ def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator
             yield f"{game.started[:10]}-game-{game.id}-{step.id}.jpg", jpeg, label
 
 
-def _label(reading: dict[str, Any], told: Told | None, *, disputed: bool) -> Label:
+def _label(reading: dict[str, Any], told: Correction | None, *, disputed: bool) -> Label:
     die_px, dice = reading["die_px"] or USUAL_DIE_PX, reading["dice"]
     if told and reading.get("typed"):
         # A typed throw says nothing of the dice that were kept, which may lie in the picture too.

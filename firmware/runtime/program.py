@@ -31,7 +31,7 @@ from firmware.runtime.watching import Watching
 from firmware.settings import Settings
 from vision.frame import Frame
 from vision.reader.table_reader import TableReader
-from vision.reader.teacher import LogoTeacher
+from vision.recordings.logo_teacher import LogoTeacher
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes.live import live_routes

@@ -12,7 +12,7 @@ import cv2
 from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image
 from vision.reader.reading import Read, read_dice
-from vision.recordings.told import typed_photo
+from vision.recordings.corrections import typed_photo
 from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.table.inputs import Photo
 

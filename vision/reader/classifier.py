@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reader import model
-from vision.reader.finder import Pyramid
+from vision.reader.pyramid import Pyramid
 
 SIZE_RANGE = (0.5, 1.7)
 """How far a die's size may be from the size given."""
@@ -106,5 +106,5 @@ def _chances(network: model.Network, crops: list[Image]) -> Image:
     outputs = network.one_by_one(model.standardise(np.array(crops))).astype(float)
     odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
     outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
-    outputs[:, model.FLAGS] = 0.5 + 0.5 * np.tanh(outputs[:, model.FLAGS] / 2)
+    outputs[:, model.FLAGS] = model.sigmoid(outputs[:, model.FLAGS])
     return outputs

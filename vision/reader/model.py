@@ -79,6 +79,11 @@ class Networks:
 SHIPPED = Networks(files("vision") / "weights")
 
 
+def sigmoid(log_odds: Image) -> Image:
+    """The chances, in a form that cannot overflow."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
 def halve(picture: Image) -> Image:
     height, width = picture.shape[0] // 2, picture.shape[1] // 2
     return cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
@@ -99,17 +104,17 @@ def unfold(outputs: Image) -> Image:
     return outputs.reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
 
 
-def cut(picture: Image, x: float, y: float, axes: Image, side: int = CROP_PX) -> Image:
-    """A square about x, y. The columns of `axes` are one step right and one step down in it, in picture pixels."""
+def cut(picture: Image, x: float, y: float, axes: Image, size: tuple[int, int] = (CROP_PX, CROP_PX)) -> Image:
+    """A crop about x, y. The columns of `axes` are one step right and one step down in it, in picture pixels."""
     (a, b), (c, d) = axes.tolist()
-    middle = (side - 1) / 2
-    matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
+    across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
+    matrix = np.array([[a, b, x - a * across - b * down], [c, d, y - c * across - d * down]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def standardise(crops: Image) -> Image:
-    """The classifier's input: contrast is set by the face, so red pips on a black die stand out on any ground."""
+    """The classifier's input: contrast is set by the face, so red pips on a black die stand out on any background."""
     result, matrix = crops.astype(np.float32), np.eye(3, 4)
     margin = CROP_PX // 2 - 3 * CROP_DIE_PX // 8
     for crop, face in zip(result, crops[:, margin:-margin, margin:-margin], strict=True):

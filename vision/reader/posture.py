@@ -7,7 +7,7 @@ import numpy as np
 from vision.frame import Image
 from vision.reader import model, rings
 from vision.reader.classifier import VIEWS, Candidate
-from vision.reader.finder import Pyramid
+from vision.reader.pyramid import Pyramid
 
 # Chances, as the posture network gives them.
 PLAINLY_FLAT = 0.15
@@ -43,20 +43,16 @@ def chances_cocked(network: model.Network, pyramid: Pyramid, dice: Sequence[Cand
         cuts, contexts = [], []
         for at, view in looks:
             die, back = dice[at], np.linalg.inv(view)
-            cuts.append(pyramid.cut_rings(die.x, die.y, view, die.die_px))
+            cuts.append(pyramid.rings(die.x, die.y, view, die.die_px))
             neighbours = (np.delete(places, at, 0) - places[at]) / die.die_px
             contexts.append(rings.Context(neighbours @ back.T, back @ expected[at], len(dice) - 1))
         signs = network.one_by_one(rings.inputs(cuts, contexts))[:, : rings.TILT, 0]
         return np.asarray(np.logaddexp.reduce(signs, 2) - np.log(rings.DIRECTIONS))
 
     odds = log_odds([(at, VIEWS[0]) for at in range(len(dice))])
-    for at in np.flatnonzero(_chance(odds.max(1)) >= PLAINLY_FLAT).tolist():
+    for at in np.flatnonzero(model.sigmoid(odds.max(1)) >= PLAINLY_FLAT).tolist():
         odds[at] = np.vstack([odds[at], log_odds([(at, view) for view in VIEWS[1:3]])]).mean(0)
-    return _chance(odds)
-
-
-def _chance(log_odds: Image) -> Image:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+    return model.sigmoid(odds)
 
 
 def flat_tilts(places: Image, tilts: Image) -> Image:

@@ -1,22 +1,21 @@
 """Reads the dice in a picture, and says when it is not sure. Safe to call from several threads."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Real
+from typing import Protocol
 
-import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, Point
 from vision.reader import model
 from vision.reader.classifier import SAME_DIE, VIEWS, Candidate, distinct, look
-from vision.reader.finder import Pyramid, hot_spots
+from vision.reader.finder import Rectangle, hot_spots
 from vision.reader.logos import FACE_PX, Logo
 from vision.reader.posture import lie_flat
+from vision.reader.pyramid import TO_BGR, Pyramid
 from vision.reader.sizing import find_size
 from zonk_table.base.errors import MalformedError
-
-Point = tuple[float, float]
 
 LEAST_DIE_PX = 8
 MOST_CANDIDATES = 150
@@ -39,12 +38,18 @@ NO_TROUBLE_AT_ONCE, NO_TROUBLE = 0.1, 0.3
 UNCLEAR = 0.5
 LOGO = 0.75
 IS_A_DIE_WITH_LOGO = 0.92
-"""The finder's heat, with a little for the classifier's word: keys and caps carry emblems too, so it doubts any."""
+"""Mostly the finder's heat. The classifier counts for little here: keys and caps carry emblems too, so it doubts
+everything that has one."""
+CLASSIFIER_WEIGHT_WITH_LOGO = 0.3
+TROUBLE_WEIGHT = 0.3
+"""How much the chances of an unclear face and of a logo count against a value being READABLE."""
 LOGO_CHANCES = {1: (0.5, 0.025, 0.025, 0.025, 0.025, 0.4), 6: (0.4, 0.025, 0.025, 0.025, 0.025, 0.5)}
 """By the reader's guess. Makers put their logos on the 1 or on the 6."""
 
 EDGE = 0.5
 """A die whose centre is closer than this to the picture's edge, in die widths, may be cut."""
+NEIGHBOURHOOD = 1.5
+"""Dice are also sought this far round a box, in die widths, as a neighbour bears on whether a die lies flat."""
 USUAL_GROWTH = (0.62, 1.45)
 SMALL = 0.7
 """These are a die's size over the size given."""
@@ -76,42 +81,63 @@ class Reading:
     doubts: tuple[Point, ...] = ()
 
 
-Read = Callable[[Image, float | None], Reading]
-"""`read_dice`, or anything that is called as it is."""
+class Read(Protocol):
+    """`read_dice`, or anything that is called as it is."""
+
+    def __call__(self, image: Image, die_px: float | None, /, *, within: Sequence[Rectangle] | None = None) -> Reading:
+        """See `read_dice`."""
 
 
-def read_dice(image: Image, die_px: float | None = None, *, networks: model.Networks = model.SHIPPED) -> Reading:
-    """Reads a BGR uint8 picture. `die_px` is a die's edge in pixels; None searches for it, which is slower."""
-    pyramid = _pyramid(image, die_px)
+def read_dice(
+    image: Image,
+    die_px: float | None = None,
+    *,
+    within: Sequence[Rectangle] | None = None,
+    networks: model.Networks = model.SHIPPED,
+) -> Reading:
+    """Reads a BGR uint8 picture. `die_px` is a die's edge in pixels; None searches the picture for it, which is slower.
+
+    `within` has boxes of x0, y0, x1, y1. Only what has its centre in one is reported, and only those parts of the
+    picture are read. A lean is judged partly by comparing dice, so it is noticed best when the boxes hold several.
+    """
+    _check(image, die_px, within)
+    pyramid = Pyramid(image)
     size = die_px or find_size(networks, pyramid)
     if size is None:
         return Reading((), sure=True, die_px=None)
-    places = _search(networks, pyramid, size)
+
+    def is_wanted(place: Candidate) -> bool:
+        return within is None or any(x0 <= place.x < x1 and y0 <= place.y < y1 for x0, y0, x1, y1 in within)
+
+    reach = NEIGHBOURHOOD * size
+    areas = None if within is None else [(x0 - reach, y0 - reach, x1 + reach, y1 + reach) for x0, y0, x1, y1 in within]
+    places = _search(networks, pyramid, size, areas)
     found = sorted(filter(_is_die, places), key=lambda place: (place.x, place.y))
-    postures = lie_flat(networks.posture, pyramid, found)
-    dice = tuple(_judge(pyramid, place, flat=flat) for place, flat in zip(found, postures, strict=True))
-    doubts = tuple((place.x, place.y) for place in places if not _is_die(place))
+    postures = zip(found, lie_flat(networks.posture, pyramid, found), strict=True)
+    dice = tuple(_judge(pyramid, place, flat=flat) for place, flat in postures if is_wanted(place))
+    doubts = tuple((place.x, place.y) for place in places if is_wanted(place) and not _is_die(place))
     return Reading(dice, all(die.sure for die in dice) and not doubts, size if dice else die_px, doubts)
 
 
-def _pyramid(image: Image, die_px: float | None) -> Pyramid:
+def _check(image: Image, die_px: float | None, within: Sequence[Rectangle] | None) -> None:
     if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.ndim not in (2, 3) or not image.size:
         raise MalformedError("The picture must be a BGR array of uint8, such as cv2.imread gives.")
     if die_px is not None and not (isinstance(die_px, Real) and LEAST_DIE_PX <= die_px < 1e6):
         raise MalformedError(f"A die's size must be a number of pixels, at least {LEAST_DIE_PX}, not {die_px!r}.")
-    channels = 1 if image.ndim == 2 else image.shape[2]
-    if channels not in (1, 3, 4):
-        raise MalformedError(f"The picture must be grey, BGR or BGRA, and this one has {channels} channels.")
-    if channels != 3:
-        image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
-    return Pyramid(np.ascontiguousarray(image))
+    if image.ndim == 3 and image.shape[2] not in (3, *TO_BGR):
+        raise MalformedError(f"The picture must be grey, BGR or BGRA, and this one has {image.shape[2]} channels.")
+    for box in () if within is None else within:
+        if np.shape(box) != (4,) or not (box[0] <= box[2] and box[1] <= box[3]):
+            raise MalformedError(f"A box must be x0, y0, x1, y1, from its top left to its bottom right, not {box!r}.")
 
 
-def _search(networks: model.Networks, pyramid: Pyramid, die_px: float) -> list[Candidate]:
+def _search(
+    networks: model.Networks, pyramid: Pyramid, die_px: float, areas: Sequence[Rectangle] | None
+) -> list[Candidate]:
     """The finder misses dice that are much smaller than it expects. So if one such is seen, it looks for more."""
 
     def candidates(size: float) -> list[Candidate]:
-        spots = hot_spots(networks.finder, pyramid, size)[:MOST_CANDIDATES]
+        spots = hot_spots(networks.finder, pyramid, size, areas)[:MOST_CANDIDATES]
         return [Candidate(x, y, size, heat) for x, y, heat in spots.tolist()]
 
     places = _examined(networks.classifier, pyramid, candidates(die_px))
@@ -155,8 +181,9 @@ def _is_die(place: Candidate) -> bool:
     if not USUAL_GROWTH[0] < place.growth < USUAL_GROWTH[1] and mean[place.value] < SURE:
         return False
     if mean[model.LOGO] >= LOGO:
-        return bool(place.heat + 0.3 * (place.presence - mean[model.UNCLEAR]) >= IS_A_DIE_WITH_LOGO)
-    readable = mean[place.value] - 0.3 * mean[model.FLAGS].sum() >= READABLE
+        clear_die = place.presence - mean[model.UNCLEAR]
+        return bool(place.heat + CLASSIFIER_WEIGHT_WITH_LOGO * clear_die >= IS_A_DIE_WITH_LOGO)
+    readable = mean[place.value] - TROUBLE_WEIGHT * mean[model.FLAGS].sum() >= READABLE
     return place.presence >= (IS_A_DIE if readable else IS_A_DIE_UNREAD)
 
 

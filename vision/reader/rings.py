@@ -53,7 +53,7 @@ class Context(NamedTuple):
     witnesses: int
 
 
-def cut(picture: Image, x: float, y: float, axes: Image) -> Image:
+def unroll(picture: Image, x: float, y: float, axes: Image) -> Image:
     """The rings about x, y. The columns of `axes` are one die's width right and down, in the picture's pixels."""
     xs, ys = cv2.split(cv2.transform(_PLACES, np.column_stack([axes, (x, y)])))
     return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

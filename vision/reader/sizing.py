@@ -6,7 +6,8 @@ import numpy as np
 
 from vision.reader import model
 from vision.reader.classifier import VIEWS, Candidate, distinct, look
-from vision.reader.finder import Pyramid, hot_spots
+from vision.reader.finder import hot_spots
+from vision.reader.pyramid import Pyramid
 
 LEAST_FOUND_PX = 12
 """Below this, the weave of a cloth passes for dice."""

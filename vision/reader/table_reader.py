@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from vision.frame import Image
+from vision.frame import Image, Point
+from vision.reader.finder import Rectangle
 from vision.reader.logos import ALIKE, Lesson, Logo, LogoMemory
 from vision.reader.model import SHIPPED, Networks
-from vision.reader.reading import Die, Point, Reading, read_dice
+from vision.reader.reading import Die, Reading, read_dice
 from zonk_table.base.errors import MalformedError
 
 WEIGHTS = "weights"
@@ -41,9 +42,9 @@ class TableReader:
     def has_own_weights(self) -> bool:
         return self._networks is not SHIPPED
 
-    def read(self, image: Image, die_px: float | None = None) -> Reading:
+    def read(self, image: Image, die_px: float | None = None, *, within: Sequence[Rectangle] | None = None) -> Reading:
         """As `read_dice`, but a known logo has its value."""
-        reading = read_dice(image, die_px, networks=self._networks)
+        reading = read_dice(image, die_px, within=within, networks=self._networks)
         dice = tuple(map(self._with_known_logo, reading.dice))
         return replace(reading, dice=dice, sure=all(die.sure for die in dice) and not reading.doubts)
 

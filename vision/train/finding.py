@@ -53,7 +53,7 @@ def _tile(rng: Generator, scene: Scene, axes: Image) -> tuple[Image, Image, Imag
     size = np.array(scene.picture.shape[1::-1])
     centre = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.4 * TILE_PX * step, 0)
     x, y = (centre - 0.5) / 2
-    tile = cut(halve(scene.picture), x, y, axes * step / 2, TILE_PX)
+    tile = cut(halve(scene.picture), x, y, axes * step / 2, (TILE_PX, TILE_PX))
     dice = np.array([(d.x, d.y, d.die_px, d.shown) for d in scene.dice]).reshape(-1, 4)
     places = (dice[:, :2] - centre) @ np.linalg.inv(axes * step).T
     # A small die's peak must still be wide enough to reach the nearest cell.

@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from vision.frame import Image
 from vision.reader.classifier import VIEWS, Candidate, look
-from vision.reader.finder import Pyramid
 from vision.reader.model import SHIPPED, TILT
+from vision.reader.pyramid import Pyramid
 from vision.reader.reading import LEAST_DIE_PX, read_dice
 from vision.recordings.photos import load_reduced
 from vision.recordings.recording import Photo

@@ -88,7 +88,7 @@ def _batch(rng: Generator, sites: list[_Site]) -> tuple[Image, torch.Tensor, tor
     cuts, contexts, tilts = [], [], []
     for at, ((picture, die, others), back) in enumerate(zip(sites, np.linalg.inv(views), strict=True)):
         x, y = shifts[at] * die.die_px + (die.x, die.y)
-        cuts.append(rings.cut(picture, x, y, views[at] * die.die_px))
+        cuts.append(rings.unroll(picture, x, y, views[at] * die.die_px))
         neighbours = others[others[:, 2] >= least_shown[at], :2] @ back.T
         contexts.append(rings.Context(neighbours, shares[at] * (back @ die.flat_tilt) + errors[at], witnesses[at]))
         tilts.append(back @ die.tilt)

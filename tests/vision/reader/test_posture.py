@@ -15,7 +15,7 @@ PLACES = np.array([(-0.2, -0.1), (0.0, -0.15), (0.2, -0.1), (-0.2, 0.1), (0.05, 
 
 def test_a_spot_lies_in_the_ring_of_its_distance_and_the_column_of_its_direction():
     picture = cv2.circle(np.zeros((200, 300, 3), np.uint8), (150, 140), 3, (255, 255, 255), -1)
-    rows, columns = np.nonzero(rings.cut(picture, 150, 100, 50 * np.eye(2))[..., 0] > 127)
+    rows, columns = np.nonzero(rings.unroll(picture, 150, 100, 50 * np.eye(2))[..., 0] > 127)
     assert rings.RADII[rows].mean() == pytest.approx(0.8, abs=0.02)
     # A quarter of a turn on, and again where the rings overlap.
     assert set(columns) == {rings.OVERLAP_COLUMNS + 16, rings.OVERLAP_COLUMNS + 16 + rings.COLUMNS_A_TURN}

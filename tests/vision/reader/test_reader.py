@@ -155,3 +155,36 @@ def test_bad_arguments_are_refused(picture, die_px):
 def test_reading_needs_neither_torch_nor_pillow():
     code = "import sys, vision; print(*{'torch', 'PIL', 'vision.sim', 'vision.train'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def box_round(x, y, reach=20):
+    return x - reach, y - reach, x + reach, y + reach
+
+
+@pytest.mark.parametrize("die_px", [24, 56, 130])
+def test_only_the_dice_within_the_boxes_are_reported_and_as_in_a_whole_read(die_px):
+    picture, _ = throw(size=(die_px * 20 + 1, die_px * 12 + 3), die_px=die_px)
+    wanted = read_dice(picture, die_px).dice[1::2]
+    boxes = [box_round(die.x, die.y) for die in wanted]
+    reading = read_dice(picture, die_px, within=[*boxes, boxes[0], (-500, -500, -400, -400)])
+    assert reading.sure and len(wanted) == 3
+    assert np.allclose([(d.value, d.x, d.y) for d in reading.dice], [(d.value, d.x, d.y) for d in wanted], atol=0.5)
+    assert read_dice(picture, die_px, within=[]).dice == ()
+
+
+def test_the_pictures_edge_cuts_a_die_and_a_boxs_edge_does_not():
+    picture, dice = throw()
+    x, y, _ = dice[0]
+    assert [die.sure for die in read_dice(picture, 48, within=[box_round(x, y, 4)]).dice] == [True]
+    assert not read_dice(picture[:, round(x) - 18 :], 48, within=[box_round(18, y)]).sure
+
+
+def test_a_read_within_a_box_makes_no_pass_over_the_picture():
+    endless = np.broadcast_to(np.uint8(90), (10**6, 10**6))
+    assert read_dice(endless, 56, within=[(5000, 5000, 5200, 5200)]).sure
+
+
+@pytest.mark.parametrize("within", [(0, 0, 9, 9), [(0, 0, 9)], [(9, 0, 0, 9)], [(0, 0, float("nan"), 9)]])
+def test_what_is_not_a_list_of_boxes_is_refused(within):
+    with pytest.raises(MalformedError, match="x0, y0, x1, y1"):
+        read_dice(cloth(), 48, within=within)

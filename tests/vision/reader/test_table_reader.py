@@ -10,8 +10,8 @@ from tests.vision.drawn import throw
 from vision import read_dice
 from vision.reader.model import SHIPPED
 from vision.reader.table_reader import TableReader
-from vision.reader.teacher import LogoTeacher
-from vision.recordings.told import typed_photo
+from vision.recordings.corrections import typed_photo
+from vision.recordings.logo_teacher import LogoTeacher
 from vision.sim.style import Style
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step

@@ -16,7 +16,7 @@ JPEG_QUALITY = 90
 
 
 @dataclass(frozen=True, slots=True)
-class Told:
+class Correction:
     """The throw in a picture was `dice`. The table had taken it for `read`, which is None if it had not counted it."""
 
     dice: Dice
@@ -31,10 +31,10 @@ def typed_photo(picture: Image, die_px: float | None, read: Read) -> Photo:
     return Photo(jpeg, {"die_px": reading.die_px, "sure": reading.sure, "dice": dice, "typed": True})
 
 
-def told_by_players(steps: Iterable[Step]) -> dict[int, Told]:
+def corrections_in(steps: Iterable[Step]) -> dict[int, Correction]:
     """By picture. What was undone is left out, and so is a correction that gives only some of a throw's dice."""
     read: dict[int, Dice] = {}
-    told: dict[int, Told] = {}
+    told: dict[int, Correction] = {}
     for step in _not_undone(steps):
         for event in step.events:
             if isinstance(event, e.Asked) and event.picture:
@@ -43,7 +43,7 @@ def told_by_players(steps: Iterable[Step]) -> dict[int, Told]:
                 if step.source in (Source.CAMERA, Source.TIMER):
                     read.setdefault(event.picture, event.dice)
                 elif len(event.dice) == event.count:
-                    told[event.picture] = Told(event.dice, read.get(event.picture))
+                    told[event.picture] = Correction(event.dice, read.get(event.picture))
     return told
 
 

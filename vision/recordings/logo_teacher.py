@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.reader.table_reader import TableReader
-from vision.recordings.told import Told, told_by_players
+from vision.recordings.corrections import Correction, corrections_in
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.storage.pictures import Pictures
@@ -18,7 +18,7 @@ class LogoTeacher(Listener):
     def __init__(self, reader: TableReader, pictures: Pictures) -> None:
         self._reader, self._pictures = reader, pictures
         self._steps: list[Step] = []
-        self._taught: dict[int, Told] = {}
+        self._taught: dict[int, Correction] = {}
 
     def stepped(self, step: Step, view: View) -> None:
         if isinstance(step.events[0], e.Started):
@@ -26,14 +26,14 @@ class LogoTeacher(Listener):
         self._steps.append(step)
         if step.source is Source.CAMERA or not any(isinstance(event, e.Thrown | e.Undone) for event in step.events):
             return
-        before, self._taught = self._taught, told_by_players(self._steps)
+        before, self._taught = self._taught, corrections_in(self._steps)
         for picture_id in before.keys() - self._taught.keys():
             self._reader.forget(picture_id)
         for picture_id, told in self._taught.items():
             if told != before.get(picture_id):
                 self._teach(picture_id, told)
 
-    def _teach(self, picture_id: int, told: Told) -> None:
+    def _teach(self, picture_id: int, told: Correction) -> None:
         jpeg, reading = self._pictures.get(picture_id), self._pictures.reading(picture_id)
         if jpeg and reading and (image := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is not None:
             thrown = [(m["x"], m["y"]) for m in reading.get("marks", ()) if m["counted"] or m["in_doubt"]]
