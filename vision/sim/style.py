@@ -11,6 +11,8 @@ Colour = tuple[float, float, float]
 """Blue, green and red, each 0-255."""
 
 LEAST_PIP_CONTRAST = 60
+LARGEST_PIP = 0.6
+"""The radius, in half die widths. Dice of any colour may have one large pip for their 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,14 +169,14 @@ def _faces(rng: Generator, colour: Colour, *, asian: bool, light: bool) -> tuple
     if asian:
         colours = [colour if rng.random() < 0.5 else _hsv(0.62, rng.uniform(0.6, 1), rng.uniform(0.3, 0.7))] * 6
         colours[0], colours[3] = red, red if rng.random() < 0.85 else colour
-        radii[0] = rng.uniform(0.28, 0.55)
+        radii[0] = rng.uniform(0.28, LARGEST_PIP)
         radii[1] = radius * rng.uniform(1, 1.3)
         radii[3] = rng.uniform(radius, 0.27)
         across[3] = along[3] = radii[3] * rng.uniform(1.1, 1.7)
         across[1] = along[1] = max(rng.uniform(0.3, 0.48), 1.15 * radii[1])
         across[5] = radius * rng.uniform(1.15, 1.9)
     elif rng.random() < 0.4:
-        radii[0] = radius * rng.uniform(1, 1.7)
+        radii[0] = rng.uniform(radius, LARGEST_PIP)
         across[5] = step * rng.uniform(0.72, 1)
         along[5] = min(step * rng.uniform(1, 1.15), 0.86 - radius)
         across[1] = along[1] = step * rng.uniform(0.7, 1)
