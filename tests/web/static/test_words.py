@@ -17,7 +17,7 @@ STATIC = ROOT / "web" / "static"
 
 
 def words(language):
-    text = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob(f"lang/*{language}.js"))
+    text = (STATIC / "lang" / f"{language}.js").read_text(encoding="utf-8")
     return dict(re.findall(r'^  "?([\w.]+)"?:(.*(?:\n    .*)*)', text, re.MULTILINE))
 
 

@@ -1,9 +1,6 @@
 // English. The table's own sentences (refusals, faults, questions, warnings) are English already.
 
-import table from "./table.en.js";
-
 export default {
-  ...table,
   close: "Close",
   done: "Done",
   save: "Save",
@@ -352,4 +349,60 @@ export default {
   cornerLabel: "Point {0}; the arrow keys move it",
   dieSize: "The square is one die",
   saved: "Saved. The table is using it now.",
+
+  "table.title": "Table",
+  "table.back": "Back",
+  "table.working": "Working…",
+  "table.version": "Zonk Table, version {0}",
+
+  "table.selfTest": "Self-test",
+  "table.selfTestHint": "Put some dice in the tray first.",
+  "table.testing": "Testing. Keep your hands out of the tray for a few seconds.",
+  "table.again": "Test again",
+  "table.status.OK": "Fine",
+  "table.status.WARN": "Warning",
+  "table.status.FAIL": "Failed",
+  "table.check.settings": "Settings",
+  "table.check.libraries": "Libraries",
+  "table.check.service": "Program",
+  "table.check.camera": "Camera",
+  "table.check.calibration": "Calibration",
+  "table.check.focus": "Focus",
+  "table.check.light": "Light",
+  "table.check.reader": "Reading dice",
+  "table.check.gpio": "Pins",
+  "table.check.display": "Display",
+  "table.check.storage": "Storage",
+  "table.check.power": "Power",
+  "table.check.network": "Network",
+
+  "table.wiring": "Lamps and buttons",
+  "table.wiringHint": "Try the wiring, one part at a time.",
+  "table.wiringNotice": "While this is open, the buttons do not play.",
+  "table.lamps": "Lamps",
+  "table.lampsHint": "Tap one: it should light, and no other. If it stays dark, check the wire to its header pin, and turn the LED round.",
+  "table.buttons": "Buttons",
+  "table.buttonsHint": "Press each. If another line answers, swap the wires. If none does, check that the normally open contact joins its header pin to ground.",
+  "table.buzzer": "Buzzer",
+  "table.seat": "Seat {0}",
+  "table.pin": "pin {0}",
+  "table.presses": ["✓ {0} press", "✓ {0} presses"],
+  "table.notPressed": "not pressed",
+
+  "table.refocus": "Refocus",
+  "table.refocusHint": "After moving the camera. Leave dice in the tray.",
+  "table.refocused": "Focus and exposure are set.",
+
+  "table.rules": "Button rules",
+  "table.rulesHint": "Games started from the buttons: {0}.",
+  "table.rulesText": "For games started from the buttons. The game in play, and a rematch of it, keep their rules.",
+  "table.rulesFromSettings": "Use the settings file’s rules",
+
+  "table.backup": "Download backup",
+  "table.backupHint": "All games and the calibration, as one zip.",
+
+  "table.shutDown": "Shut down",
+  "table.shutDownHint": "Before you pull the plug.",
+  "table.shutDownText": "This switches off the computer that runs the table. The game is saved, and goes on at the next start.",
+  "table.shuttingDown": "Shutting down. Wait 20 seconds before you pull the plug.",
 };
