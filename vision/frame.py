@@ -14,11 +14,17 @@ SMALL_PX = 640
 THUMB_PX = 320
 
 
+class PictureGone(Exception):
+    """A frame's large picture was asked for too late. A later frame will have one."""
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """`small` is the whole view in grey, and `thumb` in BGR and smaller still.
 
-    `full()` gives it in BGR at `size`, from any thread, at any later time.
+    `full()` gives this very frame in BGR at `size`, from any thread. It may cost a copy, so it is only for a read.
+    A live camera holds few large pictures, and `full()` raises PictureGone for a frame that has waited too long.
+    Once it has given the picture, it gives it again for as long as the frame is kept.
     """
 
     t: float
@@ -31,12 +37,18 @@ class Frame:
     def of(cls, t: float, picture: Image) -> Self:
         height, width = picture.shape[:2]
         small = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        if (scale := SMALL_PX / max(width, height)) < 1:
-            small = cv2.resize(small, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        # Averaging is quick only when it halves, so the last step, of less than a half, is sampled.
+        while max(small.shape) >= 2 * SMALL_PX and min(small.shape) > 1:
+            small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(small, _within(picture, SMALL_PX))
         return cls(t, (width, height), small, thumbnail(picture), lambda: picture)
 
 
 def thumbnail(picture: Image) -> Image:
     """Sampled, not averaged, so that it costs next to nothing however large the picture is."""
-    scale = min(1, THUMB_PX / max(picture.shape))
-    return cv2.resize(picture, [max(1, round(side * scale)) for side in picture.shape[1::-1]])
+    return cv2.resize(picture, _within(picture, THUMB_PX))
+
+
+def _within(picture: Image, longest_px: int) -> list[int]:
+    scale = min(1, longest_px / max(picture.shape[:2]))
+    return [max(1, round(side * scale)) for side in picture.shape[1::-1]]
