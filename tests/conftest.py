@@ -30,10 +30,10 @@ def pytest_make_collect_report():
 
 
 def _refuse_skip(report):
-    """With ZONK_REQUIRE_ALL=1 a missing tool is a failure. Photographs are not ours to require."""
+    """With ZONK_REQUIRE_ALL=1 a missing tool is a failure. Photographs and old commits are not ours to require."""
     if report.skipped and os.environ.get("ZONK_REQUIRE_ALL") == "1" and not hasattr(report, "wasxfail"):
         reason = report.longrepr[2]
-        if "shared/dice" not in reason and "--recordings" not in reason:
+        if not any(excuse in reason for excuse in ("shared/dice", "--recordings", "git history")):
             report.outcome, report.longrepr = "failed", f"This test must not skip: {reason}"
     return report
 

@@ -1,7 +1,7 @@
 """Makes a release's fixtures with that release's own code. They are made once, and never edited.
 
-git worktree add ../released 0eebea9
-python -m tests.promises.make ../released tests/promises/releases/0.1.0
+git worktree add ../released 3066b98
+python -m tests.promises.make ../released tests/promises/releases/0.2.0
 """
 
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.promises.program import Client, Program
-from tests.promises.script import run_script
+from tests.promises.script import run_history_script, run_script
 
 SETTINGS = """\
 version = 1
@@ -32,16 +32,21 @@ display_chip = "sh1106"
 cheat_button = false
 """
 HOUSE_RULES = 'preset = "zilch"\nstraight = 1250\ntarget = 5000\n'
+FIRST_RELEASE = Path(__file__).absolute().parent / "releases/0.1.0"
 
 
 def make(release, out):
+    for package in ("firmware", "vision", "web", "zonk_table"):
+        assert release.python("-c", f"import {package}; print({package}.__file__)").startswith(str(release.checkout))
     out.mkdir(parents=True)
     for preset in ("zonk", "farkle", "zilch"):
         with release.serving(out / preset) as table:
             play_a_whole_game(table, preset)
-    release.python(Path(__file__).with_name("make_with_camera.py").absolute(), out)
+    release.python(Path(__file__).with_name(f"inside_{out.name.replace('.', '_')}.py").absolute(), out)
     release.zonk("record", out / "recording", "--data", out / "zonk")
     with release.serving(out / "zonk") as table:
+        if out.name != FIRST_RELEASE.name:
+            edit_the_history(table)
         cookie = leave_a_cheat_open(table)
     with release.serving(out / "farkle") as table:
         table.start("Åse", "Bo", rules="farkle")
@@ -49,9 +54,12 @@ def make(release, out):
         table.act("hold", dice=[1, 1, 1])
         table.process.kill()  # as a power cut does, this leaves the last moves in games.db-wal
     stored = {preset: read_a_copy(release, out / preset) for preset in ("zonk", "farkle", "zilch")}
+    if out.name != FIRST_RELEASE.name:
+        make_what_the_first_release_lacked(release, out)
     for data in stored:
         backups = sorted((out / data / "backups").iterdir())
-        for path in (*backups[:-1], *(out / data / name for name in ("lock", "service.json", "games.db-shm"))):
+        of_no_use = ("lock", "pairing.lock", "service.json", "games.db-shm")
+        for path in (*backups[:-1], *(out / data / name for name in of_no_use)):
             path.unlink(missing_ok=True)
     (out / "settings.toml").write_text(SETTINGS)
     (out / "house-rules.toml").write_text(HOUSE_RULES)
@@ -64,6 +72,24 @@ def make(release, out):
     save(out / "keys.json", {"token": token, "cookie": cookie})
     save(out / "flags.json", flags(release))
     save(out / "printed.json", printed(release, out))
+
+
+def make_what_the_first_release_lacked(release, out):
+    release.zonk("backup", out / "backup.zip", "--data", out / "zonk")
+    save(out / "replayed.json", replayed(release, out / "report.zip"))
+    with TemporaryDirectory() as empty, release.serving(empty) as table:
+        save(out / "history-script.json", run_history_script(table))
+
+
+def edit_the_history(table):
+    table.start("Di", "Bo")
+    deleted = table.roll(1, 2, 3, 3, 5, 6)["id"]
+    table.start("Krai", "Bo")
+    table.roll(1, 2, 3, 3, 5, 6)
+    table.act("bank")
+    assert table.send("DELETE", f"/api/games/{deleted}")[0] == 200
+    assert table.send("POST", "/api/players/rename", {"from": "Krai", "to": "Kari"})[0] == 200
+    assert table.send("PUT", "/ui/table/rules", {"rules": {"preset": "farkle", "target": 4000}})[0] == 200
 
 
 def play_a_whole_game(table, preset):
@@ -129,18 +155,29 @@ def flags_of(program, module):
     return re.findall(r"^  (?:-\w, )?(--[\w-]+)", options, re.MULTILINE)
 
 
+def replayed(program, report):
+    return [json.loads(line) for line in program.zonk("replay", report, "--json").splitlines()]
+
+
 def printed(program, fixtures):
     """What the commands that scripts read print, as a list of JSON lines for each."""
-    clip, tray = fixtures / "throw.mp4", ["--calibration", fixtures / "zonk/calibration.json"]
+    clip, tray = FIRST_RELEASE / "throw.mp4", ["--calibration", FIRST_RELEASE / "zonk/calibration.json"]
     game = ["--players", "Ada,Bo", "--first", 0, "--presses", fixtures / "presses.txt", "--answer", "likely"]
     commands = {
         "score": ["score", 2, 2, 2, 2, 5, 3],
         "score by house rules": ["score", 1, 2, 3, 4, 5, 6, "--rules", fixtures / "house-rules.toml"],
-        "read pictures": ["read", fixtures / "recording", "--json", *tray],
+        "read pictures": [
+            "read",
+            fixtures / "recording",
+            "--json",
+            "--calibration",
+            fixtures / "zonk/calibration.json",
+        ],
         "read a video": ["read", clip, "--json", *tray],
         "replay": ["replay", clip, "--json", *game, *tray],
     }
-    lines = {name: program.zonk(*words).replace(str(fixtures), "").splitlines() for name, words in commands.items()}
+    folders = re.compile(f"{re.escape(str(fixtures))}|{re.escape(str(FIRST_RELEASE))}")
+    lines = {name: folders.sub("", program.zonk(*words)).splitlines() for name, words in commands.items()}
     return {name: [json.loads(line) for line in each] for name, each in lines.items()}
 
 

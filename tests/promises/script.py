@@ -1,24 +1,30 @@
-"""A script written against the first release's docs/http.md. It uses every route, action and kind of error."""
+"""Scripts written against the releases' docs/http.md. Between them, they use every route, action and kind of error."""
 
 import json
 
 from tests.promises.program import Client
 
 
-def run_script(table):
-    """Plays on an empty table. Gives each request's name, status and answer."""
-    answers = []
+class Script:
+    """Keeps each request's name, status and answer."""
 
-    def send(name, method, path, body=None, client=table):
-        status, answer = client.send(method, path, body)
-        answers.append({"request": name, "status": status, "answer": answer})
+    def __init__(self, table):
+        self.table, self.answers = table, []
+
+    def send(self, name, method, path, body=None, client=None):
+        status, answer = (client or self.table).send(method, path, body)
+        self.answers.append({"request": name, "status": status, "answer": answer})
         return answer
 
-    def act(kind, **fields):
-        return send(kind, "POST", "/api/game/actions", {"type": kind, **fields})
+    def act(self, kind, **fields):
+        return self.send(kind, "POST", "/api/game/actions", {"type": kind, **fields})
 
+
+def run_script(table):
+    """What 0.1.0 offered, on an empty table."""
+    script = Script(table)
+    send, act, answers = script.send, script.act, script.answers
     send("no game yet", "GET", "/api/game")
-    send("one player", "POST", "/api/games", {"players": ["Ada"]})
     send("not paired", "POST", "/api/games", {"players": ["Ada", "Bo"]}, Client(table.url, {}))
     send("foreign host", "GET", "/api/games", client=Client(table.url, {"Host": "elsewhere.example"}))
     send("too large", "POST", "/api/games", {"players": ["A" * 66_000]})
@@ -63,3 +69,33 @@ def run_script(table):
     with table.open("GET", "/") as page:
         answers.append({"request": "page", "status": page.status, "answer": page.headers.get_content_type()})
     return answers
+
+
+def run_history_script(table):
+    """What 0.2.0 added, on an empty table."""
+    script = Script(table)
+    send, act = script.send, script.act
+    send("no players", "POST", "/api/games", {"players": []})
+    send("start", "POST", "/api/games", {"players": ["Krai", "Bo"], "first": 0})
+    act("count")
+    turn = act("roll", dice=[1, 2, 3, 3, 5, 6])["turn"]["number"]
+    act("bank")
+    act("foul", player=0, reason="out_of_tray", turn=turn)
+    act("join", name="Cy", seat=4)
+    send("delete an open game", "DELETE", "/api/games/1")
+    send("stale start", "POST", "/api/games", {"players": ["Kari", "Bo"], "version": 1})
+    send("second game", "POST", "/api/games", {"players": ["Kari", "Bo"], "first": 0})
+    act("roll", dice=[2, 2, 3, 3, 4, 6])
+    send("merge", "POST", "/api/players/rename", {"from": "Krai", "to": "Kari"})
+    send("merge two of one game", "POST", "/api/players/rename", {"from": "Bo", "to": "Kari"})
+    send("rename nobody", "POST", "/api/players/rename", {"from": "Zed", "to": "Di"})
+    send("rename in one game", "POST", "/api/players/rename", {"from": "Bo", "to": "Di", "game": 1})
+    send("game with no throw", "POST", "/api/games", {"players": ["Eli", "Bo"], "first": 0})
+    send("last game", "POST", "/api/games", {"players": ["Bo", "Kari"], "first": 0})
+    send("history", "GET", "/api/games")
+    send("standings", "GET", "/api/standings")
+    send("delete", "DELETE", "/api/games/1")
+    send("export of a deleted game", "GET", "/api/games/1")
+    send("standings", "GET", "/api/standings")
+    send("wrong method", "PUT", "/api/standings", {})
+    return script.answers
