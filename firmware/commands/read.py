@@ -19,12 +19,12 @@ from firmware.commands.options import config_option, data_option
 from firmware.progress import complain, say, with_progress
 from firmware.settings import load_settings
 from vision.calibration.tray import Calibration
-from vision.frame import Frame, Point
+from vision.frame import Frame, Image, Point
 from vision.reader.reading import LEAST_DIE_PX, Read
 from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
-from vision.recordings.photos import PHOTO_ENDINGS, Reduced, files_in, is_animated_gif, load_reduced
-from vision.recordings.recording import USUAL_DIE_PX, Label, Recording, Spot
+from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, load_photo
+from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Observation, Zone
 
@@ -38,10 +38,10 @@ class ZonedDie(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class FileReading:
     """A photo, or one rest in a video at footage time `t`."""
 
-    picture: Callable[[], Reduced]
+    picture: Callable[[], Image]
     die_px: float | None
     dice: Sequence[ZonedDie]
     sure: bool
@@ -76,55 +76,52 @@ def read(
     """Read the dice in photos, folders of them, and videos. A ? marks a die that is not sure."""
     if die_px is not None and not LEAST_DIE_PX <= die_px <= 10_000:
         raise click.BadParameter(f"a die's edge must be {LEAST_DIE_PX} to 10000 pixels.", param_hint="--die-px")
-    draft = _Draft(paths) if labels else None
+    recording = _undrafted(paths) if labels else None
     tray = Calibration.load(calibration) if calibration else None
     reader = TableReader(load_settings(config, data=data).data)
-    failed = False
+    failed, photos = False, {}
     for file in with_progress([file for path in paths for file in _files(path, annotate)], "file"):
         try:
             for result in _results(file, reader.read, tray, die_px):
                 say(_json_line(file, result) if as_json else _text_line(file, result))
-                if draft and result.t is None:
-                    draft.add(file, result)
+                if result.t is None:
+                    photos[file] = result
                 if annotate:
                     _save_annotated(result, annotate, file)
         except (ZonkError, MemoryError) as error:
             failed = True
             cause = str(error) if isinstance(error, ZonkError) else "there is not enough memory to read it."
             complain(cause if str(file) in cause else f"{file}: {cause}")
-    if draft:
-        draft.write()
+    if recording:
+        _draft(recording, photos)
     if failed:
         raise SystemExit(1)
 
 
-class _Draft:
-    """Labels for the photos of one folder, made from their readings."""
+def _undrafted(paths: Sequence[Path]) -> Recording:
+    if len(paths) != 1 or not os.path.isdir(paths[0]):  # noqa: PTH112
+        raise click.UsageError("--labels takes one folder of photos.")
+    recording = Recording(paths[0])
+    if os.path.lexists(path := recording.labels_path):
+        raise ZonkError(f"{path} already exists, and is never overwritten; move it away to draft a new one.")
+    return recording
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        if len(paths) != 1 or not os.path.isdir(paths[0]):  # noqa: PTH112
-            raise click.UsageError("--labels takes one folder of photos.")
-        self._recording = Recording(paths[0])
-        self._readings: dict[str, tuple[float | None, list[Spot], bool]] = {}
-        if os.path.lexists(path := self._recording.labels_path):
-            raise ZonkError(f"{path} already exists, and is never overwritten; move it away to draft a new one.")
 
-    def add(self, file: Path, result: Result) -> None:
-        sure = result.sure and all(die.sure for die in result.dice)
-        dice = [(die.x, die.y, die.value) for die in result.dice]
-        self._readings[file.relative_to(self._recording.folder).as_posix()] = (result.die_px, dice, sure)
-
-    def write(self) -> None:
-        if not self._readings:
-            raise ZonkError(f"{self._recording.folder} has no photo that could be read, so no labels were drafted.")
-        usual = statistics.median([size for size, *_ in self._readings.values() if size] or [USUAL_DIE_PX])
-        labels = {name: Label.of_reading(px or usual, dice, sure) for name, (px, dice, sure) in self._readings.items()}
-        self._recording.draft(labels)
-        unsure = sum(not label.sure for label in labels.values())
-        complain(
-            f"Drafted {self._recording.labels_path} for {len(labels)} photos, {unsure} of them not sure. "
-            'Correct any wrong "dice" in it, then run `zonk check`.'
-        )
+def _draft(recording: Recording, photos: dict[Path, FileReading]) -> None:
+    if not photos:
+        raise ZonkError(f"{recording.folder} has no photo that could be read, so no labels were drafted.")
+    usual = statistics.median([photo.die_px for photo in photos.values() if photo.die_px] or [USUAL_DIE_PX])
+    labels = {}
+    for file, photo in photos.items():
+        dice = [(die.x, die.y, die.value) for die in photo.dice]
+        sure = photo.sure and all(die.sure for die in photo.dice)
+        labels[file.relative_to(recording.folder).as_posix()] = PhotoLabel.of_reading(photo.die_px or usual, dice, sure)
+    recording.draft(labels)
+    unsure = sum(not label.sure for label in labels.values())
+    complain(
+        f"Drafted {recording.labels_path} for {len(labels)} photos, {unsure} of them not sure. "
+        'Correct any wrong "dice" in it, set "checked" to true where they are right, then run `zonk check`.'
+    )
 
 
 def _files(path: Path, annotate: Path | None) -> list[Path]:
@@ -136,20 +133,20 @@ def _files(path: Path, annotate: Path | None) -> list[Path]:
     return [file for file in found if not (".read" in file.name and file.parent.resolve() == written)] or [path]
 
 
-def _results(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
+def _results(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[FileReading]:
     if os.path.isdir(file):  # noqa: PTH112
         raise ZonkError(f"{file}: the folder holds no photos or videos.")
     if file.suffix.lower() in VIDEO_ENDINGS or is_animated_gif(file):
         yield from _rests(file, read, tray, die_px)
     else:
-        yield _photo(load_reduced(file), read, tray, die_px)
+        yield _photo(file, read, tray, die_px)
 
 
-def _photo(picture: Reduced, read: Read, tray: Calibration | None, die_px: float | None) -> Result:
+def _photo(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> FileReading:
+    picture = load_photo(file)
     if tray:
-        height, width = picture.image.shape[:2]
-        tray = tray.fitted((width * picture.shrunk, height * picture.shrunk))
-    reading = picture.read(read, die_px or (tray.die_px if tray else None))
+        tray = tray.fitted((picture.shape[1], picture.shape[0]))
+    reading = read(picture, die_px or (max(tray.die_px, LEAST_DIE_PX) if tray else None))
 
     def zone(x: float, y: float) -> Zone:
         return tray.zone(x, y) if tray else Zone.TRAY
@@ -157,10 +154,10 @@ def _photo(picture: Reduced, read: Read, tray: Calibration | None, die_px: float
     dice = [ZonedDie(die.value, die.x, die.y, zone(die.x, die.y), die.sure) for die in reading.dice]
     doubts = [doubt for doubt in reading.doubts if zone(*doubt) != Zone.OUTSIDE]
     sure = not doubts and all(die.sure or die.zone == Zone.OUTSIDE for die in dice)
-    return Result(lambda: picture, reading.die_px, dice, sure, doubts)
+    return FileReading(partial(load_photo, file), reading.die_px, dice, sure, doubts)
 
 
-def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[Result]:
+def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[FileReading]:
     from vision.watcher import rests
 
     any_rest, seen_s = False, 0.0
@@ -174,17 +171,17 @@ def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
     for rest in rests(frames(), tray, die_px, read=read):
         any_rest = True
         dice = [ZonedDie(die.value, die.x, die.y, die.zone, die.sure) for die in rest.dice]
-        yield Result(partial(_picture_of, rest), rest.die_px, dice, rest.sure, t=rest.t)
+        yield FileReading(partial(_picture_of, rest), rest.die_px, dice, rest.sure, t=rest.t)
     require_whole(file, seen_s)
     if not any_rest:
         complain(f"{file}: no dice came to rest.")
 
 
-def _picture_of(rest: Observation) -> Reduced:
-    return Reduced(np.asarray(cv2.imdecode(np.frombuffer(rest.picture(), np.uint8), cv2.IMREAD_COLOR)), 1)
+def _picture_of(rest: Observation) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(rest.picture(), np.uint8), cv2.IMREAD_COLOR))
 
 
-def _json_line(file: Path, result: Result) -> str:
+def _json_line(file: Path, result: FileReading) -> str:
     dice = [
         {"value": die.value, "x": round(die.x, 1), "y": round(die.y, 1), "zone": die.zone.value, "sure": die.sure}
         for die in result.dice
@@ -193,7 +190,7 @@ def _json_line(file: Path, result: Result) -> str:
     return json.dumps({"path": str(file), **when, "sure": result.sure, "dice": dice})
 
 
-def _text_line(file: Path, result: Result) -> str:
+def _text_line(file: Path, result: FileReading) -> str:
     groups = []
     for zone in Zone:
         if faces := " ".join(sorted(_face(die) for die in result.dice if die.zone == zone)):
@@ -206,12 +203,11 @@ def _face(die: ZonedDie) -> str:
     return f"{die.value}{'' if die.sure else '?'}"
 
 
-def _save_annotated(result: Result, folder: Path, source: Path) -> None:
+def _save_annotated(result: FileReading, folder: Path, source: Path) -> None:
     """Never replaces a file: photos from different folders often share a name."""
     notes = [Note(die.x, die.y, f"{_face(die)} {die.zone}", GREEN if die.sure else ORANGE) for die in result.dice]
     notes += [Note(x, y, "?", ORANGE) for x, y in result.doubts]
-    image, shrunk = result.picture()
-    jpeg = cv2.imencode(".jpg", annotated(image, notes, result.die_px, 1 / shrunk))[1].tobytes()
+    jpeg = cv2.imencode(".jpg", annotated(result.picture(), notes, result.die_px))[1].tobytes()
     stem = source.stem if result.t is None else f"{source.stem}-{result.t:.2f}s"
     names = (folder / f"{stem}.read{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
     try:

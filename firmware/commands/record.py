@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
 from vision.recordings.corrections import Correction, corrections_in
-from vision.recordings.recording import USUAL_DIE_PX, Label, Recording
+from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
@@ -41,7 +41,7 @@ def record(folder: Path | None, config: Path | None, data: Path | None, games: i
     click.echo(f"Saved {len(labels)} pictures, {corrected} of them corrected by a player, in {recording.folder}")
 
 
-def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, Label]]:
+def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, PhotoLabel]]:
     told, disputed = corrections_in(game.steps), set(_disputed(game.steps))
     for step in game.steps:
         if latest and _is_secret(step, game.game.state):
@@ -51,16 +51,16 @@ def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator
             yield f"{game.started[:10]}-game-{game.id}-{step.id}.jpg", jpeg, label
 
 
-def _label(reading: dict[str, Any], told: Correction | None, *, disputed: bool) -> Label:
+def _label(reading: dict[str, Any], told: Correction | None, *, disputed: bool) -> PhotoLabel:
     die_px, dice = reading["die_px"] or USUAL_DIE_PX, reading["dice"]
     if told and reading.get("typed"):
         # A typed throw says nothing of the dice that were kept, which may lie in the picture too.
-        label = Label.of_reading(die_px, dice, reading["sure"], sorted(told.dice))
+        label = PhotoLabel.of_reading(die_px, dice, reading["sure"], sorted(told.dice))
         return label if len(dice) == len(told.dice) else replace(label, partial=True)
     truth = None
     if told and told.read is not None and sorted(told.read) != sorted(told.dice):
         truth = sorted((Counter(value for *_, value in dice) - Counter(told.read) + Counter(told.dice)).elements())
-    return Label.of_reading(die_px, dice, reading["sure"] and not disputed and not reading.get("typed"), truth)
+    return PhotoLabel.of_reading(die_px, dice, reading["sure"] and not disputed and not reading.get("typed"), truth)
 
 
 def _is_secret(step: Step, state: State) -> bool:

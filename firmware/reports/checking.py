@@ -13,7 +13,7 @@ from firmware.reports.archive import OpenReport, label_of, open_report
 from firmware.reports.outcome import Call, load_outcome
 from firmware.reports.play import Entry
 from vision.reader.reading import Die, Read, Reading
-from vision.recordings.photos import files_in, load_reduced
+from vision.recordings.photos import files_in, load_photo
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
@@ -128,7 +128,7 @@ def _read_again(entries: list[Entry], report: OpenReport, read: Read) -> Iterato
         seen = entry.observation
         if (name := report.picture_of(seen)) and name != last_name:
             last_name = name
-            faces |= _sure_faces(seen, load_reduced(report.folder / name).read(read, seen.die_px))
+            faces |= _sure_faces(seen, read(load_photo(report.folder / name), seen.die_px))
         dice = tuple(_with_face(die, faces[die.id]) if die.id in faces else die for die in seen.dice)
         yield replace(entry, observation=replace(seen, dice=dice))
 

@@ -25,4 +25,4 @@ def mark(photos, *, tell_size=True):
             groups[group].append(outcome)
         if not outcome.right:
             faults.append(f"{photo.path}: {outcome.describe()}")
-    return {group: Totals.of(outcomes) for group, outcomes in groups.items()}, faults
+    return {group: Totals(outcomes) for group, outcomes in groups.items()}, faults

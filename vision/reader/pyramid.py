@@ -1,7 +1,6 @@
 """A picture at any scale. Only the parts that are asked for are ever touched."""
 
 import math
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,21 +14,14 @@ TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 """By the picture's number of channels."""
 
 
-class _Piece(NamedTuple):
-    """A part of the picture that has been shrunk, and its place among the pixels of that size."""
-
-    pixels: Image
-    left: int
-    top: int
-
-
 class Pyramid:
     """A grey, BGR or BGRA picture, and those parts of its halvings that have been needed so far."""
 
     def __init__(self, picture: Image) -> None:
         self._picture = picture
         self.height, self.width = picture.shape[:2]
-        self._pieces: dict[int, list[_Piece]] = {}
+        # By how many times smaller they are. Each has its pixels, and its left and top among those of that size.
+        self._pieces: dict[int, list[tuple[Image, int, int]]] = {}
 
     def shrunk(self, step: float, left: int, top: int, right: int, bottom: int) -> Image:
         """A part of the picture as it would be if it were all made `step` times smaller."""
@@ -68,7 +60,7 @@ class Pyramid:
             if x <= left and y <= top and right <= x + pixels.shape[1] and bottom <= y + pixels.shape[0]:
                 return pixels[top - y : bottom - y, left - x : right - x]
         part = model.halve(self._part(shrink // 2, 2 * left, 2 * top, 2 * right, 2 * bottom))
-        pieces.append(_Piece(part, left, top))
+        pieces.append((part, left, top))
         return part
 
 

@@ -21,8 +21,10 @@ class Note(NamedTuple):
 
 
 def annotated(picture: Image, notes: Sequence[Note], die_px: float | None, zoom: float = 1) -> Image:
-    """A copy of the picture. Places and `die_px` are multiplied by `zoom`, for a picture that was shrunk."""
-    picture = picture.copy()
+    """A copy of the picture, `zoom` times as large."""
+    picture = cv2.resize(
+        picture, [max(1, round(side * zoom)) for side in picture.shape[1::-1]], interpolation=cv2.INTER_AREA
+    )
     size = die_px * zoom if die_px else max(picture.shape) / 20
     scale, pen = max(0.5, size / 90), max(1, round(size / 40))
     for note in notes:

@@ -1,26 +1,24 @@
 """Tests the reader on labelled pictures. `zonk check`, the tests and the benchmark all count in this way."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
-from vision.reader.reading import Read, Reading, read_dice
-from vision.recordings.photos import load_reduced
-from vision.recordings.recording import Photo, Spot
+from vision.reader.reading import LEAST_DIE_PX, Read, Reading, read_dice
+from vision.recordings.photos import load_photo
+from vision.recordings.recording import LabelledDie, LabelledPhoto
 
 # How far a die may be from its label, in die widths. The middle of a box is further from the top face.
 REACH, BOX_REACH = 0.5, 0.75
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    photo: Photo
+class CheckedPhoto:
+    photo: LabelledPhoto
     reading: Reading
 
     @property
-    def missed(self) -> list[Spot]:
+    def missed(self) -> list[LabelledDie]:
         """The labelled dice that were not read with their value, and in their place if that is known."""
         photo, left, missed = self.photo, list(self.reading.dice), []
         reach = (BOX_REACH if photo.boxed else REACH) * photo.die_px if photo.placed and photo.die_px else math.inf
@@ -48,28 +46,20 @@ def _listed(values: list[int]) -> str:
     return " ".join(map(str, values)) or "no dice"
 
 
-def check_photo(photo: Photo, read: Read = read_dice, *, tell_size: bool = True) -> Outcome:
+def check_photo(photo: LabelledPhoto, read: Read = read_dice, *, tell_size: bool = True) -> CheckedPhoto:
     """Raises ZonkError if the picture cannot be opened."""
-    return Outcome(photo, load_reduced(photo.path).read(read, photo.die_px if tell_size else None))
+    die_px = max(photo.die_px, LEAST_DIE_PX) if photo.die_px and tell_size else None
+    return CheckedPhoto(photo, read(load_photo(photo.path), die_px))
 
 
-@dataclass(frozen=True, slots=True)
 class Totals:
-    pictures: int = 0
-    right: int = 0
-    unsure: int = 0
-    sure_but_wrong: int = 0
-    dice: int = 0
-    dice_right: int = 0
-
-    @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> Self:
-        counts: Counter[str] = Counter()
-        for outcome in outcomes:
-            right, sure = outcome.right, outcome.reading.sure
-            counts.update(pictures=1, right=right, unsure=not sure, sure_but_wrong=sure and not right)
-            counts.update(dice=len(outcome.photo.dice), dice_right=len(outcome.photo.dice) - len(outcome.missed))
-        return cls(**{name: int(count) for name, count in counts.items()})
+    def __init__(self, checked: Sequence[CheckedPhoto]) -> None:
+        self.pictures = len(checked)
+        self.right = sum(one.right for one in checked)
+        self.unsure = sum(not one.reading.sure for one in checked)
+        self.sure_but_wrong = sum(one.reading.sure and not one.right for one in checked)
+        self.dice = sum(len(one.photo.dice) for one in checked)
+        self.dice_right = self.dice - sum(len(one.missed) for one in checked)
 
     def describe(self) -> str:
         return (

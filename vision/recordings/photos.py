@@ -3,9 +3,7 @@
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,12 +11,9 @@ from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
 
 from vision.frame import Image
-from vision.reader.reading import LEAST_DIE_PX, Read, Reading
 from zonk_table.base.errors import ZonkError
 
 MOST_PIXELS = 100_000_000
-MOST_DECODED_PIXELS = 26_000_000
-"""`load_reduced` halves a picture that has more, which bounds the memory."""
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 # HEIC and AVIF are listed so that their owner is told why they are not read.
 PHOTO_ENDINGS = {
@@ -32,47 +27,10 @@ BACKDROP = (128, 128, 128)
 """What shows through transparent pixels: both light and dark dice stand out from it."""
 
 
-class Reduced(NamedTuple):
-    """A photograph whose sides are `shrunk` times shorter than in its file."""
-
-    image: Image
-    shrunk: int
-
-    def read(self, read: Read, die_px: float | None) -> Reading:
-        """`die_px` and the reading are in the file's own pixels."""
-        reading = read(self.image, die_px and max(die_px / self.shrunk, LEAST_DIE_PX))
-
-        def full(at: float) -> float:
-            return at * self.shrunk + (self.shrunk - 1) / 2
-
-        return replace(
-            reading,
-            dice=tuple(replace(die, x=full(die.x), y=full(die.y)) for die in reading.dice),
-            die_px=reading.die_px and reading.die_px * self.shrunk,
-            doubts=tuple((full(x), full(y)) for x, y in reading.doubts),
-        )
-
-
 def load_photo(path: Path) -> Image:
-    """At full size. Raises ZonkError, naming the file and the cause, for anything but a whole picture."""
+    """Raises ZonkError, naming the file and the cause, for anything but a whole picture."""
     with _opened(path) as photo:
         return _upright_bgr(photo)
-
-
-def load_reduced(path: Path) -> Reduced:
-    """As `load_photo`, but a huge picture is halved, and a JPEG while it is decoded."""
-    with _opened(path) as photo:
-        if photo.width * photo.height <= MOST_DECODED_PIXELS or min(photo.size) < 2:
-            return Reduced(_upright_bgr(photo), 1)
-        half = (photo.width // 2, photo.height // 2)
-        if not photo.draft(None, half):
-            photo.load()
-            # Pillow would make a second full-size copy to average a picture with transparency.
-            smooth = photo.mode in ("L", "RGB", "CMYK")
-            halved = photo.reduce(2) if smooth else photo.resize(half, Pillow.Resampling.NEAREST)
-            photo.close()
-            return Reduced(_upright_bgr(halved), 2)
-        return Reduced(_upright_bgr(photo), 2)
 
 
 def upright_size(path: Path) -> tuple[int, int]:
@@ -116,25 +74,19 @@ def _opened(path: Path) -> Iterator[Pillow.Image]:
             "or on an iPhone choose Settings > Camera > Formats > Most Compatible."
         )
     too_large = ZonkError(f"{path}: the picture has more than {MOST_PIXELS // 10**6} megapixels; scale it down.")
-    damaged = ZonkError(f"{path}: the picture is cut off or damaged.")
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=FORMATS) as photo:
             if photo.width * photo.height > MOST_PIXELS:
                 raise too_large
-            if photo.width * photo.height > MOST_DECODED_PIXELS:
-                # The JPEG decoder gives the same error for both.
-                damaged = ZonkError(f"{path}: the picture is cut off or damaged, or too large for the memory.")
             yield photo
     except MemoryError as error:
         raise ZonkError(f"{path}: there is not enough memory for this picture; scale it down.") from error
     except Pillow.DecompressionBombError as error:
         raise too_large from error
-    except UnidentifiedImageError as error:
-        if head.startswith(SIGNATURES):
-            raise damaged from error
-        raise ZonkError(f"{path}: this is not a JPEG, PNG, WebP, TIFF, BMP or GIF picture.") from error
     except (OSError, ValueError, SyntaxError, EOFError, IndexError) as error:
-        raise damaged from error
+        if isinstance(error, UnidentifiedImageError) and not head.startswith(SIGNATURES):
+            raise ZonkError(f"{path}: this is not a JPEG, PNG, WebP, TIFF, BMP or GIF picture.") from error
+        raise ZonkError(f"{path}: the picture is cut off or damaged.") from error
 
 
 def _upright_bgr(photo: Pillow.Image) -> Image:

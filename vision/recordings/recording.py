@@ -19,7 +19,7 @@ USUAL_DIE_PX = 60.0
 BOX_CENTRE = "box-centre"
 """The tag of a label whose places are the middles of whole dice, and not of their top faces."""
 
-Spot = tuple[float, float, int]
+LabelledDie = tuple[float, float, int]
 """x, y and value of one die."""
 _Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
 _Value = Annotated[float, Meta(ge=1, le=6, multiple_of=1, description="a die's value, from 1 to 6")]
@@ -30,24 +30,26 @@ _Spots = Annotated[
 
 
 @dataclass(frozen=True, slots=True)
-class Photo:
+class LabelledPhoto:
     """A picture with the truth about it, as far as anyone has said.
 
     Unless it is `placed`, only the values of `dice` count. It is not `trusted` when they are only an unsure reading.
+    With `only_read`, they are a reading that nobody has corrected or checked, so the reader is bound to agree.
     With `boxed`, places are the middles of whole dice. With `partial`, the picture may show other dice too.
     """
 
     path: Path
     die_px: float | None
-    dice: tuple[Spot, ...]
+    dice: tuple[LabelledDie, ...]
     tier: str = "table"
     placed: bool = True
     trusted: bool = True
     boxed: bool = False
     partial: bool = False
+    only_read: bool = False
 
 
-class Label(msgspec.Struct, frozen=True, kw_only=True):
+class PhotoLabel(msgspec.Struct, frozen=True, kw_only=True):
     """One entry of labels.json."""
 
     version: Annotated[Literal[1], Meta(description="1, the only one that this program reads")] = 1
@@ -58,30 +60,32 @@ class Label(msgspec.Struct, frozen=True, kw_only=True):
     read: _Spots | None = None
     sure: bool = True
     corrected: tuple[int, ...] | None = None
+    checked: bool = False
     partial: bool | msgspec.UnsetType = msgspec.UNSET
     tags: tuple[str, ...] | msgspec.UnsetType = msgspec.UNSET
 
     @classmethod
     def of_reading(
-        cls, die_px: float, dice: Iterable[Spot], sure: bool, corrected: Sequence[int] | None = None
+        cls, die_px: float, dice: Iterable[LabelledDie], sure: bool, corrected: Sequence[int] | None = None
     ) -> Self:
         """`corrected` is the value of every die in the picture, as a player gave them."""
         read = tuple((round(float(x), 1), round(float(y), 1), int(value)) for x, y, value in dice)
         truth, placed = (read, True) if corrected is None else _corrected(read, corrected)
-        told = None if corrected is None else tuple(map(int, corrected))
-        return cls(die_px=float(die_px), dice=truth, placed=placed, read=read, sure=sure, corrected=told)
+        given = None if corrected is None else tuple(map(int, corrected))
+        return cls(die_px=float(die_px), dice=truth, placed=placed, read=read, sure=sure, corrected=given)
 
-    def photo(self, path: Path) -> Photo:
-        edited = self.read is not None and self.dice != self.read
-        return Photo(
+    def photo(self, path: Path) -> LabelledPhoto:
+        only_read = self.dice == self.read and self.corrected is None and not self.checked
+        return LabelledPhoto(
             path,
             self.die_px,
             tuple((x, y, int(value)) for x, y, value in self.dice),
             self.tier,
             self.placed,
-            trusted=self.sure or self.corrected is not None or edited,
+            trusted=self.sure or not only_read,
             boxed=BOX_CENTRE in (self.tags or ()),
             partial=self.partial is True,
+            only_read=only_read,
         )
 
 
@@ -90,13 +94,10 @@ class Recording:
         self.folder = Path(folder)
         self.labels_path = self.folder / LABELS
 
-    def labels(self) -> dict[str, Label]:
-        return {name: self._parsed(name, entry) for name, entry in self._entries().items()}
+    def photos(self) -> list[LabelledPhoto]:
+        return [self._parsed(name, entry).photo(self.folder / name) for name, entry in self._entries().items()]
 
-    def photos(self) -> list[Photo]:
-        return [label.photo(self.folder / name) for name, label in self.labels().items()]
-
-    def add(self, pictures: Iterable[tuple[str, bytes, Label]]) -> list[Label]:
+    def add(self, pictures: Iterable[tuple[str, bytes, PhotoLabel]]) -> list[PhotoLabel]:
         """Stores JPEGs by name. The same name replaces, but a label that its owner has edited stays."""
         added = []
         try:
@@ -106,8 +107,9 @@ class Recording:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(jpeg)
                 old = self._parsed(name, entries[name]) if name in entries else label
-                edited = (old.read, old.corrected) == (label.read, label.corrected) and old.dice != label.dice
-                entries[name] = entries[name] if edited else msgspec.to_builtins(label)
+                edited = old.checked or old.dice != label.dice
+                if not edited or (old.read, old.corrected) != (label.read, label.corrected):
+                    entries[name] = msgspec.to_builtins(label)
                 added.append(label)
             if added:
                 write_atomically(self.labels_path, _encoded(entries))
@@ -115,7 +117,7 @@ class Recording:
             raise StorageError(f"Cannot record in {self.folder}: {error.strerror}.") from error
         return added
 
-    def draft(self, labels: Mapping[str, Label]) -> None:
+    def draft(self, labels: Mapping[str, PhotoLabel]) -> None:
         """Labels the pictures that the folder already has. It never replaces a labels.json."""
         try:
             with self.labels_path.open("xb") as file:
@@ -136,10 +138,10 @@ class Recording:
             raise MalformedError(f"{path} must be an object with a label for each picture's name.")
         return entries
 
-    def _parsed(self, name: str, entry: object) -> Label:
+    def _parsed(self, name: str, entry: object) -> PhotoLabel:
         self._inside(name)
         try:
-            return parse(entry, Label, subject="The label", ignore_unknown=True)
+            return parse(entry, PhotoLabel, subject="The label", ignore_unknown=True)
         except MalformedError as error:
             raise MalformedError(f"{name!r} in {self.labels_path}: {error}") from None
 
@@ -155,7 +157,7 @@ def _encoded(entries: Mapping[str, object]) -> bytes:
     return f"{{\n{lines}\n}}\n".encode(errors="backslashreplace")
 
 
-def _corrected(read: tuple[Spot, ...], values: Sequence[int]) -> tuple[tuple[Spot, ...], bool]:
+def _corrected(read: tuple[LabelledDie, ...], values: Sequence[int]) -> tuple[tuple[LabelledDie, ...], bool]:
     """Players give values, not places. The places follow only when it is plain which dice were misread, and as what."""
     spare, misread = [int(value) for value in values], []
     for spot in read:

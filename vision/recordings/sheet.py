@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 
 from vision.recordings.annotation import GREEN, ORANGE, RED, Note, annotated
-from vision.recordings.checking import Outcome
-from vision.recordings.photos import load_reduced
+from vision.recordings.checking import CheckedPhoto
+from vision.recordings.photos import load_photo
 from zonk_table.base.errors import StorageError
 from zonk_table.base.files import replacing
 
@@ -30,7 +30,7 @@ img { display: block; max-width: 100%; }
 """
 
 
-def write_sheet(path: Path, outcomes: Sequence[Outcome], summary: Iterable[str]) -> None:
+def write_sheet(path: Path, outcomes: Sequence[CheckedPhoto], summary: Iterable[str]) -> None:
     """The pictures are inside the file, so it can be sent as it is."""
     try:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
@@ -41,12 +41,11 @@ def write_sheet(path: Path, outcomes: Sequence[Outcome], summary: Iterable[str])
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _sections(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    groups: dict[str, list[Outcome]] = {"Wrong": [], "Right, but not sure": [], "Right": []}
+def _sections(outcomes: Sequence[CheckedPhoto]) -> Iterator[str]:
+    groups: dict[str, list[CheckedPhoto]] = {"Wrong": [], "Right, but not sure": [], "Right": []}
     for outcome in outcomes:
-        groups["Wrong" if not outcome.right else "Right" if outcome.reading.sure else "Right, but not sure"] += [
-            outcome
-        ]
+        title = "Wrong" if not outcome.right else "Right" if outcome.reading.sure else "Right, but not sure"
+        groups[title].append(outcome)
     for title, group in groups.items():
         if group:
             small = title == "Right"
@@ -55,16 +54,13 @@ def _sections(outcomes: Sequence[Outcome]) -> Iterator[str]:
             yield "</section>\n"
 
 
-def _figure(outcome: Outcome, side_px: int) -> str:
+def _figure(outcome: CheckedPhoto, side_px: int) -> str:
     photo, reading = outcome.photo, outcome.reading
-    image, shrunk = load_reduced(photo.path)
-    zoom = min(1, side_px / max(image.shape))
-    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
-    image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    image = load_photo(photo.path)
     notes = [Note(d.x, d.y, f"{d.value}{'?' * (not d.sure)}", GREEN if d.sure else ORANGE) for d in reading.dice]
     notes += [Note(x, y, "?", ORANGE) for x, y in reading.doubts]
     notes += [Note(x, y, f"expected {value}", RED, below=True) for x, y, value in outcome.missed if photo.placed]
-    picture = annotated(image, notes, photo.die_px or reading.die_px, zoom / shrunk)
+    picture = annotated(image, notes, photo.die_px or reading.die_px, min(1, side_px / max(image.shape)))
     jpeg = base64.b64encode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()).decode()
     caption = f"<b>{escape(str(photo.path))}</b><br>{outcome.describe()}"
     return f'<figure><img alt="" src="data:image/jpeg;base64,{jpeg}"><figcaption>{caption}</figcaption></figure>\n'

@@ -3,13 +3,12 @@
 import math
 import re
 import statistics
-from functools import cache
 from pathlib import Path
 
 import yaml
 
 from vision.recordings.photos import upright_size
-from vision.recordings.recording import Photo
+from vision.recordings.recording import LabelledPhoto
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.textfiles import read_text
 
@@ -27,39 +26,34 @@ def boxes_file(picture: Path) -> Path | None:
     return next((path for path in (*reversed(twins), beside) if path.is_file()), None)
 
 
-class YoloFolder:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._values_in = cache(_class_values)
+def names_file(folder: Path, boxes: Path) -> Path:
+    """The list of the classes' names that is nearest to a file of boxes."""
+    # The folder may be one part of an export, such as test/images, with the names two levels up.
+    top = folder.absolute()
+    for parent in boxes.parents:
+        if parent.is_relative_to(top) or parent in top.parents[:2] or parent == boxes.parent:
+            for name in NAME_FILES:
+                if (parent / name).is_file():
+                    return parent / name
+    raise MalformedError(
+        f"{folder} has YOLO boxes, but no data.yaml, obj.names or classes.txt that names their classes. "
+        "Add a classes.txt with one name a line, such as 1 to 6."
+    )
 
-    def class_values(self, boxes: Path) -> dict[int, int | None]:
-        """The die's value for each class, by the list of names nearest to a file of boxes. None is not a die."""
-        # The folder may be one part of an export, such as test/images, with the names two levels up.
-        top = self._folder.absolute()
-        for parent in boxes.parents:
-            if parent.is_relative_to(top) or parent in top.parents[:2] or parent == boxes.parent:
-                for name in NAME_FILES:
-                    if (parent / name).is_file():
-                        return self._values_in(parent / name)
-        raise MalformedError(
-            f"{self._folder} has YOLO boxes, but no data.yaml, obj.names or classes.txt that names their classes. "
-            "Add a classes.txt with one name a line, such as 1 to 6."
-        )
 
-    @staticmethod
-    def photo(picture: Path, boxes: Path, values: dict[int, int | None]) -> Photo:
-        width, height = upright_size(picture)
-        dice, sides = [], []
-        for number, line in enumerate(read_text(boxes).splitlines(), 1):
-            if line.strip():
-                kind, x, y, across, down = _box(line, f"{boxes}, line {number}")
-                if kind not in values:
-                    raise MalformedError(f"{boxes}, line {number}: class {kind} is not in the list of names.")
-                if value := values[kind]:
-                    dice.append((x * width, y * height, value))
-                    sides.append(math.sqrt(across * width * down * height))
-        die_px = statistics.median(sides) / BOX_IN_DIE_WIDTHS if sides else None
-        return Photo(picture, die_px, tuple(dice), boxed=True)
+def boxed_photo(picture: Path, boxes: Path, values: dict[int, int | None]) -> LabelledPhoto:
+    width, height = upright_size(picture)
+    dice, sides = [], []
+    for number, line in enumerate(read_text(boxes).splitlines(), 1):
+        if line.strip():
+            kind, x, y, across, down = _box(line, f"{boxes}, line {number}")
+            if kind not in values:
+                raise MalformedError(f"{boxes}, line {number}: class {kind} is not in the list of names.")
+            if value := values[kind]:
+                dice.append((x * width, y * height, value))
+                sides.append(math.sqrt(across * width * down * height))
+    die_px = statistics.median(sides) / BOX_IN_DIE_WIDTHS if sides else None
+    return LabelledPhoto(picture, die_px, tuple(dice), boxed=True)
 
 
 def _box(line: str, where: str) -> tuple[int, float, float, float, float]:
@@ -82,8 +76,8 @@ def _box(line: str, where: str) -> tuple[int, float, float, float, float]:
     return int(kind), x, y, across, down
 
 
-def _class_values(path: Path) -> dict[int, int | None]:
-    """A name gives its value by a digit or an English word. Six names that say nothing are 1 to 6 in their order."""
+def class_values(path: Path) -> dict[int, int | None]:
+    """None is not a die. A name gives its value by a digit or an English word; six without any are 1 to 6 in order."""
     names = _names(path)
     numbers = {kind: _number_in(name) for kind, name in names.items()}
     if set(numbers.values()) - {None} == set(range(6)):

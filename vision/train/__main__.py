@@ -12,7 +12,7 @@ from tqdm import tqdm
 from vision.reader.model import SHIPPED, Network
 from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
-from vision.recordings.recording import Photo
+from vision.recordings.recording import LabelledPhoto
 from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_DICE
 from vision.sim.scenes import Scene, random_scene
 from zonk_table.base.errors import ZonkError
@@ -110,8 +110,8 @@ def _from_mujoco(rng: np.random.Generator, count: int) -> list[Scene]:
     return list(tqdm(mujoco_scenes(rng, count), desc="MuJoCo scenes", total=count, mininterval=10))
 
 
-def _photos_in(folder: Path) -> list[Photo]:
-    labelled = open_labelled(folder)
+def _photos_in(folder: Path) -> list[LabelledPhoto]:
+    labelled = open_labelled(folder, with_places=True)
     for problem in labelled.problems:
         click.echo(f"Left out: {problem}", err=True)
     usable = [photo for photo in labelled.photos if photo.placed and photo.trusted and not photo.partial]

@@ -1,21 +1,17 @@
 """The networks, and their export in the few ONNX operators that every OpenCV runs."""
 
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
-from onnx import helper, numpy_helper
+from onnx import numpy_helper
 from torch import nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 
 from vision.reader import rings
 from vision.reader.model import CROP_PX, OUTPUTS
-from zonk_table.base.files import write_atomically
-
-_SHAPES: dict[str, tuple[list[str | int], list[str | int]]] = {
-    "finder": ([1, 3, "height", "width"], [1, 4, "rows", "columns"]),
-    "classifier": (["count", 3, CROP_PX, CROP_PX], ["count", OUTPUTS]),
-    "posture": (["count", rings.CHANNELS, *rings.INPUT_SHAPE[:2]], ["count", *rings.OUTPUT_SHAPE]),
-}
+from zonk_table.base.files import replacing
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
@@ -96,43 +92,25 @@ def load(network: nn.Sequential, weights: bytes, samples: torch.Tensor) -> None:
 
 def export(network: nn.Sequential, path: Path) -> None:
     """Writes the network with each batch norm folded into the layer before it."""
-    nodes, weights = [], []
-    layers = list(network.eval())
-    source = "input"
-    for index, (layer, following) in enumerate(zip(layers, [*layers[1:], None], strict=True)):
-        name = f"layer{index}"
-        if isinstance(layer, nn.Conv2d | nn.Linear):
-            weight, bias = _folded(layer, following)
-            inputs = [source, f"{name}.weight", f"{name}.bias"]
-            weights += [numpy_helper.from_array(t.numpy(), n) for t, n in zip((weight, bias), inputs[1:], strict=True)]
-            if isinstance(layer, nn.Linear):
-                nodes.append(helper.make_node("Gemm", inputs, [name], transB=1))
-            else:
-                shape = {"kernel_shape": layer.kernel_size, "strides": layer.stride}
-                node = helper.make_node("Conv", inputs, [name], pads=layer.padding * 2)
-                node.attribute.extend(helper.make_attribute(key, value) for key, value in shape.items())
-                nodes.append(node)
-        elif isinstance(layer, nn.ReLU | nn.Flatten):
-            nodes.append(helper.make_node("Relu" if isinstance(layer, nn.ReLU) else "Flatten", [source], [name]))
+    layers: list[Any] = []
+    for layer in network.eval():
+        if isinstance(layer, nn.BatchNorm2d):
+            layers.append(fuse_conv_bn_eval(layers.pop(), layer))
+        elif isinstance(layer, nn.BatchNorm1d):
+            layers.append(fuse_linear_bn_eval(layers.pop(), layer))
         else:
-            continue
-        source = name
-    takes, gives = _SHAPES[path.stem]
-    ends = [
-        [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, s)] for n, s in (("input", takes), (source, gives))
-    ]
-    graph = helper.make_graph(nodes, path.stem, ends[0], ends[1], weights)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
-    onnx.checker.check_model(model)
-    write_atomically(path, model.SerializeToString())
-
-
-@torch.no_grad()
-def _folded(layer: nn.Conv2d | nn.Linear, norm: nn.Module | None) -> tuple[torch.Tensor, torch.Tensor]:
-    if not isinstance(norm, nn.BatchNorm1d | nn.BatchNorm2d):
-        assert layer.bias is not None
-        return layer.weight.detach().contiguous(), layer.bias.detach()
-    assert norm.running_var is not None and norm.running_mean is not None
-    gain = norm.weight / (norm.running_var + norm.eps).sqrt()
-    weight = layer.weight * gain.reshape(-1, *[1] * (layer.weight.ndim - 1))
-    return weight.contiguous(), norm.bias - norm.running_mean * gain
+            layers.append(layer)
+    sample = torch.zeros(
+        1, *((rings.CHANNELS, *rings.INPUT_SHAPE[:2]) if path.stem == "posture" else (3, CROP_PX, CROP_PX))
+    )
+    free = {"input": {2: "height", 3: "width"}} if path.stem == "finder" else None
+    with replacing(path) as draft:
+        torch.onnx.export(
+            nn.Sequential(*layers),
+            (sample,),
+            draft,
+            input_names=["input"],
+            dynamic_axes=free,
+            opset_version=13,
+            dynamo=False,
+        )

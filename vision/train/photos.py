@@ -14,8 +14,8 @@ from vision.reader.classifier import VIEWS, Candidate, look
 from vision.reader.model import SHIPPED, TILT
 from vision.reader.pyramid import Pyramid
 from vision.reader.reading import LEAST_DIE_PX, read_dice
-from vision.recordings.photos import load_reduced
-from vision.recordings.recording import Photo
+from vision.recordings.photos import load_photo
+from vision.recordings.recording import LabelledPhoto
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import Label, Scene
 
@@ -40,13 +40,13 @@ DICE_ACROSS = 20
 """How many dice wide a picture is taken to be, when it has none."""
 
 
-def real_scenes(photos: Iterable[Photo]) -> list[Scene]:
+def real_scenes(photos: Iterable[LabelledPhoto]) -> list[Scene]:
     """Each is scaled until its dice are as large as the drawn ones."""
     scenes = []
     for photo in photos:
-        picture, shrunk = load_reduced(photo.path)
-        die_px = photo.die_px / shrunk if photo.die_px else max(picture.shape) / DICE_ACROSS
-        dice = [Label(x / shrunk, y / shrunk, die_px, value) for x, y, value in photo.dice]
+        picture = load_photo(photo.path)
+        die_px = photo.die_px or max(picture.shape) / DICE_ACROSS
+        dice = [Label(x, y, die_px, value) for x, y, value in photo.dice]
         if photo.boxed and dice:
             dice = _on_top_faces(picture, dice)
             die_px = float(np.median([die.die_px for die in dice]))

@@ -131,19 +131,67 @@ def test_only_wrong_pictures_are_named_and_the_sheet_shows_them_first(tmp_path):
     dice[:] = dice[:1]
     (folder / "labels.json").write_text(json.dumps(labels))
     result = run(check, folder, "--html", tmp_path / "sheet.html")
-    wrong, totals = result.stdout.splitlines()
+    wrong, drafts, totals = result.stdout.splitlines()
     assert (result.exit_code, wrong) == (1, f"{folder / 'rendered-4.jpg'}: expected {dice[0][2]}, read {read_values}")
-    assert totals.startswith("5 of 6 pictures right")
+    assert drafts.startswith("5 of 6 labels are the reader's own") and totals.startswith("5 of 6 pictures right")
     sheet = (tmp_path / "sheet.html").read_text()
     assert sheet.count("<img") == 6 and sheet.index("rendered-4") < sheet.index("rendered-1") and "&lt;b&gt;" in sheet
 
 
-def test_drafted_labels_pass_the_check_and_are_never_overwritten(tmp_path):
+def test_drafted_labels_are_never_overwritten(tmp_path):
     write(tmp_path, {"første/a.jpg": PICTURE, "empty.png": cloth()})
     assert "Drafted" in run(read, tmp_path, "--labels").stderr
     drafted = (tmp_path / "labels.json").read_bytes()
-    assert run(check, tmp_path).stdout.startswith("2 of 2 pictures right")
     with pytest.raises(ZonkError, match="never overwritten"):
         run(read, tmp_path, "--labels")
     assert (tmp_path / "labels.json").read_bytes() == drafted
     assert run(read, tmp_path / "empty.png", "--labels").exit_code == 2
+
+
+def test_a_draft_gives_no_accuracy_until_somebody_has_checked_it(tmp_path):
+    write(tmp_path, {"a.jpg": PICTURE})
+    run(read, tmp_path, "--labels")
+    draft = (tmp_path / "labels.json").read_text()
+    as_released = draft.replace(', "checked": false', "")
+    assert as_released != draft
+    for labels in (draft, as_released):
+        write(tmp_path, {"labels.json": labels})
+        result = run(check, tmp_path)
+        assert result.exit_code == 0 and "nobody has corrected" in result.stdout and "%" not in result.stdout
+    write(tmp_path, {"labels.json": draft.replace('"checked": false', '"checked": true')})
+    assert run(check, tmp_path).stdout == ALL_RIGHT
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.jpg", "a.jpg 6 1 5"),
+        ("throw 2 (1).JPG", "\ufeff# Mine\r\n\r\n throw 2 (1).JPG\t1  5 6 # dim \r\n"),
+        ("#1, a.png.jpg", '"#1, a.png.jpg",1,5,6\n,,,\n'),
+        ("ga\u030ar/a.jpg", ".\\g\u00e5r\\a.jpg: 1 5 6\n"),
+    ],
+)
+def test_typed_labels_are_checked_ahead_of_a_draft(tmp_path, name, text):
+    write(tmp_path, {name: PICTURE, "labels.txt": text, "labels.json": "{}"})
+    result = run(check, tmp_path)
+    assert (result.exit_code, result.stdout) == (0, ALL_RIGHT)
+
+
+def test_typed_labels_name_what_is_wrong_missing_unlisted_or_mistyped(tmp_path):
+    write(tmp_path, {f"{name}.jpg": PICTURE for name in "abcd"} | {"empty.jpg": cloth()})
+    write(tmp_path, {"labels.txt": "a.jpg 1 5\nempty.jpg\nb.jpg 1 5 7\ngone.jpg 1\na.jpg 2\nc.jpg 156\n1 5 6\n"})
+    result = run(check, tmp_path)
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        f"{tmp_path / 'a.jpg'}: expected 1 5, read 1 5 6",
+        "Left out: 5 that could not be read",
+        "Left out: 1 with no label",
+        "1 of 2 pictures right (50.0%), 1 wrong, 0 unsure, 1 sure but wrong; 2 of 2 dice right",
+    ]
+    causes = ["3: expected", "4: gone.jpg is not in", "5: a.jpg is listed twice", "6: expected", "7: expected"]
+    assert all(f"line {cause}" in result.stderr for cause in causes) and "d.jpg has no label" in result.stderr
+
+
+def test_a_yolo_export_may_have_a_labels_txt_of_its_own(tmp_path):
+    write(tmp_path, EXPORTS["CVAT"] | {"labels.txt": "\n".join(WORDS)})
+    assert run(check, tmp_path).stdout == ALL_RIGHT

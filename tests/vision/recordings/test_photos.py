@@ -7,8 +7,6 @@ import pytest
 from PIL import Image
 
 from tests.vision.drawn import throw
-from vision import read_dice
-from vision.recordings import photos
 from vision.recordings.photos import BACKDROP, load_photo
 from zonk_table.base.errors import ZonkError
 
@@ -98,16 +96,3 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, kind):
     (tmp_path / "bad.jpg").write_bytes(content)
     with pytest.raises(ZonkError, match=rf"bad\.jpg: .*{cause}"):
         load_photo(tmp_path / "bad.jpg")
-
-
-@pytest.mark.parametrize(("name", "mode"), [("a.jpg", "RGB"), ("a.png", "RGB"), ("a.png", "RGBA"), ("a.gif", "P")])
-def test_a_huge_photo_is_halved_and_read_in_its_own_upright_pixels(tmp_path, monkeypatch, name, mode):
-    monkeypatch.setattr(photos, "MOST_DECODED_PIXELS", 100_000)
-    picture, dice = throw((2, 5), size=(640, 480), die_px=90)
-    photo, exif = Image.fromarray(picture[..., ::-1]).convert(mode, dither=Image.Dither.NONE), Image.Exif()
-    exif[0x0112] = 6
-    (photo if mode == "P" else photo.transpose(Image.Transpose.ROTATE_90)).save(tmp_path / name, exif=exif)
-    reduced = photos.load_reduced(tmp_path / name)
-    reading = reduced.read(read_dice, 90)
-    assert (reduced.image.shape, reading.die_px) == ((240, 320, 3), 90)
-    assert np.allclose([(die.x, die.y, die.value * 100) for die in reading.dice], np.array(dice) * (1, 1, 100), atol=6)

@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from vision.recordings.recording import Label, Recording
+from vision.recordings.recording import PhotoLabel, Recording
 from zonk_table.base.errors import MalformedError, StorageError
 
 READ = [(10, 20, 1), (80, 20, 4), (150, 20, 4), (220, 20, 6)]
 
 
 def test_a_reading_is_kept_with_its_picture(tmp_path):
-    Recording(tmp_path / "new").add([("første.jpg", b"jpeg", Label.of_reading(56, READ, True))])
+    Recording(tmp_path / "new").add([("første.jpg", b"jpeg", PhotoLabel.of_reading(56, READ, True))])
     [photo] = Recording(tmp_path / "new").photos()
     assert (photo.path.name, photo.path.read_bytes(), photo.die_px) == ("første.jpg", b"jpeg", 56)
     assert photo.dice == tuple(READ) and photo.trusted and photo.placed
@@ -17,16 +17,16 @@ def test_a_reading_is_kept_with_its_picture(tmp_path):
 
 def test_an_unsure_reading_is_no_truth_until_it_is_corrected(tmp_path):
     recording = Recording(tmp_path)
-    recording.add([("a.jpg", b"", Label.of_reading(56, READ, False))])
+    recording.add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, False))])
     assert [photo.trusted for photo in recording.photos()] == [False]
-    recording.add([("a.jpg", b"", Label.of_reading(56, READ, False, corrected=[4, 4, 5, 1]))])
+    recording.add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, False, corrected=[4, 4, 5, 1]))])
     [photo] = recording.photos()
     assert photo.trusted and photo.placed and photo.dice == (*READ[:3], (220, 20, 5))
 
 
 @pytest.mark.parametrize("corrected", [[1, 4, 5, 6], [2, 4, 4, 5], [1, 4, 4], [1, 4, 4, 6, 2]])
 def test_places_are_not_guessed_when_a_correction_leaves_them_open(tmp_path, corrected):
-    Recording(tmp_path).add([("a.jpg", b"", Label.of_reading(56, READ, True, corrected))])
+    Recording(tmp_path).add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, True, corrected))])
     [photo] = Recording(tmp_path).photos()
     assert not photo.placed and [value for *_, value in photo.dice] == corrected
 
@@ -51,18 +51,18 @@ def test_bad_labels_are_refused_with_their_cause(tmp_path, labels, cause):
 def test_damaged_labels_are_never_overwritten(tmp_path):
     (tmp_path / "labels.json").write_text("{")
     with pytest.raises(MalformedError):
-        Recording(tmp_path).add([("a.jpg", b"", Label.of_reading(56, READ, True))])
+        Recording(tmp_path).add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, True))])
     assert (tmp_path / "labels.json").read_text() == "{"
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StorageError, match="Cannot record in"):
-        Recording(tmp_path / "file" / "inside").add([("a.jpg", b"", Label.of_reading(56, READ, True))])
+        Recording(tmp_path / "file" / "inside").add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, True))])
 
 
 def test_a_label_that_its_owner_edited_is_trusted_and_survives_another_recording(tmp_path):
-    recording, unsure = Recording(tmp_path), Label.of_reading(56, READ, False)
+    recording, unsure = Recording(tmp_path), PhotoLabel.of_reading(56, READ, False)
     recording.add([("a.jpg", b"", unsure)])
     entries = json.loads(recording.labels_path.read_text())
     entries["a.jpg"] |= {"dice": [[10, 20, 2]], "note": "the others are sweets"}
