@@ -9,9 +9,10 @@ readonly PROGRAM=/opt/$NAME DATA=/var/lib/$NAME SETTINGS=/etc/$NAME/settings.tom
 readonly UNITS=/etc/systemd/system COMMAND=/usr/local/bin/zonk POLKIT=/etc/polkit-1/rules.d/60-$NAME.rules
 readonly WIFI_AWAKE=/etc/NetworkManager/conf.d/$NAME.conf
 readonly HOTSPOT=/etc/NetworkManager/system-connections/zonk-hotspot.nmconnection
+readonly HOTSPOT_STATE=/var/lib/zonk-hotspot
 # The last OpenCV that runs on Bookworm's NumPy 1.24, which picamera2 is built against.
 readonly OPENCV=opencv-python-headless==4.11.0.86
-HERE=$(dirname "$(readlink -f "$0")")
+HERE=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 readonly HERE
 
 usage() {
@@ -21,8 +22,8 @@ Usage: sudo hardware/install.sh [OPTION]...
 Installs Zonk Table as a service, or upgrades it. Games and settings are kept.
 
   --display        switch on I2C and the OLED display
-  --hotspot        start a Wi-Fi of its own when the Pi finds no known network
-  --no-hotspot     stop doing so
+  --no-hotspot     start no Wi-Fi of its own when the Pi finds no known network
+  --hotspot        do start it; a new install does, and an upgrade keeps the earlier choice
   --country CODE   set the Wi-Fi country, such as NO or GB; Wi-Fi is off without one
   --uninstall      remove the program, and keep $DATA and $SETTINGS
 END
@@ -158,8 +159,8 @@ END
     install -m 755 "$HERE/zonk-hotspot.sh" "$PROGRAM/"
     install -m 644 "$HERE/zonk-hotspot.service" "$UNITS/"
     systemctl --quiet enable zonk-hotspot.service
+    rm -rf "$HOTSPOT_STATE"
     if is_booted; then
-        nmcli connection reload
         systemctl daemon-reload
         systemctl restart zonk-hotspot.service
     fi
@@ -175,7 +176,7 @@ remove_unit() {
 # A hotspot that is up stays up until the next boot: this may be running over it.
 remove_hotspot() {
     remove_unit zonk-hotspot.service
-    rm -f "$HOTSPOT" "$PROGRAM/zonk-hotspot.sh"
+    rm -rf "$HOTSPOT" "$HOTSPOT_STATE" "$PROGRAM/zonk-hotspot.sh"
 }
 
 start() {
@@ -191,14 +192,17 @@ start() {
 }
 
 report() {
-    if [[ -e $HOTSPOT ]] && ! has_country; then
+    if [[ $hotspot == no ]]; then
+        say "The hotspot is off, so phones reach the table only on networks that it knows. --hotspot switches it on."
+    elif ! has_country; then
         say "The hotspot CANNOT START, because no Wi-Fi country is set. With your own country's code, run:" >&2
         echo "  sudo $0 --country GB" >&2
-    elif [[ -e $HOTSPOT ]]; then
+    else
         local password
         password=$(sed -n 's/^psk=//p' "$HOTSPOT")
         say "Away from known networks, join the Wi-Fi 'Zonk Table', password $password, and open http://10.42.0.1"
         "$release/bin/segno" --compact --border 2 "WIFI:T:WPA;S:Zonk Table;P:$password;;"
+        echo "A paired phone shows this again, under Table in its menu, as a card to print."
     fi
     if is_booted; then
         say "Zonk Table is running. Scan this with a phone, put six dice in the tray, and calibrate."
@@ -218,40 +222,45 @@ uninstall() {
     echo "  sudo rm -r $DATA /etc/$NAME && sudo userdel $NAME"
 }
 
-display=no hotspot=unchanged country='' action=install given=$*
-# An upgrade brings the hotspot's script up to date too.
-[[ ! -e $HOTSPOT ]] || hotspot=yes
-while (($#)); do
-    option=$1
-    shift
-    case $option in
-        --country)
-            [[ ${1-} =~ ^[A-Za-z]{2}$ ]] || fail "--country needs a country's two letters, such as NO or GB." 2
-            country=${1^^}
-            shift
-            ;;
-        --display) display=yes ;;
-        --hotspot) hotspot=yes ;;
-        --no-hotspot) hotspot=no ;;
-        --uninstall) action=uninstall ;;
-        -h | --help) usage && exit ;;
-        *) fail "There is no option $option; see --help." 2 ;;
-    esac
-done
-[[ $EUID == 0 ]] || fail "This needs root: sudo $0 $given" 2
+main() {
+    display=no hotspot=yes country='' action=install given=$*
+    # An upgrade keeps the earlier choice.
+    [[ ! -e $UNITS/$NAME.service || -e $UNITS/zonk-hotspot.service ]] || hotspot=no
+    while (($#)); do
+        option=$1
+        shift
+        case $option in
+            --country)
+                [[ ${1-} =~ ^[A-Za-z]{2}$ ]] || fail "--country needs a country's two letters, such as NO or GB." 2
+                country=${1^^}
+                shift
+                ;;
+            --display) display=yes ;;
+            --hotspot) hotspot=yes ;;
+            --no-hotspot) hotspot=no ;;
+            --uninstall) action=uninstall ;;
+            -h | --help) usage && exit ;;
+            *) fail "There is no option $option; see --help." 2 ;;
+        esac
+    done
+    [[ $EUID == 0 ]] || fail "This needs root: sudo $0 $given" 2
 
-if [[ $action == uninstall ]]; then
-    uninstall
-    exit
-fi
-check_system
-[[ -z $country ]] || set_country
-install_packages
-build_program
-make_user
-install_service
-[[ $display == no ]] || enable_display
-[[ $hotspot != yes ]] || enable_hotspot
-[[ $hotspot != no ]] || remove_hotspot
-start
-report
+    if [[ $action == uninstall ]]; then
+        uninstall
+        exit
+    fi
+    check_system
+    [[ -z $country ]] || set_country
+    install_packages
+    build_program
+    make_user
+    # Before the service, so that a first install that was cut short is not taken for one without a hotspot.
+    if [[ $hotspot == yes ]]; then enable_hotspot; else remove_hotspot; fi
+    install_service
+    [[ $display == no ]] || enable_display
+    start
+    report
+}
+
+# The tests read this file for its functions.
+[[ ${BASH_SOURCE[0]} != "$0" ]] || main "$@"

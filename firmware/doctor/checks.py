@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
 from firmware.button_rules import ButtonRules
-from firmware.host import service, system
+from firmware.host import hotspot, service, system
 from firmware.settings import Settings
 from zonk_table.base.errors import ZonkError
 from zonk_table.storage.folder import DataFolder
@@ -272,8 +272,11 @@ class _Checks:
         return "OK", "No undervoltage since the Pi started."
 
     def network(self) -> Outcome:
+        if (wifi := hotspot.read_hotspot()) and wifi.problem:
+            return "WARN", f"The hotspot may not start. {wifi.problem}"
         if system.lan_address() is None:
-            return "WARN", "There is none, so only the buttons work; join a Wi-Fi, or install with --hotspot."
+            remedy = "wait a minute for the hotspot" if wifi else "install with --hotspot"
+            return "WARN", f"There is none, so only the buttons work; join a Wi-Fi, or {remedy}."
         settings = self._settings
         url = service.running_url(settings.data, for_phones=True) or service.address(settings.host, settings.port)
         if url.startswith(("http://127.", "http://localhost", "http://[::1]")):

@@ -1,11 +1,16 @@
 """The optional 128x64 OLED, through luma. `screens` draws what it shows."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from firmware.host.hotspot import Hotspot
 from firmware.panel.screens import HEIGHT, WIDTH, draw
 from zonk_table.base.errors import ZonkError
 from zonk_table.view.table import View
+
+# A table that is carried off in mid-game must show its hotspot too, but not while people play.
+IDLE_S = 30.0
 
 
 class Display:
@@ -14,11 +19,15 @@ class Display:
     def __init__(self, device: Any) -> None:
         self._device = device
         self._shown: bytes | None = None
-        self._asked: tuple[View, str | None, int] | None = None
+        self._asked: tuple[View, str | None, int, Hotspot | None] | None = None
+        self._play, self._played_at = View(), -IDLE_S
 
-    def show(self, view: View, address: str | None, now: float = 0.0) -> None:
+    def show(self, view: View, address: str | None, now: float = 0.0, hotspot: Hotspot | None = None) -> None:
         """`address` is the scoreboard's URL. A changed picture takes about 0.1 s to cross the I2C bus."""
-        asked = view, address, int(now)  # only the countdown and the pages go by the time
+        if (play := replace(view, status=None)) != self._play:
+            self._play, self._played_at = play, now
+        idle = now - self._played_at >= IDLE_S
+        asked = view, address, int(now), hotspot if idle else None  # only the countdown and the pages go by the time
         if asked == self._asked:
             return
         picture = draw(*asked)

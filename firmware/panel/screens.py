@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import segno
 from PIL import Image, ImageDraw
 
+from firmware.host.hotspot import Hotspot
 from firmware.panel.font import LETTER_PX, LINE_PX, printable, render
 from zonk_table.buttons.meanings import seat_name
 from zonk_table.buttons.names import Button
@@ -75,12 +76,31 @@ class _Screen:
                 left, top = x + 3 + 5 * (cell % 3), y + 3 + 5 * (cell // 3)
                 self.pen.rectangle((left, top, left + 2, top + 2), fill=int(not scores))
 
+    def qr_code(self, content: str, lines: Sequence[str]) -> None:
+        """The code takes the left half, and leaves ten letters for each line."""
+        modules = segno.make_qr(content, error="L").matrix
+        dot = max(1, (HEIGHT - 4) // len(modules))
+        edge = (HEIGHT - dot * len(modules)) // 2
+        self.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)  # a scanner wants dark modules on a light ground
+        for row, darks in enumerate(modules):
+            for x, y in ((edge + dot * column, edge + dot * row) for column, dark in enumerate(darks) if dark):
+                self.pen.rectangle((x, y, x + dot - 1, y + dot - 1), fill=0)
+        for row, line in enumerate(lines):
+            self.text(HEIGHT + 3, 2 + row * LINE_PX, line)
 
-def draw(view: View, address: str | None, now: float) -> Image.Image:
+
+def draw(view: View, address: str | None, now: float, hotspot: Hotspot | None = None) -> Image.Image:
     """`address` is the scoreboard's URL. Whatever does not fit at once is shown in turns, PAGE_S each."""
     screen, game, page = _Screen(), view.game, int(now / PAGE_S)
     if Fault.STORAGE in view.faults:
         screen.paragraph(0, view.faults[Fault.STORAGE], ROWS, page)
+    elif hotspot and hotspot.is_up and page % 6 < 2:  # two pages each, as a phone needs time to scan
+        password = re.findall(".{1,10}" if len(hotspot.password) > 12 else ".{1,6}", hotspot.password)
+        screen.qr_code(hotspot.join_code, ["Join Wi-Fi", printable(hotspot.name), "Password:", *password])
+    elif hotspot and hotspot.is_up and page % 6 < 4:
+        _welcome(screen, address)
+    elif hotspot and hotspot.problem and _is_offline(address) and page % 6 < 2:
+        screen.paragraph(0, f"No hotspot. {hotspot.problem}", ROWS, page)
     elif view.ending:
         screen.large(4, "End game?")
         screen.paragraph(30, "Press ZONK to end it, or just play on.", 3)
@@ -116,23 +136,18 @@ def draw(view: View, address: str | None, now: float) -> Image.Image:
     return screen.image
 
 
+def _is_offline(address: str | None) -> bool:
+    return address is None or address.startswith("http://127.")
+
+
 def _welcome(screen: _Screen, address: str | None) -> None:
-    if address is None or address.startswith("http://127."):
+    if not address or _is_offline(address):
         screen.large(4, "Zonk Table")
         screen.paragraph(30, "No network. Press ZONK to gather players.", 3)
         return
-    modules = segno.make_qr(address, error="L").matrix
-    dot = max(1, (HEIGHT - 4) // len(modules))
-    edge = (HEIGHT - dot * len(modules)) // 2
-    screen.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)  # a scanner wants dark modules on a light ground
-    for row, darks in enumerate(modules):
-        for x, y in ((edge + dot * column, edge + dot * row) for column, dark in enumerate(darks) if dark):
-            screen.pen.rectangle((x, y, x + dot - 1, y + dot - 1), fill=0)
     host = address.partition("//")[2].partition("/")[0]
     lines = re.findall(r".{1,10}$|[^:]{1,10}(?=:)|.{1,9}\.|.{1,10}", host)  # broken at a dot or the colon
-    screen.text(HEIGHT + 3, 4, "Zonk Table")
-    for row, line in enumerate(lines[:4]):
-        screen.text(HEIGHT + 3, 22 + row * LINE_PX, line)
+    screen.qr_code(address, ["Zonk Table", "", *lines])
 
 
 def _offer(screen: _Screen, game: GameView, dice: Sequence[int]) -> None:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import closing
 
+from firmware.host.hotspot import read_hotspot
 from firmware.panel.display import open_display
 from zonk_table.base.errors import ZonkError
 from zonk_table.table.table import Table
@@ -19,9 +20,9 @@ def keep_display(chip: str, table: Table, address: Callable[[], str], stop: thre
         try:
             with closing(open_display(chip)) as display:
                 while not stop.is_set():
-                    url, until = address(), table.now() + ADDRESS_CHECK_S
+                    url, hotspot, until = address(), read_hotspot(), table.now() + ADDRESS_CHECK_S
                     while table.now() < until and not stop.wait(REDRAW_S):
-                        display.show(table.view, url, table.now())
+                        display.show(table.view, url, table.now(), hotspot)
                         table.fault(Fault.DISPLAY, None)
         except ZonkError as error:
             table.fault(Fault.DISPLAY, str(error))

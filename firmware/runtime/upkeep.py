@@ -7,9 +7,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import segno
+
 from firmware.button_rules import ButtonRules
 from firmware.cameras.source import CameraSource
 from firmware.doctor.checks import Devices, Finding, examine
+from firmware.host import hotspot, service
 from firmware.panel.wiring_test import PartState, WiringTest
 from firmware.settings import Settings
 from zonk_table.base.errors import RefusedError
@@ -28,6 +31,7 @@ class Summary:
     can_refocus: bool
     can_test_wiring: bool
     can_shut_down: bool
+    has_hotspot: bool
 
 
 class Upkeep:
@@ -58,11 +62,20 @@ class Upkeep:
             can_refocus=self._camera is not None and self._camera.can_refocus,
             can_test_wiring=self._wiring_test is not None,
             can_shut_down=self._power_off is not None,
+            has_hotspot=hotspot.read_hotspot() is not None,
         )
 
     def self_test(self) -> list[Finding]:
         with self._heavy_work:
             return list(examine(self._settings, self._devices()))
+
+    def hotspot_card(self) -> dict[str, str]:
+        if not (wifi := hotspot.read_hotspot()):
+            raise RefusedError("This table has no Wi-Fi of its own.")
+        url = service.address(hotspot.ADDRESS, self._settings.port)
+        join_qr, url_qr = (segno.make_qr(text).svg_data_uri(scale=8, light="#fff") for text in (wifi.join_code, url))
+        words = {"name": wifi.name, "password": wifi.password, "problem": wifi.problem, "url": url}
+        return words | {"join_qr": join_qr, "url_qr": url_qr}
 
     def refocus(self) -> None:
         if not (self._camera and self._camera.refocus()):

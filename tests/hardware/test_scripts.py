@@ -10,6 +10,8 @@ from pathlib import Path
 import click
 import pytest
 
+from firmware.host import hotspot
+
 HARDWARE = Path(__file__).parents[2] / "hardware"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts are for Linux")
@@ -84,6 +86,33 @@ def test_what_does_not_touch_the_tables_data_runs_as_the_user(zonk, line):
     assert zonk("", *line.split()).calls == [f"zonk {line}"]
 
 
+@pytest.fixture
+def keep_hotspot(shell, tmp_path, monkeypatch):
+    """One round of the hotspot's script. The result's `hotspot` is what the table then reads."""
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    monkeypatch.setattr(hotspot, "STATUS_FILE", tmp_path / "status")
+
+    def run(*, on_hotspot=False, phones=0, home_answers=False, country="NO", answers=""):
+        nmcli = f"""case $* in
+            {answers}
+            *GENERAL.DEVICES*) echo {"wlan0" if on_hotspot else ""} ;;
+            *GENERAL.STATE*) echo {"activated" if on_hotspot else ""} ;;
+            *ssid*) echo Zonk Table ;;
+            *psk*) echo 'pass word' ;;
+            *"TYPE device") printf '%s\\n' ethernet wifi wifi-p2p ;;
+            "radio wifi") echo enabled ;;
+            *TYPE,AUTOCONNECT,UUID*) printf '%s\\n' 802-3-ethernet:yes:cable 802-11-wireless:{{no:own,yes:home}} ;;
+            *"up uuid"*) exit {int(not home_answers)} ;;
+        esac"""
+        iw = f"echo country {country}: DFS; echo {'Station' * phones}"
+        result = shell("zonk-hotspot.sh", nmcli=nmcli, iw=iw, nm_online=f"exit {int(not home_answers)}", sleep="exit 1")
+        result.hotspot = hotspot.read_hotspot()
+        return result
+
+    return run
+
+
 @pytest.mark.parametrize(
     ("on_hotspot", "phones", "home_answers", "switches"),
     [
@@ -95,13 +124,57 @@ def test_what_does_not_touch_the_tables_data_runs_as_the_user(zonk, line):
     ],
 )
 def test_the_hotspot_gives_way_to_the_home_network_but_never_drops_a_phone(
-    shell, on_hotspot, phones, home_answers, switches
+    keep_hotspot, on_hotspot, phones, home_answers, switches
 ):
-    nmcli = f"""case $* in
-        *GENERAL.DEVICES*) echo {"wlan0" if on_hotspot else ""} ;;
-        *TYPE,AUTOCONNECT,UUID*) printf '%s\\n' 802-3-ethernet:yes:cable 802-11-wireless:{{no:own,yes:home}} ;;
-        *"up uuid"*) exit {int(not home_answers)} ;;
-    esac"""
-    stand_ins = {"iw": "echo Station" * phones, "nm_online": f"exit {int(not home_answers)}", "sleep": "exit 1"}
-    calls = shell("zonk-hotspot.sh", nmcli=nmcli, **stand_ins).calls
-    assert [call.partition("connection ")[2] for call in calls if " up " in call or " down " in call] == switches
+    result = keep_hotspot(on_hotspot=on_hotspot, phones=phones, home_answers=home_answers)
+    assert [call.partition("connection ")[2] for call in result.calls if " up " in call or " down " in call] == switches
+    assert result.hotspot == hotspot.Hotspot("Zonk Table", "pass word", on_hotspot, "")
+
+
+REFUSED = '*"up zonk-hotspot") printf "Error: No dnsmasq.\\nHint: read the journal\\n" >&2; exit 4 ;;'
+
+
+@pytest.mark.parametrize(
+    ("answers", "country", "cause"),
+    [
+        ("*) exit 8 ;;", "NO", "NetworkManager is not running"),
+        ('*"TYPE device") echo ethernet ;;', "00", "No Wi-Fi radio"),
+        ('"radio wifi") echo disabled ;;', "NO", "switched off"),
+        ('"radio wifi") echo disabled ;;', "00", "until its country is set"),
+        ("", "00", "NetworkManager said: No dnsmasq."),
+    ],
+)
+def test_a_hotspot_that_fails_says_why(keep_hotspot, answers, country, cause):
+    result = keep_hotspot(answers=REFUSED + answers, country=country)
+    assert cause in result.hotspot.problem
+    assert result.stderr == f"The hotspot did not start. {result.hotspot.problem}\n"
+    assert ("country" in result.stderr) == ("country" in cause)
+
+
+def test_a_failure_can_be_read_at_home_until_the_hotspot_has_started(keep_hotspot):
+    keep_hotspot(answers=REFUSED)
+    assert "No dnsmasq" in keep_hotspot(home_answers=True).hotspot.problem
+    assert keep_hotspot().hotspot.problem == ""
+
+
+# Every release has had these two units, the second only with the hotspot.
+@pytest.mark.parametrize(
+    ("units", "options", "step"),
+    [
+        ([], [], "enable_hotspot"),
+        ([], ["--no-hotspot"], "remove_hotspot"),
+        (["zonk-table"], [], "remove_hotspot"),
+        (["zonk-table"], ["--hotspot"], "enable_hotspot"),
+        (["zonk-table", "zonk-hotspot"], [], "enable_hotspot"),
+        (["zonk-table", "zonk-hotspot"], ["--no-hotspot"], "remove_hotspot"),
+    ],
+)
+def test_a_new_install_gets_the_hotspot_and_an_upgrade_keeps_the_choice(tmp_path, units, options, step):
+    for unit in units:
+        (tmp_path / f"{unit}.service").touch()
+    text = (HARDWARE / "install.sh").read_text().replace("/etc/systemd/system", str(tmp_path)).replace("$EUID", "0")
+    (script := tmp_path / "install.sh").write_text(text)
+    only_names = 'for step in $(compgen -A function -X main); do eval "$step() { echo $step; }"; done'
+    command = ["bash", "-c", f'. "{script}"; {only_names}; main "$@"', "test", *options]
+    steps = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert [each for each in steps if each.endswith(("_hotspot", "_service"))] == [step, "install_service"]

@@ -16,11 +16,13 @@ CHUNK_BYTES = 256 * 1024
 
 
 class Upkeep(Protocol):
-    """What the screen needs of the computer and its devices. Results are dataclasses, or lists of them."""
+    """What the screen needs of the computer and its devices. Results are what msgspec can write as JSON."""
 
     def summary(self) -> object: ...
 
     def self_test(self) -> object: ...
+
+    def hotspot_card(self) -> object: ...
 
     def refocus(self) -> None: ...
 
@@ -54,6 +56,10 @@ def upkeep_routes(upkeep: Upkeep) -> Blueprint:
     @routes.post("/self-test")
     def self_test() -> Response:
         return _json(upkeep.self_test())
+
+    @routes.get("/hotspot")
+    def hotspot_card() -> Response:
+        return _json(upkeep.hotspot_card())
 
     @routes.post("/refocus")
     def refocus() -> Response:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from firmware.host.hotspot import Hotspot
 from firmware.panel import display, font, screens
 from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Activity
@@ -15,9 +16,9 @@ luma = pytest.importorskip("luma.core.device")
 URL = "http://192.168.100.123:8080"
 
 
-def shown(view, address=URL, now=0):
+def shown(view, address=URL, now=0, hotspot=None):
     device = luma.dummy(mode="1")
-    display.Display(device).show(view, address, now)
+    display.Display(device).show(view, address, now, hotspot)
     return np.array(device.image.convert("L"))
 
 
@@ -27,10 +28,42 @@ def says(dots, words, scale=1):
     return cv2.matchTemplate(dots, wanted, cv2.TM_SQDIFF).min() < 255**2 / 2
 
 
+def scanned(dots):
+    code = np.pad(dots[:, :64].repeat(5, 0).repeat(5, 1), 20, constant_values=255)
+    return cv2.QRCodeDetector().detectAndDecode(code)[0]
+
+
 @pytest.mark.parametrize("url", [URL, "http://10.42.0.1"])
 def test_an_idle_table_shows_a_qr_code_that_scans(url):
-    dots = np.pad(shown(View(), url)[:, :64].repeat(5, 0).repeat(5, 1), 20, constant_values=255)
-    assert cv2.QRCodeDetector().detectAndDecode(dots)[0] == url
+    assert scanned(shown(View(), url)) == url
+
+
+def test_a_hotspot_that_is_up_shows_how_to_join_it_and_then_the_address():
+    hotspot = Hotspot("Zonk Table", "kqzvmhtrwbep", True, "")
+    joining = shown(View(), hotspot=hotspot)
+    assert scanned(joining) == "WIFI:T:WPA;S:Zonk Table;P:kqzvmhtrwbep;;"
+    assert all(says(joining, words) for words in ("Zonk Table", "kqzvmh", "trwbep"))
+    assert scanned(shown(View(), now=6, hotspot=hotspot)) == URL
+
+
+def test_a_hotspot_that_is_down_keeps_its_password_and_says_why_if_there_is_no_network():
+    hotspot = Hotspot("Zonk Table", "kqzvmhtrwbep", False, "Wi-Fi is switched off.")
+    assert scanned(shown(View(), hotspot=hotspot)) == URL
+    assert says(shown(View(), "http://127.0.0.1", hotspot=hotspot), "switched off")
+
+
+def test_the_hotspot_shows_in_mid_game_only_while_nobody_plays(game):
+    device, hotspot = luma.dummy(mode="1"), Hotspot("Zonk Table", "kqzvmhtrwbep", True, "")
+    oled = display.Display(device)
+
+    def invites(now):
+        oled.show(game.view, URL, now, hotspot)
+        return says(np.array(device.image.convert("L")), "Join Wi-Fi")
+
+    game.start()
+    assert [invites(now) for now in (0, 18, 36)] == [False, False, True]
+    game.roll(1, 2, 3, 3, 4, 6)
+    assert not invites(37)
 
 
 def test_an_idle_table_spells_out_its_address_or_says_that_it_has_none():

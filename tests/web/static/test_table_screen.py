@@ -5,6 +5,8 @@ import time
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +14,7 @@ from firmware.button_rules import ButtonRules
 from firmware.cameras import source
 from firmware.cameras.source import CameraSource
 from firmware.demo.board import Board
-from firmware.host import service
+from firmware.host import hotspot, service
 from firmware.runtime.program import Program
 from firmware.settings import Settings
 from tests.vision.drawn import throw
@@ -101,7 +103,7 @@ def test_only_a_paired_phone_gets_any_of_it(rig):
     stranger = rig.app.test_client()
     routes = [rule for rule in rig.app.url_map.iter_rules() if rule.rule.startswith("/ui/table")]
     answers = [stranger.open(rule.rule, method=min(rule.methods - {"OPTIONS"}), json={}) for rule in routes]
-    assert [answer.status_code for answer in answers] == [401] * 8
+    assert [answer.status_code for answer in answers] == [401] * 9
 
 
 def test_the_self_test_puts_what_is_wrong_first_with_its_remedy_and_the_camera_refocuses(page, rig):
@@ -115,6 +117,19 @@ def test_the_self_test_puts_what_is_wrong_first_with_its_remedy_and_the_camera_r
     expect(lines.nth(1).get_by_role("button")).to_have_text("Calibrate")
     expect(lines.filter(has_text="Sharp, on 6 dice").get_by_role("img")).to_have_accessible_name("Fine")
     expect(page.locator("dialog")).not_to_contain_text("table.check")
+
+
+def test_the_wifi_card_is_printed_alone_and_its_codes_scan(phone, rig, tmp_path, monkeypatch):
+    monkeypatch.setattr(hotspot, "STATUS_FILE", tmp_path / "status")
+    hotspot.STATUS_FILE.write_text("Zonk Table\npass;word\n\n\n")
+    page = phone(rig.server, device_scale_factor=2)
+    tap(page, "Menu", "Table", "Wi-Fi card")
+    expect(page.locator(".wifi-card")).to_contain_text("Password: pass;word")
+    page.emulate_media(media="print")
+    assert page.locator("body").inner_text() == page.locator(".wifi-card").inner_text()
+    codes = [cv2.imdecode(np.frombuffer(code.screenshot(), np.uint8), 0) for code in page.locator(".qr").all()]
+    texts = [cv2.QRCodeDetector().detectAndDecode(code)[0] for code in codes]
+    assert texts == [r"WIFI:T:WPA;S:Zonk Table;P:pass\;word;;", "http://10.42.0.1:8080"]
 
 
 def test_lamps_and_buttons_are_tried_in_mid_game_and_play_again_afterwards(page, rig):

@@ -398,6 +398,15 @@ export default {
   "table.rulesText": "For games started from the buttons. The game in play, and a rematch of it, keep their rules.",
   "table.rulesFromSettings": "Use the settings file’s rules",
 
+  "table.hotspot": "Wi-Fi card",
+  "table.hotspotHint": "The table’s own Wi-Fi, for playing away from home.",
+  "hotspot.join": "1. Join the Wi-Fi",
+  "hotspot.password": "Password:",
+  "hotspot.open": "2. Open the score",
+  "hotspot.noInternet": "Stay on the Wi-Fi, though it has no internet.",
+  "hotspot.when": "Away from home, this Wi-Fi appears about two minutes after you switch the table on.",
+  "hotspot.problem": "This Wi-Fi may not start.",
+  "hotspot.print": "Print",
   "table.backup": "Download backup",
   "table.backupHint": "All games and the calibration, as one zip.",
 

@@ -387,7 +387,7 @@ export default {
   "table.remedy.display": "Sjekk de fire ledningene til skjermen.",
   "table.remedy.storage": "Last ned en sikkerhetskopi, frigjør plass, og start bordet på nytt.",
   "table.remedy.power": "Bruk den offisielle strømforsyningen, og sørg for kjøling.",
-  "table.remedy.network": "Andre telefoner når ikke bordet. Koble det til et trådløst nett.",
+  "table.remedy.network": "Andre telefoner når ikke bordet, her eller borte fra hjemmet. Sjekk det trådløse nettet.",
 
   "table.wiring": "Lamper og knapper",
   "table.wiringHint": "Prøv koblingene, én del om gangen.",
@@ -411,6 +411,15 @@ export default {
   "table.rulesText": "For spill som startes med knappene. Spillet som pågår, og en omkamp, beholder reglene sine.",
   "table.rulesFromSettings": "Bruk reglene i innstillingsfilen",
 
+  "table.hotspot": "Wifi-kort",
+  "table.hotspotHint": "Bordets eget nett, for spill borte fra hjemmet.",
+  "hotspot.join": "1. Koble til nettet",
+  "hotspot.password": "Passord:",
+  "hotspot.open": "2. Åpne poengtavla",
+  "hotspot.noInternet": "Bli på nettet, selv om det er uten internett.",
+  "hotspot.when": "Borte fra hjemmet dukker nettet opp omtrent to minutter etter at du slår på bordet.",
+  "hotspot.problem": "Det kan hende at nettet ikke starter.",
+  "hotspot.print": "Skriv ut",
   "table.backup": "Last ned kopi",
   "table.backupHint": "Sikkerhetskopi av alle spill og kalibreringen, som én zip-fil.",
 

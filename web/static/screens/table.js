@@ -5,6 +5,7 @@ import { button, h } from "../core/dom.js";
 import { poll, post, redraw, request, state, toast } from "../core/link.js";
 import { has, refusalText, t } from "../core/words.js";
 import { openCalibration } from "./calibrate.js";
+import { openHotspot } from "./hotspot.js";
 import { presetName, rulesPicker } from "./rules.js";
 
 const SLOW_REQUEST_MS = 120000; // A Pi 4 searches for the dice's size for several seconds.
@@ -31,6 +32,7 @@ export async function openTable() {
           table.can_test_wiring && row("wiring", plain("wiring", openWiringTest)),
           table.can_refocus && row("refocus", refocusButton()),
           row("rules", plain("rules", () => openButtonRules(table)), t("table.rulesHint", presetName(table.preset))),
+          table.has_hotspot && row("hotspot", plain("hotspot", openHotspot)),
           row("backup", backupButton()),
           table.can_shut_down && row("shutDown", plain("shutDown", confirmShutDown, { class: "zonk" })),
         ),
