@@ -6,7 +6,7 @@ import click
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.progress import complain, say, with_progress
-from firmware.reports.checking import check_reports, find_reports
+from firmware.replay.checking import check_reports, find_reports
 from firmware.settings import load_settings
 from vision.reader.table_reader import TableReader
 from vision.recordings.checking import CheckedPhoto, Totals, check_photo

@@ -1,5 +1,7 @@
 """`zonk replay`: a game played from footage, on the footage's clock, or a report played again."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,23 +13,21 @@ from click.core import ParameterSource
 from firmware.cameras.video import require_whole, video_frames
 from firmware.commands.options import PATH, calibration_option, rules_option
 from firmware.progress import complain
-from firmware.replay.explanation import Explanation
 from firmware.replay.presses_file import load_presses
-from firmware.replay.printer import Printer
+from firmware.replay.printer import ExplainingPrinter, Printer
 from firmware.replay.rerun import rerun
-from firmware.reports.archive import is_report_file, open_report
+from firmware.reports.archive import open_report
 from firmware.runtime.playback import Playback
 from vision.calibration.tray import Calibration
+from vision.frame import Frame
 from vision.reader.reading import read_dice
 from vision.reader.table_reader import TableReader
 from vision.watcher import Watcher
-from zonk_table.base.errors import MalformedError
+from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.game.actions import parse_start
 from zonk_table.game.rules import load_rules
 from zonk_table.storage.store import Store
 from zonk_table.table.table import Options
-
-MEMORY_LOST = "The referee has changed since this report was made, so it starts from the dice as they lay."
 
 
 @click.command()
@@ -48,13 +48,22 @@ def replay(context: click.Context, /, path: Path, as_json: bool, explain: bool, 
 
     A report brings its own players, rules, calibration and presses.
     """
-    if not is_report_file(path):
+    if not _is_report(path):
         _replay_video(path, as_json=as_json, explain=explain, **for_video)
         return
     for name in for_video:
         if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
             raise MalformedError(f"--{name} is for a video; a report brings its own players, rules and presses.")
     _replay_report(path, as_json=as_json, explain=explain)
+
+
+def _is_report(path: Path) -> bool:
+    """A report that came by mail may have lost its name, and a damaged one its first bytes."""
+    with suppress(OSError):
+        if path.suffix.lower() != ".zip" and path.is_file():
+            with path.open("rb") as file:
+                return file.read(4) == b"PK\x03\x04"
+    return path.suffix.lower() == ".zip"
 
 
 def _replay_video(
@@ -79,38 +88,40 @@ def _replay_video(
     tray = Calibration.load(calibration) if calibration else None
     frames = video_frames(video)
     opening = next(frames)
-    printer = Printer(as_json=as_json, unprinted=1)
-    explanation = Explanation(printer)
+    printer = (ExplainingPrinter if explain else Printer)(as_json=as_json)
     with TemporaryDirectory() as folder, Store(Path(folder)) as store:
         playback = Playback(
             store,
             Watcher(tray and tray.fitted(opening.size), read=TableReader(data).read if data else read_dice),
             options=Options(seat_buttons=any(button.seat is not None for _, button in pressed)),
-            listeners=[printer, explanation] if explain else [printer],
+            listeners=[printer],
             answer_likely=bool(answer),
         )
         playback.table.start(start)
-        playback.play(chain([opening], frames), pressed)
+        printer.unprinted.clear()  # starting the game was this command's own doing
+        playback.play(_printing(chain([opening], frames), printer), pressed)
         footage_s = playback.t
         playback.finish()
-        explanation.finish()
         printer.print_game(playback.table.view)
     require_whole(video, footage_s)
 
 
+def _printing(frames: Iterable[Frame], printer: Printer) -> Iterator[Frame]:
+    for frame in frames:
+        yield frame
+        printer.flush()
+
+
 def _replay_report(path: Path, *, as_json: bool, explain: bool) -> None:
     with open_report(path) as report:
-        play = report.play
-        if play.memory_lost:
-            complain(MEMORY_LOST)
-        printer = Printer(as_json=as_json, began=play.checkpoint.t)
-        explanation = Explanation(printer, report.picture_of)
-        result = rerun(play, [printer, explanation] if explain else [printer])
-        explanation.finish()
-    printer.print_game(result.view)
-    if not result.as_recorded:
+        began = report.journal.setup.start.t
+        if explain:
+            printer: Printer = ExplainingPrinter(as_json=as_json, began=began, picture_of=report.picture_of)
+        else:
+            printer = Printer(as_json=as_json, began=began)
+        view, failure = rerun(report.journal, [printer])
+    printer.print_game(view)
+    if failure:
+        raise ZonkError(failure)
+    if printer.decided != report.journal.decided:
         complain(f"These are not the decisions of the table that made the report, which had version {report.version}.")
-    for failure in result.failures:
-        complain(failure)
-    if result.failures:
-        raise SystemExit(1)

@@ -15,7 +15,7 @@ from zonk_table.buttons.names import Button
 from zonk_table.game.events import Reason
 from zonk_table.game.questions import Option
 from zonk_table.game.state import Phase
-from zonk_table.table.timers import TimerKind
+from zonk_table.game.timers import TimerKind
 from zonk_table.view import notices as n
 from zonk_table.view.faults import Fault
 from zonk_table.view.game import GameView
@@ -185,11 +185,11 @@ def _footer(view: View, page: int) -> str | None:
     status = view.status
     if status and status.code is StatusCode.PUT_DOWN:
         return "Put down, not counted"
-    if status and status.code is not StatusCode.SLOW_CAMERA:
+    if status and status.code not in (StatusCode.SLOW_CAMERA, StatusCode.SLOW_COMPUTER):
         return status.text
     lasting = [FAULT_LINES[fault] for fault in sorted(view.faults)]
     if status:
-        lasting.append(f"Camera is slow: {status.fps} fps")
+        lasting.append(f"Camera is slow: {status.fps} fps" if status.fps else "Computer is too slow")
     return lasting[page // 2 % len(lasting)] if lasting and page % 2 else None
 
 

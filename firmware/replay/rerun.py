@@ -2,84 +2,58 @@
 
 import traceback
 from collections.abc import Sequence
-from contextlib import ExitStack
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from firmware.reports.journal import decisions
-from firmware.reports.play import HistoryEdited, Play
+from firmware.reports.journal import Journal
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import log
-from zonk_table.game.expectation import expectation
-from zonk_table.game.log import Game, Step
-from zonk_table.referee.referee import Referee
+from zonk_table.game.rules import parse_rules
 from zonk_table.storage.store import Store
+from zonk_table.table.inputs import CameraChanged, Observed
 from zonk_table.table.listener import Listener
 from zonk_table.table.table import Options, Table
-from zonk_table.view.encoding import Json
 from zonk_table.view.table import View
 
 
-@dataclass(frozen=True, slots=True)
-class Rerun:
-    """`failures` has a sentence for each input at which the program met an error, and went on as the real one does."""
-
-    view: View
-    as_recorded: bool
-    failures: list[str]
-
-
-class _Decisions(Listener):
-    def __init__(self) -> None:
-        self.made: list[Json] = []
-
-    def stepped(self, step: Step, view: View) -> None:
-        self.made += decisions(step)
-
-
-def _games_of(play: Play) -> list[Game]:
-    """The game after each of the steps that came before the report begins."""
-    if not play.steps or play.game_id is None:
-        return []
-    try:
-        return list(accumulate(play.steps[1:], log.advance, initial=log.begin(play.game_id, play.steps[0])))
-    except (ValueError, LookupError) as error:
-        raise ZonkError("The report is damaged: the log of its game cannot be played.") from error
-
-
-def rerun(play: Play, listeners: Sequence[Listener]) -> Rerun:
-    decided, failures = _Decisions(), []
-    with ExitStack() as stack:
-        store = stack.enter_context(Store(Path(stack.enter_context(TemporaryDirectory()))))
-        table = _resumed(play, store, [*listeners, decided])
-        for entry in play.entries:
+def rerun(journal: Journal, listeners: Sequence[Listener]) -> tuple[View, str | None]:
+    """The last view, and a sentence on the first error that the program met. It goes on, as the real one does."""
+    setup, failure = journal.setup, None
+    first_look = [Observed(setup.start.t, setup.observation, setup.baseline)] if setup.observation else []
+    with TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        table = _resumed(journal, store, listeners)
+        recorded, ours = setup.baseline, table.baseline
+        for given in (*first_look, *journal.inputs):
             try:
-                if isinstance(entry, HistoryEdited):
-                    table.edit_history(lambda _: None)
+                if isinstance(given, Observed):
+                    # Where the real watcher began anew, this table must too, even if it saw no reason to.
+                    if given.baseline != recorded and table.baseline == ours:
+                        table.take(CameraChanged(given.t))
+                    recorded, ours = given.baseline, table.baseline
+                    table.take(replace(given, baseline=ours))
                 else:
-                    table.take(entry)
-            except OSError:  # the output has been closed, which is no fault of the table's
-                raise
+                    table.take(given)
             except Exception as error:
                 place = traceback.extract_tb(error.__traceback__)[-1]
-                failures.append(
-                    f"At {entry.t - play.checkpoint.t:.2f} s the table met an error: {error!r}, "
-                    f"in {Path(place.filename).name}, line {place.lineno}."
-                )
-        return Rerun(table.view, decided.made == play.decided, failures)
+                where = f"{error!r}, in {Path(place.filename).name}, line {place.lineno}"
+                failure = failure or f"At {given.t - setup.start.t:.2f} s the table met an error: {where}."
+        return table.view, failure
 
 
-def _resumed(play: Play, store: Store, listeners: Sequence[Listener]) -> Table:
-    checkpoint, games = play.checkpoint, _games_of(play)
-    referee = Referee(deepcopy(checkpoint.tray.referee))
-    options = Options(lambda: play.button_rules, play.seat_buttons, play.dice_cup)
+def _resumed(journal: Journal, store: Store, listeners: Sequence[Listener]) -> Table:
+    setup, steps = journal.setup, journal.steps
     try:
-        store.write(checkpoint.session.version, passing=False, games=list(zip(games, play.steps, strict=True)))
-        if play.memory_lost and games and (seen := checkpoint.tray.observation):
-            referee.judge(seen, expectation(games[-1].state))  # the first that a referee sees is its baseline
-        return Table(store, referee=referee, options=options, listeners=listeners, resume=checkpoint)
-    except (ValueError, LookupError, ArithmeticError) as error:
-        raise ZonkError("The report is damaged: the table cannot be set up as it stood.") from error
+        games = (
+            list(accumulate(steps[1:], log.advance, initial=log.begin(setup.game_id or 1, steps[0]))) if steps else []
+        )
+        for game, step in (written := list(zip(games, steps, strict=True))):
+            if any(getattr(event, "player", 0) not in range(len(game.state.players)) for event in step.events):
+                raise ValueError("the game has no such player")
+        store.write(setup.start.version, passing=False, games=written)
+        rules = parse_rules(setup.button_rules)
+        options = Options(lambda: rules, setup.seat_buttons, setup.dice_cup)
+        return Table(store, options=options, listeners=listeners, resume=setup.start)
+    except Exception as error:  # the rules trust their log, so a damaged one can fail in any way
+        raise ZonkError("The report is damaged: the log of its game cannot be played.") from error

@@ -1,78 +1,126 @@
 """Keeps the last moments of a running table, and makes a report of them."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import UTC, datetime
-from importlib import metadata
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import cv2
 
 from firmware.cameras.names import public_name
-from firmware.host.threads import Threads
-from firmware.reports.archive import FORMAT, Label, Report, readable_json
-from firmware.reports.footage import Footage
-from firmware.reports.journal import Journal
+from firmware.reports.archive import FRAMES, JOURNAL, PICTURES, readable_json, shot_name
+from firmware.reports.journal import Journal, PictureRef, Setup, decisions, encode_journal
 from firmware.reports.log_tail import LogTail
-from firmware.reports.secrecy import turns_begun
-from firmware.runtime.tray import Tray
 from firmware.settings import Settings
-from vision.frame import Frame
-from zonk_table.storage.store import Store
+from vision.frame import Frame, Image
+from zonk_table.game.log import Step
+from zonk_table.storage.games import read_steps
+from zonk_table.storage.rows import StoredGame
+from zonk_table.table.inputs import Input, Observed, Photo, Request
+from zonk_table.table.listener import Listener, Lull
 from zonk_table.table.table import Options, Table
+from zonk_table.view.encoding import Json
+from zonk_table.view.table import View
 
-ENCODE_EVERY_S = 0.1
+REPORT_S = 20.0
+# Small frames are kept as they are, which costs up to 50 MB and no time. They are encoded only for a report.
+FRAME_GAP_S, FRAME_QUALITY = 0.09, 50
+# A large picture is 9 MB, so it is encoded at once, on a thread of its own.
+MOST_PICTURES = 20
 
 
-class Recorder:
-    """Make `journal` one of the table's listeners, `show` it each frame, and enter `log`.
+class TrayView(Protocol):
+    def photo(self) -> bytes | None: ...
+    def calibration(self) -> Json | None: ...
 
-    The `table` is given as a function, since it is built after its listeners.
-    """
 
-    def __init__(
-        self, table: Callable[[], Table], store: Store, options: Options, settings: Settings, tray: Tray
-    ) -> None:
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """A lull, with the game and the last look at that time, and all that came before the next lull."""
+
+    lull: Lull
+    game: StoredGame
+    look: Observed | None
+    inputs: list[Input] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+
+class Recorder(Listener):
+    """Make it one of the table's listeners, `show` it each frame, and enter `log`. The `table` is built after it."""
+
+    def __init__(self, table: Callable[[], Table], options: Options, settings: Settings, tray: TrayView) -> None:
         self._table, self._options, self._settings, self._tray = table, options, settings, tray
-        self._footage = Footage()
-        self.journal = Journal(store, lambda: table().checkpoint(), self._footage)
         self.log = LogTail()
+        self._stretches: deque[_Stretch] = deque()
+        self._frames: deque[tuple[float, Image]] = deque(maxlen=round(REPORT_S / FRAME_GAP_S))
+        self._pictures: deque[tuple[float, Future[bytes]]] = deque(maxlen=MOST_PICTURES)
+        self._look: Observed | None = None
+        self._encoder = ThreadPoolExecutor(1, "recorder")
 
     def show(self, frame: Frame) -> None:
-        self._footage.add_frame(self._table().now(), frame)
+        now = self._table().now()
+        if not self._frames or now - self._frames[-1][0] >= FRAME_GAP_S:
+            self._frames.append((now, frame.small))
 
-    def encode_waiting(self) -> None:
-        self._footage.encode_waiting(self.journal.since)
+    def lulled(self, lull: Lull, game: StoredGame) -> None:
+        self._stretches.append(_Stretch(lull, game, self._look))
 
-    def keep_encoding(self, threads: Threads) -> None:
-        while not threads.stop.is_set():
-            self._footage.wait(ENCODE_EVERY_S)
-            try:
-                self.encode_waiting()
-            except Exception as error:
-                threads.log_once("Recording the footage failed", error)
+    def took(self, given: Input) -> None:
+        if isinstance(given, Observed):
+            given = self._look = self._without_picture(given)
+        elif isinstance(given, Request) and given.photo:
+            given = replace(given, photo=Photo(b""))
+        self._stretches[-1].inputs.append(given)
+        while len(self._stretches) > 1 and self._stretches[1].lull.t <= given.t - REPORT_S:
+            self._stretches.popleft()
 
-    def report(self) -> Report:
+    def stepped(self, step: Step, view: View) -> None:
+        self._stretches[-1].steps.append(step)
+
+    def report(self) -> tuple[float, dict[str, bytes]]:
+        """How many seconds the report covers, and its files by name."""
         table, camera = self._table(), self._settings.camera
-        # Taken first, so that it cannot show a turn which begins after the one that the label counts.
-        last_picture = self._tray.photo()
-        with table.locked():
-            now, view, game = table.now(), table.view, table.store.latest
-            play = self.journal.play(self._options, now)
-        frames, pictures = self._footage.shots(play.checkpoint.t)
-        others = {
-            "game.json": readable_json(view.game_json()),
+        table.tick()  # a table that has taken no input has told of no lull
+        journal, game = self._journal(), table.view.game_json()
+        began = journal.setup.start.t
+        seconds = table.now() - began
+        files = {
+            JOURNAL: encode_journal(journal),
+            "game.json": readable_json(game),
             "settings.json": readable_json(replace(self._settings, camera=public_name(camera))),
             "log.txt": self.log.text().replace(camera, public_name(camera)).encode(errors="replace"),
         }
         if calibration := self._tray.calibration():
-            others["calibration.json"] = readable_json(calibration)
-        if last_picture:
-            others["last.jpg"] = last_picture
-        label = Label(
-            format=FORMAT,
-            version=metadata.version("zonk-table"),
-            saved=datetime.now(UTC).isoformat(timespec="seconds"),
-            seconds=round(now - play.checkpoint.t, 1),
-            game=game.id if game else None,
-            turns=turns_begun(game.state) if game else 0,
+            files["calibration.json"] = readable_json(calibration)
+        if photo := self._tray.photo():
+            files["last.jpg"] = photo
+        # All shots from before the start have one name, so the last of them stays, and shows the tray as it was then.
+        files |= {shot_name(PICTURES, t - began): jpeg.result() for t, jpeg in self._pictures.copy()}
+        for name, small in {shot_name(FRAMES, t - began): small for t, small in self._frames.copy()}.items():
+            files[name] = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, FRAME_QUALITY))[1].tobytes()
+        return seconds, files
+
+    def _journal(self) -> Journal:
+        stretches, options = self._stretches.copy(), self._options
+        first = stretches[0]
+        setup = Setup(
+            start=first.lull,
+            game_id=first.game.row.id if first.game.row else None,
+            button_rules=options.rules().to_json(),
+            seat_buttons=options.seat_buttons,
+            dice_cup=options.dice_cup,
+            observation=first.look.observation if first.look else None,
+            baseline=first.look.baseline if first.look else 0,
         )
-        frames, pictures = ([shot for shot in shots if shot.t <= now] for shots in (frames, pictures))
-        return Report(label, play, frames, pictures, others)
+        inputs = [given for stretch in stretches for given in stretch.inputs]
+        decided = [notice for stretch in stretches for step in stretch.steps for notice in decisions(step)]
+        return Journal(setup, read_steps(first.game, self._table().store.renames), inputs, decided)
+
+    def _without_picture(self, look: Observed) -> Observed:
+        """A look that read no new die or face shares the picture of the look before it."""
+        seen, last = look.observation, self._look.observation if self._look else None
+        if last and {(die.id, die.value) for die in seen.dice} <= {(die.id, die.value) for die in last.dice}:
+            return replace(look, observation=replace(seen, picture=last.picture))
+        self._pictures.append((look.t, self._encoder.submit(seen.picture)))
+        return replace(look, observation=replace(seen, picture=PictureRef(look.t)))

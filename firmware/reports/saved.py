@@ -4,19 +4,22 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib import metadata
 from pathlib import Path
 
-from firmware.reports.archive import Label, Report, label_of, write_report
-from firmware.reports.secrecy import shows_open_turn
+from firmware.reports.archive import FORMAT, ReportLabel, label_of, write_report
 from zonk_table.base.errors import RefusedError
 from zonk_table.base.files import remove_drafts, replacing
 from zonk_table.game.log import Game
+from zonk_table.game.rules import Cheating
+from zonk_table.game.state import State
 from zonk_table.storage.disk import explained, require_room
 
 FOLDER = "reports"
 MOST_REPORTS, MOST_BYTES = 20, 100_000_000
-# More than a report can take. The games need the last of a disk more than a report does.
-ROOM_BYTES = 15_000_000
+# The games need the last of a disk more than a report does.
+SPARE_BYTES = 10_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,21 +33,27 @@ class SavedReport:
 class SavedReports:
     """They go by number, because a Pi's wall clock jumps. `game` gives the newest game."""
 
-    def __init__(self, data: Path, make: Callable[[], Report], game: Callable[[], Game | None]) -> None:
+    def __init__(
+        self, data: Path, make: Callable[[], tuple[float, dict[str, bytes]]], game: Callable[[], Game | None]
+    ) -> None:
         self._folder, self._make, self._game = data / FOLDER, make, game
         self._saving = threading.Lock()
 
     def save(self) -> SavedReport:
         with self._saving, explained("save the report", self._folder):
-            report = self._make()
+            seconds, files = self._make()
+            game = self._game()  # read last, so that the report shows no turn which the label does not count
+            turns = len(game.state.sheet) + bool(game.state.turn.throws) if game else 0
+            version, now = metadata.version("zonk-table"), datetime.now(UTC).isoformat(timespec="seconds")
+            label = ReportLabel(FORMAT, version, now, round(seconds, 1), game.id if game else None, turns)
             self._folder.mkdir(exist_ok=True)
             remove_drafts(self._folder, "report-*.zip")
-            require_room(self._folder, ROOM_BYTES)
+            require_room(self._folder, SPARE_BYTES + sum(map(len, files.values())))
             number = max(self._numbers(), default=0) + 1
             with replacing(self._path(number)) as draft:
-                write_report(report, draft)
+                write_report(label, files, draft)
             self._remove_oldest()
-            return self._listed(number, report.label)
+            return self._listed(number, label)
 
     def listed(self) -> list[SavedReport]:
         """Newest first."""
@@ -62,9 +71,9 @@ class SavedReports:
                 return self._listed(number, label)
         return None
 
-    def _listed(self, number: int, label: Label) -> SavedReport:
+    def _listed(self, number: int, label: ReportLabel) -> SavedReport:
         game = self._game()
-        held_back = game is not None and game.id == label.game and shows_open_turn(label.turns, game.state)
+        held_back = game is not None and game.id == label.game and _shows_open_turn(label.turns, game.state)
         return SavedReport(str(number), label.saved, self._path(number).stat().st_size, ready=not held_back)
 
     def _remove_oldest(self) -> None:
@@ -80,3 +89,15 @@ class SavedReports:
 
     def _path(self, number: int) -> Path:
         return self._folder / f"report-{number:06}.zip"
+
+
+def _shows_open_turn(turns_shown: int, state: State) -> bool:
+    """Whether one of the game's first `turns_shown` turns can be challenged, now or after its next throw.
+
+    This does not look at whether anyone has cheated, or being held back would itself give the cheat away.
+    """
+    if state.closed or state.rules.cheating is not Cheating.WITNESS:
+        return False
+    if (banked := state.banked) and not banked.judged and (banked.entry or 0) < turns_shown:
+        return True
+    return bool(state.turn.throws) and len(state.sheet) < turns_shown

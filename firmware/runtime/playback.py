@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
 
 from firmware.runtime.camera_feed import CameraFeed
 from vision.frame import Frame
@@ -11,7 +10,6 @@ from zonk_table.buttons.names import Button
 from zonk_table.game.actions import Answer
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.store import Store
-from zonk_table.table.checkpoint import Checkpoint
 from zonk_table.table.listener import Listener
 from zonk_table.table.table import Options, Table
 
@@ -31,11 +29,9 @@ class Playback:
         options: Options | None = None,
         listeners: Sequence[Listener] = (),
         answer_likely: bool = False,
-        resume: Checkpoint | None = None,
     ) -> None:
-        self.t = resume.t if resume else 0.0
-        referee = referee or Referee(deepcopy(resume.tray.referee) if resume else None)
-        self.table = Table(store, lambda: self.t, referee=referee, options=options, listeners=listeners, resume=resume)
+        self.t = 0.0
+        self.table = Table(store, lambda: self.t, referee=referee, options=options, listeners=listeners)
         self._feed = CameraFeed(self.table, watcher)
         self._answer_likely = answer_likely
         self._presses: deque[tuple[float, Button]] = deque()

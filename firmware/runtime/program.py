@@ -79,9 +79,9 @@ class Program(Listener):
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(self._button_rules.current, seat_buttons, settings.dice_cup)
         self._live = LiveView(self.tray, lambda: self.table.view, clock)
-        self.recorder = recorder = Recorder(lambda: self.table, store, options, settings, self.tray)
+        self.recorder = recorder = Recorder(lambda: self.table, options, settings, self.tray)
         self._reports = SavedReports(settings.data, recorder.report, lambda: store.latest)
-        listeners = [self, self._live, recorder.journal, DecisionLog(), LogoTeacher(reader, store.pictures)]
+        listeners = [self, self._live, recorder, DecisionLog(), LogoTeacher(reader, store.pictures)]
         self.table = Table(store, clock, referee=Referee(), options=options, listeners=listeners)
         onlookers = [self._live.show, recorder.show]
         self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once, onlookers)
@@ -184,7 +184,6 @@ class Program(Listener):
             chip = self._settings.display_chip
             self.threads.start("display", partial(keep_display, chip, self.table, address, self.threads.stop))
         self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
-        self.threads.start("recorder", partial(self.recorder.keep_encoding, self.threads))
         self.start_camera()
 
     def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:

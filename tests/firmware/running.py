@@ -46,7 +46,6 @@ class Running(ExitStack):
             for frame in move:
                 self.program.watching.see(frame)
                 self.program.tick()
-                self.program.recorder.encode_waiting()
 
     def wait(self, seconds):
         """Time passes with no frames, which is quick."""

@@ -4,7 +4,6 @@ from zonk_table.base.errors import RefusedError
 from zonk_table.buttons.names import Button
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.findings import DoubtfulThrow, SetAside, Throw
-from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation, SeenDie
 from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
@@ -21,7 +20,6 @@ class ToldReferee:
 
     findings = pending = marks = ()
     offer = None
-    memory = Memory()
 
     def judge(self, observation, expected):
         self.expected, self.pending = expected, ()
@@ -52,7 +50,7 @@ class Story:
         self.referee, self.listeners, self.options = referee or ToldReferee(), listeners, Options(**options)
         self.open()
 
-    def open(self, resume=None):
+    def open(self):
         self.store = Store(self.folder)
         self.table = Table(
             self.store,
@@ -60,7 +58,6 @@ class Story:
             referee=self.referee,
             options=self.options,
             listeners=self.listeners,
-            resume=resume,
         )
 
     def restart(self):
@@ -126,7 +123,7 @@ class Story:
 
     def see(self, *findings, jpeg=b"", offer=None, marks=()):
         self.referee.findings, self.referee.offer, self.referee.marks = findings, offer, marks
-        self.table.see(Observation(self.now, (), picture=lambda: jpeg))
+        self.table.see(Observation(self.now, (), picture=(lambda: jpeg) if jpeg else bytes))
         return self.game
 
     def see_moved(self, offer=None):

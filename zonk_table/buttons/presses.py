@@ -15,8 +15,8 @@ from zonk_table.game.log import Source, Step
 from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
 from zonk_table.game.state import State
+from zonk_table.game.timers import protect_challenge_time
 from zonk_table.game.turns import require_play
-from zonk_table.table.timers import protect_challenge_time
 
 # A press that began sooner than this after a question was not meant as its answer.
 QUESTION_AGE_S = 1.0
@@ -36,7 +36,6 @@ class Command(Enum):
 
     PAIR = auto()
     SHUT_DOWN = auto()
-    TAKE_BACK = auto()  # UNDO: a press that still waits for the dice, or else the last step
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +61,14 @@ class PressMemory:
     same_zonk_until: float = _LONG_AGO
 
 
-Asked = a.Action | a.Start | Call | Command
+Wish = a.Action | a.Start | Call | Command
 
 
 class Presses:
     """`rules` gives the rules for a new game. Without `seat_buttons`, ZONK and CHEAT wait for no seat."""
 
-    def __init__(self, rules: Callable[[], Rules], resume: PressMemory | None = None, *, seat_buttons: bool) -> None:
-        self.memory = resume or PressMemory()
+    def __init__(self, rules: Callable[[], Rules], memory: PressMemory, *, seat_buttons: bool) -> None:
+        self.memory = memory
         self._rules = rules
         self._seat_buttons = seat_buttons
         self._naming: Call | None = None
@@ -89,6 +88,11 @@ class Presses:
         """Whether BANK has been held, and ZONK would now end the game."""
         return self._end_by is not None
 
+    @property
+    def prompts(self) -> tuple[object, ...]:
+        """Each thing that may be waiting for a second button."""
+        return self.naming, self.ending
+
     def follow(self, step: Step, now: float) -> None:
         """Notes a public step of the game. Play that goes on shows that nobody meant to end it."""
         memory, self._end_by = replace(self.memory, lobby=frozenset()), None
@@ -104,23 +108,23 @@ class Presses:
                     memory, self._naming = PressMemory(), None
         self.memory = memory
 
-    def tick(self, now: float) -> list[tuple[Button, Asked]]:
+    def tick(self, now: float) -> list[tuple[Button, Wish]]:
         """A press of ZONK or CHEAT that no seat button has followed in time."""
         if self._end_by is not None and now >= self._end_by:
             self._end_by = None
         return self.stop_naming() if self._naming and now - self._naming.t >= NAMING_S else []
 
-    def stop_naming(self) -> list[tuple[Button, Asked]]:
+    def stop_naming(self) -> list[tuple[Button, Wish]]:
         call, self._naming = self._naming, None
         return [(call.button, _complete(call))] if call else []
 
-    def take(self, gesture: Gesture, state: State | None, now: float) -> list[tuple[Button, Asked]]:
+    def take(self, gesture: Gesture, state: State | None, now: float) -> list[tuple[Button, Wish]]:
         """What a gesture asks for, in order, each with the button that asked. Raises RefusedError."""
         button = gesture.button
         if gesture.touch is Touch.CHORD:
             return [(button, Command.PAIR)]
         if gesture.touch is Touch.HOLD:
-            return [(button, asked)] if (asked := self._held(button, state, now)) else []
+            return [(button, wish)] if (wish := self._held(button, state, now)) else []
         meant = meanings.meaning(state, button)
         # Players are counted in brisk taps. Any other quick second press is a slip of the finger.
         if gesture.touch is Touch.REPEAT and meant is not Meaning.STEP_PLAYERS:
@@ -140,8 +144,8 @@ class Presses:
             earlier = self.stop_naming()
             if button is Button.UNDO:
                 return []
-        asked = self._in_game(meant, gesture, state) if state and not state.closed else self._in_lobby(button, state)
-        return [*earlier, (button, asked)] if asked else earlier
+        wish = self._in_game(meant, gesture, state) if state and not state.closed else self._in_lobby(button, state)
+        return [*earlier, (button, wish)] if wish else earlier
 
     def action_for(self, call: Call, state: State, *, offer: bool) -> a.Action:
         """What BANK or ZONK does, now that the dice are at rest. Raises RefusedError."""
@@ -154,7 +158,7 @@ class Presses:
             raise RefusedError("The table's question must be answered first.", "question_open")
         return meanings.called_foul(state, call.named, fresh_throw=call.t - self.memory.thrown_at < STRAY_THROW_S)
 
-    def _held(self, button: Button, state: State | None, now: float) -> Asked | None:
+    def _held(self, button: Button, state: State | None, now: float) -> Wish | None:
         if button is Button.ZONK:
             return Command.SHUT_DOWN
         if not state or state.closed:
@@ -166,7 +170,7 @@ class Presses:
         self._end_by = now + CONFIRM_END_S
         return None
 
-    def _in_lobby(self, button: Button, last: State | None) -> Asked | None:
+    def _in_lobby(self, button: Button, last: State | None) -> Wish | None:
         meant = meanings.meaning(None, button)
         if meant is Meaning.START:
             if len(self.lobby) == 1:
@@ -176,7 +180,7 @@ class Presses:
             self.memory = replace(self.memory, lobby=meanings.lobby_after(self.lobby, meant, button))
         return None
 
-    def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Asked | None:
+    def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Wish | None:
         match meant:
             case Meaning.BANK | Meaning.FOUL | Meaning.CHALLENGE:
                 call = Call(press.button, press.t, len(state.sheet))
@@ -187,7 +191,7 @@ class Presses:
                 if (question := open_question(state)) and press.t - self.memory.asked_at >= QUESTION_AGE_S:
                     return a.Answer(question.id, question.bank if meant is Meaning.GO_ON else question.zonk)
             case Meaning.UNDO:
-                return Command.TAKE_BACK
+                return a.Undo()
             case Meaning.RESUME:
                 return a.Pause(paused=False)
             case Meaning.NOTHING if press.button.seat is None:
@@ -197,5 +201,5 @@ class Presses:
         return None
 
 
-def _complete(call: Call) -> Asked:
+def _complete(call: Call) -> Wish:
     return a.Challenge(call.named) if call.button is Button.CHEAT else call

@@ -7,7 +7,7 @@ from zonk_table.buttons.names import Button
 from zonk_table.game.scoring import Dice
 from zonk_table.game.turns import dice_text
 from zonk_table.referee.observation import Activity
-from zonk_table.table.inputs import InputTime
+from zonk_table.table.inputs import CameraSpeed, InputTime
 from zonk_table.view.faults import Fault
 from zonk_table.view.sounds import Cue, Sound
 from zonk_table.view.table import Refusal, Status, StatusCode
@@ -22,14 +22,13 @@ SOUND_HEARD_S = 0.3
 class Feedback:
     """It is never told how dice were set aside, so it cannot give a cheat away."""
 
-    def __init__(self, time: InputTime) -> None:
-        self.faults: dict[Fault, str] = {}
+    def __init__(self, time: InputTime, faults: dict[Fault, str]) -> None:
+        self.faults = faults
+        self.speed = CameraSpeed(time.t, None)
         self.cue: Cue | None = None
         self._time = time
         self._refusal: Refusal | None = None
-        self._slow_fps: int | None = None
         self._sounded_at = self._refusal_until = self._no_throw_until = -math.inf
-        self._waiting = False
 
     def set_fault(self, fault: Fault, text: str | None) -> None:
         # A new dictionary, since views that are on show hold the old one.
@@ -49,20 +48,18 @@ class Feedback:
     def refusal(self) -> Refusal | None:
         return self._refusal if self._time.t < self._refusal_until else None
 
-    def note_camera_speed(self, slow_fps: int | None) -> None:
-        self._slow_fps = slow_fps
-
-    def note_waiting(self, waiting: bool) -> None:
-        self._waiting = waiting
-
     def note_no_throw(self) -> None:
         self._no_throw_until = self._time.t + NO_THROW_SHOWN_S
 
-    def note_step(self) -> None:
+    def note_step(self, sound: Sound | None) -> None:
+        """A step is on disk, so the disk works, and what was said of the game before it is out of date."""
+        self.set_fault(Fault.STORAGE, None)
         self._refusal_until = self._no_throw_until = -math.inf
+        if sound:
+            self.sound(sound)
 
-    def status(self, activity: Activity, offer: Dice | None) -> Status | None:
-        if self._waiting:
+    def status(self, activity: Activity, offer: Dice | None, *, waiting: bool) -> Status | None:
+        if waiting:
             return Status(StatusCode.WAITING, "Waiting for the dice")
         if activity is Activity.ROLLING:
             return Status(StatusCode.ROLLING, "Rolling")
@@ -73,6 +70,8 @@ class Feedback:
             return Status(StatusCode.PUT_DOWN, text, count=len(offer))
         if self._time.t < self._no_throw_until:
             return Status(StatusCode.NO_THROW, "No throw seen")
-        if (fps := self._slow_fps) and Fault.CAMERA not in self.faults:
+        if self.speed.behind and Fault.CAMERA not in self.faults:
+            return Status(StatusCode.SLOW_COMPUTER, "The computer cannot keep up")
+        if (fps := self.speed.slow_fps) and Fault.CAMERA not in self.faults:
             return Status(StatusCode.SLOW_CAMERA, f"Camera is slow: {fps} frame{'s' * (fps > 1)} a second", fps=fps)
         return None

@@ -3,6 +3,7 @@
 The Table acts on nothing else, so the same inputs in the same order lead to the same decisions.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,10 +15,16 @@ from zonk_table.view.faults import Fault
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """A picture of the tray, and what is known of it, to be stored together."""
+    """A picture of the tray, and what is known of it, to be stored together.
 
-    jpeg: bytes = field(repr=False)
+    `jpeg` may be a function that encodes the picture, which the Table then calls without its lock.
+    """
+
+    jpeg: bytes | Callable[[], bytes] = field(repr=False)
     reading: dict[str, Any] | None = None
+
+    def encoded(self) -> bytes:
+        return self.jpeg() if callable(self.jpeg) else self.jpeg
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +33,9 @@ class PhoneSeat:
 
     player: int | None = None
     given_up: bool = False
+
+    def may_be(self, player: int | None) -> bool:
+        return self.given_up or self.player == player
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +93,11 @@ class ActivityChanged:
 
 @dataclass(frozen=True, slots=True)
 class CameraSpeed:
-    """`slow_fps` is the camera's frame rate while that is too low, and None once it is not."""
+    """`slow_fps` is the camera's frame rate while that is too low. `behind` says that the computer cannot keep up."""
 
     t: float
     slow_fps: int | None
+    behind: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +116,15 @@ class FaultChanged:
     text: str | None
 
 
-Input = Tick | Edge | Request | SeatChanged | Observed | ActivityChanged | CameraSpeed | CameraChanged | FaultChanged
+@dataclass(frozen=True, slots=True)
+class HistoryEdited:
+    """A player has been renamed in the store, or a game deleted."""
+
+    t: float
+
+
+_FromCamera = Observed | ActivityChanged | CameraSpeed | CameraChanged
+Input = Tick | Edge | Request | SeatChanged | _FromCamera | FaultChanged | HistoryEdited
 
 
 @dataclass(slots=True)

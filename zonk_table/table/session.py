@@ -1,8 +1,8 @@
 """The game in play and its one way of changing: decide, write to disk, and only then show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from zonk_table.base.errors import RefusedError, StorageError
 from zonk_table.game import actions as a
@@ -11,41 +11,31 @@ from zonk_table.game import log
 from zonk_table.game.decide import decide, start
 from zonk_table.game.log import Game, Source, Step
 from zonk_table.game.state import State
+from zonk_table.game.timers import Timer, next_timer, timer_kind
 from zonk_table.referee.ruling import Mark
 from zonk_table.storage.store import Store
 from zonk_table.table.inputs import InputTime, Photo
-from zonk_table.table.timers import Timer, next_timer, timer_kind
 from zonk_table.view.game import GameView, game_view
 from zonk_table.view.notices import headline_of
-
-
-@dataclass(frozen=True, slots=True)
-class SessionMemory:
-    """`played_version` is the one that first showed the newest public step."""
-
-    version: int
-    played_version: int
-    timer: Timer | None
 
 
 class GameSession:
     """`shown` is the public part of `game`, and `version` rises with every public change.
 
-    Each write says whether that version shows something `passing`, which a restart would lose, such as a fault.
+    A fault, an offer and a timer are shown but not saved, so after a restart the same version would show something
+    else. Each write therefore says whether its version `shows_unsaved` things, and if so a restart takes the next.
     """
 
-    def __init__(self, store: Store, time: InputTime, resume: SessionMemory | None = None) -> None:
+    def __init__(self, store: Store, time: InputTime, version: int, timer: Timer | None) -> None:
         self._store, self._time = store, time
-        resume = resume or SessionMemory(store.version, store.version, None)
-        self.version, self._played_version, self.timer = resume.version, resume.played_version, resume.timer
+        self.version, self.timer = version, timer
+        self._played_version = version  # the one that first showed the newest public step
+        self._unsaved_photos: dict[int, Photo] = {}
         self._show(store.latest, game_view(store.latest) if store.latest else None)
 
     @property
     def state(self) -> State | None:
         return self.game.state if self.game else None
-
-    def memory(self) -> SessionMemory:
-        return SessionMemory(self.version, self._played_version, self.timer)
 
     def require_game(self) -> Game:
         if not self.game:
@@ -56,16 +46,18 @@ class GameSession:
         """Whether there has been play since `version`. A fault or an offer raises the version, but is not play."""
         return not self._played_version <= version <= self.version
 
-    def start(self, game: a.Start, source: Source, *, passing: bool) -> Step:
+    def start(self, game: a.Start, source: Source, *, shows_unsaved: bool) -> Step:
         step_id, written = self.version + 1, []
         if self.game and not self.game.state.closed:
             closing = Step(step_id, source, (e.Closed(),))
             written.append((log.advance(self.game, closing), closing))
         step = Step(step_id, source, tuple(start(game)))
-        self._commit([*written, (log.begin(self._store.next_game_id, step), step)], passing)
+        self._commit([*written, (log.begin(self._store.next_game_id, step), step)], shows_unsaved)
         return step
 
-    def play(self, actions: Sequence[a.Action], source: Source, photo: Photo | None, *, passing: bool) -> Step | None:
+    def play(
+        self, actions: Sequence[a.Action], source: Source, photo: Photo | None, *, shows_unsaved: bool
+    ) -> Step | None:
         """Makes one step of all the actions, or raises and changes nothing. None says that they had no effect."""
         game = self.require_game()
         step_id = self.version + 1
@@ -80,10 +72,20 @@ class GameSession:
                 after = log.advance(game, step)
         if not step.events:
             return None
-        if photo:
-            self._store.pictures.put(step_id, photo.jpeg, photo.reading)
-        self._commit([(after, step)], passing)
+        self._commit([(after, step)], shows_unsaved, photo)
         return step
+
+    def save_photos(self) -> None:
+        """Encoding is slow, so this is called without the Table's lock, by one thread at a time."""
+        for picture_id, photo in self._unsaved_photos.copy().items():
+            try:
+                self._store.pictures.put(picture_id, photo.encoded(), photo.reading)
+            finally:
+                del self._unsaved_photos[picture_id]
+
+    def picture(self, picture_id: int) -> bytes | None:
+        photo = self._unsaved_photos.get(picture_id)
+        return photo.encoded() if photo else self._store.pictures.get(picture_id)
 
     def raise_version(self) -> None:
         """For a change that is no part of the game, and so must show even when the disk has failed."""
@@ -95,20 +97,22 @@ class GameSession:
         """Raises StorageError if the disk still cannot be written."""
         self._store.write(self.version + 1, passing=True, games=[])
 
-    def edit_history(self, edit: Callable[[int], object]) -> None:
-        edit(self.version + 1)
+    def reload(self) -> None:
+        """The stored games have been edited."""
         before, game = self.game, self._store.latest
         self._show(game, game_view(game) if game else None)
         self.version += 1
         if not (before and game and before.id == game.id):
             self._played_version = self.version
 
-    def _commit(self, written: list[tuple[Game, Step]], passing: bool) -> None:
+    def _commit(self, written: list[tuple[Game, Step]], shows_unsaved: bool, photo: Photo | None = None) -> None:
         game, step = written[-1]
         # Built first, so that a game which cannot be shown is never saved.
         shown = self.shown if step.hidden else game_view(game)
         version = self.version if step.hidden else step.id
-        self._store.write(version, passing=passing or bool(timer_kind(game.state)), games=written)
+        self._store.write(version, passing=shows_unsaved or bool(timer_kind(game.state)), games=written)
+        if photo:
+            self._unsaved_photos[step.id] = photo
         self._show(game, shown)
         if not step.hidden:
             self.version = self._played_version = version
@@ -118,7 +122,8 @@ class GameSession:
         self.timer = next_timer(self.timer, game, self._time.t)
         # The marks are kept with the question's picture, so that they outlive a restart and return with an undo.
         picture = shown.question.picture if shown and shown.question else None
-        reading = self._store.pictures.reading(picture) if picture else None
+        photo = self._unsaved_photos.get(picture) if picture else None
+        reading = photo.reading if photo else self._store.pictures.reading(picture) if picture else None
         self.marks = tuple(Mark(**mark) for mark in (reading or {}).get("marks", ()))
 
 

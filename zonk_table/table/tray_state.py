@@ -1,12 +1,10 @@
 """What the Table knows of the tray. It puts each observation to the referee, with what the game expects."""
 
-from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from zonk_table.game.expectation import expectation
 from zonk_table.game.scoring import Dice
 from zonk_table.game.state import Phase, State
-from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.referee.referee import Referee
 from zonk_table.referee.ruling import Ruling
@@ -18,38 +16,21 @@ def follows_tray(state: State | None) -> bool:
     return state is not None and state.phase is not Phase.OVER and not state.paused
 
 
-@dataclass(frozen=True, slots=True)
-class TrayMemory:
-    """A new Table is handed `Referee(referee)`, and takes the rest itself."""
-
-    baseline: int
-    activity: Activity
-    offer: Dice | None
-    offered_at: float
-    observation: Observation | None
-    referee: Memory
-
-
 class TrayState:
     """`baseline` rises whenever the dice that lie in the tray must not be taken for a throw."""
 
-    def __init__(self, referee: Referee, time: InputTime, resume: TrayMemory | None = None) -> None:
-        self.baseline = resume.baseline if resume else 0
-        self.activity = resume.activity if resume else Activity.STILL
-        self.offer = resume.offer if resume else None
-        self.offered_at = resume.offered_at if resume else time.t
+    def __init__(self, referee: Referee, time: InputTime) -> None:
+        self.baseline = 0
+        self.activity = Activity.STILL
+        self.offer: Dice | None = None
+        self.offered_at = time.t
         self._referee, self._time = referee, time
-        self._observation = resume.observation if resume else None
+        self._observation: Observation | None = None
         self._unaccounted = False  # dice have come to rest since the game last heard of any
 
     @property
     def throw_under_way(self) -> bool:
         return self._referee.under_way(self.activity)
-
-    def memory(self) -> TrayMemory:
-        return TrayMemory(
-            self.baseline, self.activity, self.offer, self.offered_at, self._observation, deepcopy(self._referee.memory)
-        )
 
     def new_baseline(self) -> None:
         self.baseline += 1
@@ -85,11 +66,11 @@ class TrayState:
 
     def photo(self, ruling: Ruling) -> Photo | None:
         """The picture behind a ruling, with the dice that were read in it."""
-        if not (seen := self._observation) or not (jpeg := seen.picture()):
+        if not (seen := self._observation) or seen.picture is bytes:  # the default, for a look with no picture
             return None
         dice = [[die.x, die.y, die.value] for die in seen.dice if not die.hidden]
         marks = [asdict(mark) for mark in ruling.marks]
-        return Photo(jpeg, {"die_px": seen.die_px, "sure": seen.sure, "dice": dice, "marks": marks})
+        return Photo(seen.picture, {"die_px": seen.die_px, "sure": seen.sure, "dice": dice, "marks": marks})
 
     def _noted(self, ruling: Ruling) -> Ruling:
         if ruling.offer != self.offer:

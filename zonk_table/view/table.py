@@ -7,8 +7,8 @@ from typing import Any
 
 from zonk_table.buttons.names import Button
 from zonk_table.game.scoring import Dice
+from zonk_table.game.timers import Timer
 from zonk_table.referee.ruling import Mark
-from zonk_table.table.timers import Timer
 from zonk_table.view.faults import Fault
 from zonk_table.view.game import GameView
 from zonk_table.view.sounds import Cue
@@ -21,6 +21,7 @@ class StatusCode(StrEnum):
     PUT_DOWN = "put_down"
     NO_THROW = "no_throw"
     SLOW_CAMERA = "slow_camera"
+    SLOW_COMPUTER = "slow_computer"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from firmware.reports.checking import check_reports
-from firmware.reports.outcome import Call, Outcome, load_outcome
+from firmware.replay.checking import check_reports
+from firmware.replay.outcome import CameraCall, WrittenOutcome, load_outcome
 from vision import read_dice
 from zonk_table.base.errors import MalformedError
 
@@ -21,8 +21,13 @@ def outcome(tmp_path, text):
 
 def test_an_outcome_may_be_written_loosely(tmp_path):
     text = "\ufeff# Ada\r\nThrow: 6, 1,2 # soft\r\n\r\n\tOUT\r\nquestion\noffer 122456\nuntil 14,5 s"
-    calls = Call("throw", (1, 2, 6)), Call("out"), Call("question"), Call("offer", (1, 2, 2, 4, 5, 6))
-    assert outcome(tmp_path, text) == Outcome(calls, 14.5)
+    calls = (
+        CameraCall("throw", (1, 2, 6)),
+        CameraCall("out"),
+        CameraCall("question"),
+        CameraCall("offer", (1, 2, 2, 4, 5, 6)),
+    )
+    assert outcome(tmp_path, text) == WrittenOutcome(calls, 14.5)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from firmware.replay.printer import Printer
 from firmware.replay.rerun import rerun
 from firmware.reports.archive import open_report
 from tests.firmware.running import Running
@@ -112,8 +113,8 @@ def test_any_play_is_repeated_from_wherever_the_report_begins(moves):
                 table.activity(detail)
             running.wait(detail if kind == "wait" else 0.6)
         with open_report(running.report(Path(folder, "r.zip"))) as report:
-            result = rerun(report.play, [])
-        assert (result.as_recorded, result.failures, result.view.game_json()) == (True, [], table.view.game_json())
+            view, failure = rerun(report.journal, [printer := Printer(as_json=True)])
+        assert (printer.decided, failure, view.game_json()) == (report.journal.decided, None, table.view.game_json())
 
 
 def test_a_report_of_a_table_with_no_game_replays(zonk, table, tmp_path):
@@ -134,13 +135,18 @@ def test_explain_gives_each_rest_with_the_two_best_explanations_and_their_costs(
     with ZipFile(filmed[0]) as archive:
         assert rest["picture"] in archive.namelist()
     out = zonk("replay", filmed[0], "--explain")[1]
-    assert "best: a throw (1 2 4 6)" in out and "1 5 in the hold corner" in out and "BANK is pressed" in out
+    assert "best: throw (1 2 4 6)" in out and "1 5 in the hold corner" in out and "BANK is pressed" in out
 
 
-def test_a_changed_referee_still_replays_and_says_so(zonk, filmed, tmp_path):
-    change = in_json("journal.json", lambda journal: journal["checkpoint"]["tray"]["referee"].update(hunch=1))
-    status, out, errors = zonk("replay", rewritten(filmed[0], tmp_path / "r.zip", change))
-    assert status == 0 and "Ada throw 1 2 4 6" in out and "referee has changed" in errors
+def test_a_look_with_fewer_or_more_fields_than_todays_still_replays(zonk, filmed, tmp_path):
+    def change(journal):
+        for look in (fields["observation"] for name, fields in journal["inputs"] if name == "Observed"):
+            del look["travel_outside"]
+            for measured in (look, *look["dice"]):
+                measured["hunch"] = 1
+
+    status, out, _ = zonk("replay", rewritten(filmed[0], tmp_path / "r.zip", in_json("journal.json", change)))
+    assert status == 0 and "Ada throw 1 2 4 6" in out
 
 
 def test_other_decisions_than_the_tables_are_pointed_out(zonk, filmed, tmp_path):
@@ -170,10 +176,12 @@ def test_a_report_that_was_unpacked_and_zipped_again_under_any_name_replays(zonk
         (lambda files: files.pop("journal.json"), "damaged"),
         (lambda files: files.update({"journal.json": b"[" * 100_000}), "damaged"),
         (lambda files: files.update({"report.json": b"\xff"}), "damaged"),
-        (in_json("report.json", lambda label: label.update(format=2, version="9.0")), "version '9.0'"),
+        (in_json("report.json", lambda label: label.update(format=3, version="9.0")), "version '9.0'"),
         (in_json("journal.json", lambda journal: journal["inputs"].append(["Sneeze", {"t": 1}])), "damaged"),
         (in_json("journal.json", lambda journal: journal["steps"].pop(0)), "damaged"),
-        (in_json("journal.json", lambda journal: journal.update(checkpoint={"tray": 1})), "damaged"),
+        (in_json("journal.json", lambda journal: journal.update(setup={"start": 1})), "damaged"),
+        (in_json("journal.json", lambda journal: journal["steps"][1][2][0][1].update(player=7)), "damaged"),
+        (in_json("journal.json", lambda journal: journal["steps"][0][2][1][1].update(player=-1)), "damaged"),
     ],
 )
 def test_a_bad_report_is_refused_in_one_line(zonk, filmed, tmp_path, change, words):

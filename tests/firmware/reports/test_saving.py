@@ -12,11 +12,9 @@ import pytest
 
 from firmware.host import service
 from firmware.reports import saved
-from firmware.reports.footage import Footage, Reel, Shot
 from tests.firmware.running import Running
-from vision.frame import Frame
 from web.server import Server
-from zonk_table.referee.observation import Observation
+from zonk_table.referee.observation import Activity, Observation, SeenDie
 
 SCORES = [1, 2, 3, 3, 5, 6]
 
@@ -131,40 +129,22 @@ def test_a_nearly_full_disk_is_left_to_the_games(table, monkeypatch):
     assert answer.status_code == 503 and "disk is full" in answer.json["error"]
 
 
-def test_the_journal_keeps_no_full_picture_alive(table):
-    table.start()
-    pictures = []
-    for _ in range(3):
-        pictures.append(weakref.ref(picture := lambda: b"jpeg"))
-        table.table.see(Observation(table.scene.t, (), picture=picture))
+def test_only_a_look_at_new_dice_has_its_picture_encoded_and_none_is_kept_alive(table, tmp_path):
+    encoded, pictures = [], []
+    for number, die_id in enumerate((1, 1, 2)):
+        pictures.append(weakref.ref(picture := lambda number=number: encoded.append(number) or b"jpeg"))
+        table.table.see(Observation(table.scene.t, (SeenDie(die_id, 4, 90, 90),), picture=picture))
         table.wait(1.5)
-    assert [alive() is not None for alive in pictures] == [False, False, True]
+    table.report(tmp_path / "r.zip")
+    assert (encoded, [alive() for alive in pictures[:2]]) == ([0, 2], [None, None])
 
 
-def test_noise_is_not_recorded_and_a_small_die_is():
-    footage, rng = Footage(), np.random.default_rng(0)
-    for number in range(10):
-        picture = rng.normal(100, 4, (360, 640, 3)).astype(np.uint8)
-        picture[50:58, 50:58] = 160 if number >= 6 else 100
-        footage.add_frame(number / 10, Frame.of(0, picture))
-    assert [shot.t for shot in footage.shots(since=0)[0]] == [0, 0.6]
-
-
-def test_a_full_reel_keeps_the_shots_that_lasted():
-    reel = Reel(most_bytes=3)
-    for t in (0, 0.1, 5, 5.1, 5.2, 9):
-        reel.add(Shot(t, b"x"))
-    assert [shot.t for shot in reel.shots] == [0.1, 5.2, 9]
-
-
-def test_the_picture_of_a_throw_outlasts_those_of_hands():
-    footage = Footage()
-    for t in range(12):
-        seen = Observation(t, (), covered=True, travel=5.0 * (t == 3), picture=lambda: bytes(1_000_000))
-        footage.add_picture(t, seen)
-        footage.encode_waiting(since=0)
-    kept = [shot.t for shot in footage.shots(since=0)[1]]
-    assert len(kept) == 4 and 3 in kept
+def test_a_table_that_is_never_at_rest_still_has_a_short_report(table, tmp_path):
+    table.start()
+    table.table.activity(Activity.ROLLING)
+    table.wait(200)
+    with ZipFile(table.report(tmp_path / "r.zip")) as archive:
+        assert 20 <= json.loads(archive.read("report.json"))["seconds"] <= 51
 
 
 @pytest.fixture

@@ -25,6 +25,11 @@ def test_the_status_line_follows_the_tray_and_leaves_the_game_alone(table):
     assert (status(table), table.game) == (None, before)
 
 
+def test_a_computer_that_cannot_keep_up_does_not_blame_the_camera(table):
+    table.table.take(CameraSpeed(table.now, 8, behind=True))
+    assert status(table) == "The computer cannot keep up"
+
+
 def test_a_hand_that_passes_and_moves_no_die_leaves_no_word(table):
     table.start()
     table.see_throw(1, 2, 3, 3, 4, 6)

@@ -1,16 +1,17 @@
 """Any inputs in any order, from buttons, phones and the camera at once."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.zonk_table.story import NOTHING, Story, ToldReferee
+from tests.zonk_table.story import Story, ToldReferee
 from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
-from zonk_table.referee.observation import Activity
+from zonk_table.referee.observation import Activity, Observation
 from zonk_table.table.gate import LONGEST_WAIT_S
 from zonk_table.table.inputs import Observed
 from zonk_table.table.listener import Listener
@@ -93,16 +94,38 @@ def test_every_request_is_answered_and_the_same_inputs_play_the_same_game(moves)
             assert (copied.steps, copy.view) == (journal.steps, table.view)
 
 
-def test_a_table_resumed_from_a_checkpoint_remembers_what_is_not_in_the_log(table):
-    table.start(turn_seconds=30)
-    table.see_throw(*NOTHING)
-    table.see(offer=(1, 2, 2, 4, 5, 6))
-    table.table.edge(Button.ZONK, True, table.now)
-    before, checkpoint = table.game, table.table.checkpoint()
-    table.store.close()
-    table.open(resume=checkpoint)
-    assert table.game == before
-    table.table.edge(Button.ZONK, False, table.now + 0.1)
-    assert table.table.checkpoint() is None
-    table.wait(3)
-    assert (table.sheet("Bo"), table.view.refusal.code) == ([], "turn_ended")
+class Failing(Listener):
+    def stepped(self, step, view):
+        raise RuntimeError("a listener's own fault")
+
+
+def test_a_listener_that_raises_fails_no_move_and_deprives_no_other_listener(tmp_path, caplog):
+    table = Story(tmp_path, listeners=[Failing(), journal := Journal(ToldReferee())])
+    with table.store:
+        table.start()
+        assert table.bank(1, 2, 3, 3, 4, 6)["players"][0]["rounds"] == [100]
+    assert len(journal.steps) == 3
+    assert ["a listener's own fault" in record.exc_text for record in caplog.records] == [True]
+
+
+def test_other_threads_play_on_during_a_slow_listener_or_encoding_and_all_is_told_in_order(tmp_path):
+    def from_another_thread(action):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(action).result(timeout=10)
+
+    class Slow(Listener):
+        def stepped(self, step, view):
+            if view.game.players[0].rounds == (100,) and view.game.turn.points == 0:
+                from_another_thread(lambda: table.throw(5, 2, 3, 3, 4, 6))
+
+    def encode():
+        from_another_thread(table.bank)
+        return b"jpeg"
+
+    table = Story(tmp_path, listeners=[Slow(), journal := Journal(ToldReferee())])
+    with table.store:
+        table.start()
+        table.referee.findings = [Throw((1, 2, 3, 3, 4, 6))]
+        table.table.see(Observation(table.now, (), picture=encode))
+        assert (table.sheet("Ada"), table.points, table.store.pictures.get(2)) == ([100], 50, b"jpeg")
+    assert [step.id for step in journal.steps] == [1, 2, 3, 4]

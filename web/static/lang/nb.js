@@ -450,6 +450,7 @@ export default {
   "status.hand": "Hånd over brettet",
   "status.put_down": ["Én terning lagt ned, ikke telt", "{0} terninger lagt ned, ikke telt"],
   "status.no_throw": "Så ikke noe kast",
+  "status.slow_computer": "Datamaskinen henger ikke med",
   "status.slow_camera": "Tregt kamera: {1} bilder i sekundet",
   "warning.small_dice": "Terningene er for små i bildet. Flytt kameraet nærmere.",
   "warning.blur": "Bildet er uskarpt. Sjekk fokus.",

@@ -8,10 +8,9 @@ from itertools import product
 from pathlib import Path
 
 from firmware.progress import complain, say, with_progress
+from firmware.replay.outcome import CameraCall, load_outcome
 from firmware.replay.rerun import rerun
 from firmware.reports.archive import OpenReport, label_of, open_report
-from firmware.reports.outcome import Call, load_outcome
-from firmware.reports.play import Entry
 from vision.reader.reading import Die, Read, Reading
 from vision.recordings.photos import files_in, load_photo
 from zonk_table.base.errors import ZonkError
@@ -19,7 +18,7 @@ from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
 from zonk_table.referee.observation import Observation, SeenDie
-from zonk_table.table.inputs import CameraChanged, Observed
+from zonk_table.table.inputs import CameraChanged, Input, Observed
 from zonk_table.table.listener import Listener
 from zonk_table.view.table import View
 
@@ -48,20 +47,20 @@ class ReportTotals:
 
 class _CameraCalls(Listener):
     def __init__(self) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[CameraCall] = []
 
     def stepped(self, step: Step, view: View) -> None:
         for event in step.events if step.source is Source.CAMERA else ():
             match event:
                 case e.Thrown(out=False) | e.ThrowQueued():
-                    self.calls.append(Call("throw", tuple(sorted(event.dice))))
+                    self.calls.append(CameraCall("throw", tuple(sorted(event.dice))))
                 case e.Thrown():
-                    self.calls.append(Call("out"))
+                    self.calls.append(CameraCall("out"))
                 case e.Asked():
-                    self.calls.append(Call("question"))
+                    self.calls.append(CameraCall("question"))
 
     def offered(self, dice: Dice) -> None:
-        self.calls.append(Call("offer", tuple(sorted(dice))))
+        self.calls.append(CameraCall("offer", tuple(sorted(dice))))
 
 
 def find_reports(place: Path) -> list[Path]:
@@ -100,37 +99,37 @@ def _has_outcome(report: Path) -> bool:
 def _mistake(path: Path, read: Read) -> str | None:
     outcome, camera = load_outcome(path.with_suffix(".txt")), _CameraCalls()
     with open_report(path) as report:
-        ends = report.play.checkpoint.t + outcome.until_s
-        entries = [entry for entry in report.play.entries if entry.t <= ends]
-        result = rerun(replace(report.play, entries=list(_read_again(entries, report, read))), [camera])
+        ends = report.journal.setup.start.t + outcome.until_s
+        inputs = list(_read_again([given for given in report.journal.inputs if given.t <= ends], report, read))
+        _, failure = rerun(replace(report.journal, inputs=inputs), [camera])
     # An offer blocks nothing, so it is a mistake only in a test that is about offers.
     about_offers = any(call.word == "offer" for call in outcome.calls)
     made = tuple(call for call in camera.calls if about_offers or call.word != "offer")
     if made != outcome.calls:
         return f"expected {_listed(outcome.calls)}; got {_listed(made)}"
-    return result.failures[0] if result.failures else None
+    return failure
 
 
-def _listed(calls: tuple[Call, ...]) -> str:
+def _listed(calls: tuple[CameraCall, ...]) -> str:
     return ", ".join(map(str, calls)) or "nothing"
 
 
-def _read_again(entries: list[Entry], report: OpenReport, read: Read) -> Iterator[Entry]:
+def _read_again(inputs: list[Input], report: OpenReport, read: Read) -> Iterator[Input]:
     """The faces of which today's reader is sure take the place of the recorded ones. Places and times stay."""
     faces: dict[int, Die] = {}
     last_name = None
-    for entry in entries:
-        if isinstance(entry, CameraChanged):
+    for given in inputs:
+        if isinstance(given, CameraChanged):
             faces.clear()  # a new watcher gives out the same ids again
-        if not isinstance(entry, Observed):
-            yield entry
+        if not isinstance(given, Observed):
+            yield given
             continue
-        seen = entry.observation
+        seen = given.observation
         if (name := report.picture_of(seen)) and name != last_name:
             last_name = name
             faces |= _sure_faces(seen, read(load_photo(report.folder / name), seen.die_px))
         dice = tuple(_with_face(die, faces[die.id]) if die.id in faces else die for die in seen.dice)
-        yield replace(entry, observation=replace(seen, dice=dice))
+        yield replace(given, observation=replace(seen, dice=dice))
 
 
 def _sure_faces(seen: Observation, reading: Reading) -> dict[int, Die]:

@@ -24,7 +24,7 @@ _FORMS = "`throw 1 2 5`, `out`, `question`, `offer 1 2 2 4 5 6`, `nothing` or `u
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class CameraCall:
     """One thing that the camera makes of the tray. `word` is as in the file."""
 
     word: str
@@ -35,20 +35,20 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    calls: tuple[Call, ...]
+class WrittenOutcome:
+    calls: tuple[CameraCall, ...]
     until_s: float = math.inf
 
 
-def load_outcome(path: Path) -> Outcome:
+def load_outcome(path: Path) -> WrittenOutcome:
     calls, until_s = [], None
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not (words := line.partition("#")[0].strip().lower()):
             continue
         if found := _WITH_DICE.fullmatch(words):
-            calls.append(Call(found[1], tuple(sorted(map(int, re.findall(r"[1-6]", found[2]))))))
+            calls.append(CameraCall(found[1], tuple(sorted(map(int, re.findall(r"[1-6]", found[2]))))))
         elif found := _ALONE.fullmatch(words):
-            calls.append(Call(found[1]))
+            calls.append(CameraCall(found[1]))
         elif (found := _UNTIL.fullmatch(words)) and until_s is None:
             until_s = float(found[1].replace(",", "."))
         else:
@@ -57,6 +57,8 @@ def load_outcome(path: Path) -> Outcome:
     # An empty file is likelier a slip than a test, so "no throw" has to be said.
     if not calls:
         raise MalformedError(f"{path} has no outcome; if the table should have counted no throw, write `nothing`.")
-    if Call("nothing") in calls and len(calls) > 1:
+    if CameraCall("nothing") in calls and len(calls) > 1:
         raise MalformedError(f"{path} says `nothing`, and also something else.")
-    return Outcome(tuple(call for call in calls if call.word != "nothing"), math.inf if until_s is None else until_s)
+    return WrittenOutcome(
+        tuple(call for call in calls if call.word != "nothing"), math.inf if until_s is None else until_s
+    )

@@ -10,7 +10,6 @@ from zonk_table.game.log import Game
 from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Cheating
 from zonk_table.game.state import Phase, State
-from zonk_table.table.inputs import PhoneSeat
 
 CHALLENGE_TIME_S = 30.0
 
@@ -58,8 +57,7 @@ def time_is_up(state: State) -> list[a.Action]:
     return [absent, a.Pause(paused=True)] if deserted and not state.last_round else [absent]
 
 
-def protect_challenge_time(state: State, phone: PhoneSeat | None = None) -> None:
-    """Refuses to close a won game early for anyone who may be its winner. With no `phone`, a button asks."""
-    open_to_challenge = state.phase is Phase.OVER and not state.closed and state.rules.cheating is Cheating.WITNESS
-    if open_to_challenge and (not phone or phone.given_up or phone.player == state.winner):
+def protect_challenge_time(state: State) -> None:
+    """Refuses to close a won game early. It is for anyone who may be the winner, such as whoever presses a button."""
+    if state.phase is Phase.OVER and not state.closed and state.rules.cheating is Cheating.WITNESS:
         raise RefusedError("The others still have time to challenge the win.", "challenge_time")
