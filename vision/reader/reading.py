@@ -135,15 +135,12 @@ def _search(
     networks: model.Networks, pyramid: Pyramid, die_px: float, areas: Sequence[Rectangle] | None
 ) -> list[Candidate]:
     """The finder misses dice that are much smaller than it expects. So if one such is seen, it looks for more."""
-
-    def candidates(size: float) -> list[Candidate]:
-        spots = hot_spots(networks.finder, pyramid, size, areas)[:MOST_CANDIDATES]
-        return [Candidate(x, y, size, heat) for x, y, heat in spots.tolist()]
-
-    places = _examined(networks.classifier, pyramid, candidates(die_px))
+    spots = hot_spots(networks.finder, pyramid, die_px, areas)[:MOST_CANDIDATES]
+    places = _examined(networks.classifier, pyramid, spots)
     if any(place.growth < SMALL and place.mean[place.value] >= SURE for place in places):
         dice = list(filter(_is_die, places))
-        new = [new for new in candidates(SMALL * die_px) if all(new.apart(die) > SAME_DIE for die in dice)]
+        spots = hot_spots(networks.finder, pyramid, SMALL * die_px, areas)[:MOST_CANDIDATES]
+        new = [new for new in spots if all(new.apart(die) > SAME_DIE for die in dice)]
         places = distinct(places + _examined(networks.classifier, pyramid, new))
     return places
 

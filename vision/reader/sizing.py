@@ -27,8 +27,7 @@ def find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
     smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
     places = []
     while size >= smallest:
-        spots = hot_spots(networks.finder, pyramid, size)[:CANDIDATES_A_SIZE]
-        places += [Candidate(x, y, size, heat) for x, y, heat in spots.tolist()]
+        places += hot_spots(networks.finder, pyramid, size, None)[:CANDIDATES_A_SIZE]
         size /= SIZE_STEP
     look(networks.classifier, pyramid, places, VIEWS[:1])
     places = [place for place in places if place.presence >= PROMISING]

@@ -75,7 +75,7 @@ def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> I
         small = cv2.resize(scene.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         with torch.no_grad():
             heat = model.unfold(run(finder, model.even_out(small)[None])[0].numpy())
-        places += [(x, y, die_px) for x, y in (peaks(heat, 0.03)[:20, :2] + 0.5) / scale - 0.5]
+        places += [((x + 0.5) / scale - 0.5, (y + 0.5) / scale - 0.5, die_px) for x, y, _ in peaks(heat, 0.03)[:20]]
     for x, y, die_px in places:
         # A steeply leaning die has two faces that might be its top.
         # Nor is it known just where the top of a roughly labelled die is.
