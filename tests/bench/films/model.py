@@ -12,7 +12,7 @@ os.environ.setdefault("MUJOCO_GL", "osmesa")
 os.environ.setdefault("LP_NUM_THREADS", "0")
 import mujoco
 
-STEP_S, PLY = 0.00025, 0.009
+STEP_S, PLY = 0.0005, 0.009
 NORMALS = {1: (0, 0, 1), 6: (0, 0, -1), 2: (1, 0, 0), 5: (-1, 0, 0), 3: (0, 1, 0), 4: (0, -1, 0)}
 PIPS = {1: [4], 2: [0, 8], 3: [0, 4, 8], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8]}
 
@@ -62,7 +62,7 @@ def _text(numbers):
     return " ".join(f"{number:.6g}" for number in np.ravel(numbers))
 
 
-def build_model(s: Scene, rng):
+def build_model(s: Scene, rng, count=6):
     (x, y), h, p = np.array(s.tray) / 2, s.wall / 2, PLY / 2
     boards = [((0, k * (y + p), h), (x + PLY, p, h)) for k in (1, -1)] + [
         ((k * (x + p), 0, h), (p, y, h)) for k in (1, -1)
@@ -73,7 +73,7 @@ def build_model(s: Scene, rng):
             ((-x + 0.1 + p, y - 0.03, 0.009), (p, 0.03, 0.009)),
         ]
     pip, tilt = int(rng.integers(10, 15)), np.radians(s.tilt_deg)
-    assets = {f"die{i}.png": _die_texture(*s.dice[i % len(s.dice)], pip) for i in range(6)}
+    assets = {f"die{i}.png": _die_texture(*s.dice[i % len(s.dice)], pip) for i in range(count)}
     assets |= {
         "floor.png": _grain(rng, s.floor, 1, 0.02),
         "table.png": _grain(rng, s.table, 12, 0.07),
@@ -94,7 +94,7 @@ def build_model(s: Scene, rng):
         f'<body pos="{2 + i} 0 0.02"><freejoint/><geom type="box" size="{_text([s.die / 2] * 3)}" mass="0.005" '
         f'group="3"/>'
         f'<geom type="mesh" mesh="die" material="die{i}" contype="0" conaffinity="0" mass="0"/></body>'
-        for i in range(6)
+        for i in range(count)
     )
     walls = "".join(
         f'<geom type="box" pos="{_text(at)}" size="{_text(size)}" material="wall" solref="0.005 0.2"/>'
@@ -114,7 +114,7 @@ def build_model(s: Scene, rng):
           <map znear="0.1" shadowclip="0.9"/></visual>
       <asset>{materials}{_die_mesh(s.die, rng.uniform(0.18, 0.42))}</asset>
       <worldbody>{lamps}<camera name="eye" pos="0 {-s.height * np.sin(tilt)} {s.height * np.cos(tilt)}"
-        euler="{s.tilt_deg} 0 {rng.uniform(-2, 2)}" fovy="41"/>
+        euler="{s.tilt_deg} 0 {rng.uniform(-2, 2)}" fovy="{s.fovy_deg}"/>
         <geom type="plane" size=".6 .6 1" material="table"/>
         <geom type="plane" size="{x} {y} 1" pos="0 0 0.0003" material="floor" contype="0" conaffinity="0"/>{walls}{dice}
       </worldbody></mujoco>"""
