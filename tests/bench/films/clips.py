@@ -3,8 +3,8 @@
 python -m tests.bench.films.clips [--keep FOLDER] [--slow 10]
 
 Each clip is one throw of five dice. Every ordered pair is joined, with no BANK between, so the first throw must be
-banked and the second be the next player's. Each clip is also played alone at lower frame rates, with the frames that are
-merged blurred into one, as a longer exposure would. The labels are a model's.
+banked and the second be the next player's. Each clip is also played alone at lower frame rates, with its frames blurred
+together as a longer exposure would blur them. The labels are a model's.
 """
 
 import argparse
