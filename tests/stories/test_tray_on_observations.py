@@ -252,8 +252,8 @@ def test_a_die_too_many_that_the_second_look_does_not_find_is_forgotten(tray):
 
 
 @pytest.mark.parametrize("dice", [(1, 1, 2, 3, 4, 6), (1, 5, 2, 3, 4, 6)])
-def test_all_six_when_four_were_due_is_asked_about(held, dice):
-    assert held.lift(1, 5, 2, 3, 3, 4).roll(*dice).look().turn[2] == "too_many"
+def test_all_six_when_four_were_due_banks_the_turn(held, dice):
+    assert held.lift(1, 5, 2, 3, 3, 4).roll(*dice).look().sheet("Ada") == [150]
 
 
 @pytest.mark.parametrize("dice", [(2, 2, 3, 3, 4, 6), (1, 5, 2, 3, 4, 6)])

@@ -11,7 +11,7 @@ from zonk_table.base.parsing import FieldError, parse
 from zonk_table.game.events import Reason
 from zonk_table.game.findings import Finding
 from zonk_table.game.names import checked_name, name_is_taken
-from zonk_table.game.rules import MOST_POINTS, PRESETS, STEP_POINTS, Rules, Score, parse_rules
+from zonk_table.game.rules import MOST_POINTS, MOST_TARGET, PRESETS, STEP_POINTS, Rules, Score, parse_rules
 from zonk_table.game.state import SEATS
 
 _CALLED_FOULS = (Reason.OUT_OF_TRAY, Reason.OUT_OF_TURN, Reason.ABSENT)
@@ -87,9 +87,18 @@ class Pad:
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
-    """`player` is the challenger; None is the CHEAT button without a seat."""
+    """`player` is the challenger; None is the CHEAT button without a seat. `suspect` narrows it to one player."""
 
     player: int | None = None
+    suspect: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Give:
+    """The last throw was the next player's: the table missed how the turn before it `ended`."""
+
+    throw: int
+    ended: Literal["bank", "zonk"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,12 +150,12 @@ class Close:
 
 
 Action = (Roll | Hold | Seen | Count | Bank | Undo | Foul | Pad | Challenge | Correct | Amend | Answer) | (
-    Pause | Away | Join | Leave | Close
+    Give | Pause | Away | Join | Leave | Close
 )
 
 _WITH_FIELDS: dict[str, type[Action]] = {
     kind.__name__.lower(): kind
-    for kind in (Roll, Hold, Foul, Pad, Challenge, Correct, Amend, Answer, Away, Join, Leave)
+    for kind in (Roll, Hold, Foul, Pad, Challenge, Give, Correct, Amend, Answer, Away, Join, Leave)
 }
 _WITHOUT_FIELDS: dict[str, Action] = {
     "count": Count(),
@@ -172,8 +181,8 @@ class _Request:
 
 def parse_start(body: object) -> Start:
     asked = parse(body, _NewGame, ignore_unknown=True)
-    if not isinstance(asked.players, list) or not 2 <= len(asked.players) <= SEATS:
-        raise MalformedError(f"A game needs a list of 2 to {SEATS} players.", "player_count")
+    if not isinstance(asked.players, list) or not 1 <= len(asked.players) <= SEATS:
+        raise MalformedError(f"A game needs a list of 1 to {SEATS} players.", "player_count")
     names = tuple(map(checked_name, asked.players))
     for number, name in enumerate(names):
         if name_is_taken(name, names[:number]):
@@ -194,7 +203,9 @@ def parse_action(body: object) -> Action:
     try:
         action = parse(body, _WITH_FIELDS[kind], ignore_unknown=True)
     except FieldError as error:
-        raise MalformedError(
-            str(error), {"points": "bad_points", "name": "bad_name"}.get(error.field, error.code)
-        ) from None
+        if (kind, error.field) == ("amend", "points"):
+            limits = f"in steps of {STEP_POINTS}, up to {MOST_TARGET:,}"
+            raise MalformedError(f"A turn is worth a Z, or points {limits}.", "bad_entry") from None
+        code = {"points": "bad_points", "name": "bad_name"}.get(error.field, error.code)
+        raise MalformedError(str(error), code) from None
     return Join(checked_name(action.name), action.seat) if isinstance(action, Join) else action

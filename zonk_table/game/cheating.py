@@ -28,7 +28,6 @@ def see_set_aside(draft: Draft, dice: Dice, *, sure: bool) -> None:
     Otherwise the scoreboard would stir only for a cheat.
     """
     state, shown = draft.state, tuple(sorted(dice))
-    turns.require_play(state, roll_off=True)
     # With none to be seen, the dice have been picked up, and they count as they were last shown.
     if not (shown and state.turn.throws) or len(shown) > state.turn.throws[-1].thrown.count:
         return
@@ -58,10 +57,15 @@ def pad(draft: Draft, points: int, player: int | None) -> None:
     draft.add(e.Padded(points))
 
 
+def suspects(state: State) -> list[Turn]:
+    """The turns that can be challenged, oldest first. There are several only after the dice were passed."""
+    if state.undecided or state.closed or len(state.players) == 1 or state.rules.cheating is not Cheating.WITNESS:
+        return []
+    return [turn for turn in (*state.passed, state.banked or state.turn) if turn.throws and not turn.judged]
+
+
 def challengeable(state: State) -> Turn | None:
-    turn = state.banked or state.turn
-    unjudged = turn.throws and not (turn.judged or state.undecided or state.closed)
-    return turn if unjudged and state.rules.cheating is Cheating.WITNESS else None
+    return next(iter(suspects(state)), None)
 
 
 def challenges_left(state: State, challenger: int | None) -> int | None:
@@ -71,30 +75,35 @@ def challenges_left(state: State, challenger: int | None) -> int | None:
     return allowed - state.wrong_challengers.count(challenger) if isinstance(allowed, int) else None
 
 
-def challenge(draft: Draft, challenger: int | None) -> None:
+def challenge(draft: Draft, challenger: int | None, suspect: int | None = None) -> None:
+    """A button cannot say who is suspected, so with no `suspect` a cheat in any open turn is caught."""
     state = draft.state
     if challenger is not None:
         turns.require_player(state, challenger)
     _require_witness(state)
     turns.require_decided(state)
-    if not (turn := challengeable(state)):
+    if not (accused := [turn for turn in suspects(state) if suspect in (None, turn.player)]):
         raise RefusedError("There is no turn to challenge.", "nothing_to_challenge")
-    if turn.player == challenger:
+    if not (accused := [turn for turn in accused if turn.player != challenger]):
         raise RefusedError("You cannot challenge your own turn.", "own_turn")
     if challenges_left(state, challenger) == 0:
         raise RefusedError("There are no challenges left.", "no_challenges")
+    turn = min(accused, key=lambda turn: (True, None, False).index(_is_guilty(turn)))
+    judge(draft, turn, challenger, guilty=_is_guilty(turn))
+
+
+def _is_guilty(turn: Turn) -> bool | None:
+    """None when the table was not sure of what it saw."""
     fresh = [throw for throw in turn.throws if not throw.judged]
     if turn.padded or any(throw.turned and throw.sure for throw in fresh):
-        judge(draft, challenger, guilty=True)
-    else:
-        judge(draft, challenger, guilty=False if all(throw.sure for throw in fresh) else None)
+        return True
+    return False if all(throw.sure for throw in fresh) else None
 
 
-def judge(draft: Draft, challenger: int | None, *, guilty: bool | None) -> None:
-    """Judges the challenge that is undecided, or else a new one."""
+def judge(draft: Draft, turn: Turn, challenger: int | None, *, guilty: bool | None) -> None:
     state = draft.state
-    turn = state.undecided.turn if state.undecided else state.banked or state.turn
-    draft.add(e.Judged(draft.id, turn.player, challenger, guilty, stays_open=guilty is None))
+    entry = turn.entry if turn in state.passed else None
+    draft.add(e.Judged(draft.id, turn.player, challenger, guilty, stays_open=guilty is None, entry=entry))
     verdict = draft.state.verdict
     if guilty and verdict and verdict.place < len(state.sheet):
         turns.rewrite(draft, verdict.place, 0, e.Reason.CHEATING)

@@ -2,8 +2,10 @@
 
 from zonk_table.base.errors import RefusedError
 from zonk_table.game import events as e
-from zonk_table.game import turns
-from zonk_table.game.scoring import Dice
+from zonk_table.game import sightings, turns
+from zonk_table.game.findings import SetAside, Throw
+from zonk_table.game.rules import STEP_POINTS
+from zonk_table.game.scoring import Dice, Keep, keeps
 from zonk_table.game.state import Entry, Phase, State, ThrowRecord
 from zonk_table.game.turns import Draft, dice_text
 
@@ -17,7 +19,7 @@ def correct(draft: Draft, throw_id: int, dice: Dice) -> None:
     last = _last_throw(state, throw_id)
     thrown = last.thrown
     # Once a throw is held or banked, the page may know only the dice that scored.
-    fewest = 1 if last.held or state.banked else len(thrown.dice)
+    fewest = 1 if last.held or last.banked else len(thrown.dice)
     if not fewest <= len(dice) <= thrown.count:
         raise RefusedError(f"That throw had {dice_text(thrown.count)}, not {len(dice)}.", "dice_count")
     out = thrown.out and len(dice) < thrown.count
@@ -30,16 +32,16 @@ def correct(draft: Draft, throw_id: int, dice: Dice) -> None:
     turns.require_player(state, thrown.player)
 
     draft.add(e.ThrowTakenBack(thrown.player, dice, thrown.picture))
-    draft.id, draft.picture = thrown.id, thrown.picture
+    step_id, draft.id, draft.picture = draft.id, thrown.id, thrown.picture
     turns.throw(draft, dice, thrown.count, out=out)
+    draft.id = step_id
+    if last.held and state.rules.choose and (keep := Keep(last.kept, last.points)) in keeps(dice, state.rules):
+        draft.add(e.Held(thrown.player, keep.dice, keep.points, keep.points))
+    _keep_told(draft, state)
     if draft.state.turn.throws and own and own.reason and last.points:
         turns.zonk(draft, own.reason)  # The players called this Z; the dice did not cause it.
-    elif draft.state.turn.throws and state.banked:
-        # The pad that was told with the bank is told again, so a correction neither shows it nor clears it.
-        if pad := state.banked.padded - draft.state.turn.padded:
-            draft.add(e.Padded(pad))
-        if draft.state.bankable:
-            turns.bank(draft)
+    elif state.banked and draft.state.bankable:
+        turns.bank(draft, passed=state.banked.passed)
     _restore(draft, later)
 
 
@@ -52,14 +54,63 @@ def stray_throw(state: State) -> e.Thrown | None:
     return None if ended_by_players or state.throw.thrown.player not in state.active else state.throw.thrown
 
 
+def is_passed(state: State) -> bool:
+    """Whether the last throw, or the one in doubt, banked the turn before it, and that bank stands as written."""
+    before = state if state.doubt else state.before_throw
+    if not (before and (turn := before.banked) and turn.passed and turn.entry is not None):
+        return False
+    entry = state.sheet[turn.entry]
+    return bool(entry.points) and not entry.corrected and turn.player in state.active
+
+
 def take_back(draft: Draft, throw_id: int) -> None:
+    """A throw out of turn goes, with any bank that it caused."""
     state = draft.state
-    _last_throw(state, throw_id)
-    turns.require_decided(state)
-    if not (stray := stray_throw(state)):
-        raise RefusedError("Play has gone on from that throw, so it cannot be taken back.", "no_stray")
-    draft.add(e.ThrowTakenBack(stray.player))
+    _strike_out(draft, throw_id)
+    later = _take_back_bank(draft) if is_passed(state) else {}
+    _restore(draft, later | _entries_since_throw(state)[1])
+
+
+def take_back_snatch(draft: Draft, player: int) -> None:
+    """A call of out of turn on the player who got the turn by a passing of the dice can only be about that throw."""
+    state = draft.state
+    if not is_passed(state) or state.undecided:
+        return
+    if state.doubt and state.turn.player == player:
+        _restore(draft, _take_back_bank(draft))
+    elif (stray := stray_throw(state)) and stray.player == player:
+        take_back(draft, stray.id)
+
+
+def give(draft: Draft, throw_id: int, *, banked: bool) -> None:
+    """Ends the turn before the last throw, and plays that throw again for the next player."""
+    state = draft.state
+    turns.require_play(state)
+    last = _strike_out(draft, throw_id)
+    turns.require_play(draft.state)
+    turns.end_missed_turn(draft, banked=banked)
     _restore(draft, _entries_since_throw(state)[1])
+    thrown, held = last.thrown, last.held
+    draft.picture = thrown.picture
+    sightings.see(draft, Throw(thrown.dice, thrown.out, thrown.sure, None if thrown.out else thrown.count))
+    if held:
+        draft.picture = held.picture
+        sightings.see(draft, SetAside(held.shown or held.dice, held.sure))
+
+
+def still_told(restored: State, now: State) -> list[e.Event]:
+    """What must follow a return from `now` to `restored`, so that a false tally is neither shown up nor cleared."""
+    turn, place = restored.turn, len(restored.sheet)
+    if not turn.throws or place > len(now.sheet):
+        return []
+    if place == len(now.sheet):
+        padded, banked = now.turn.padded, bool(now.throw and now.throw.banked and now.turn.throws)
+    elif (entry := now.sheet[place]).points and not entry.corrected:
+        padded, banked = entry.points - sum(throw.points for throw in entry.throws), True
+    else:
+        return []  # a Z tells no tally
+    padded = max(padded, turn.padded + STEP_POINTS - turn.points)
+    return [e.StillTold(padded, banked)] if banked or padded != turn.padded else []
 
 
 def amend(draft: Draft, player: int, number: int, points: int) -> None:
@@ -73,6 +124,29 @@ def amend(draft: Draft, player: int, number: int, points: int) -> None:
     if state.sheet[places[number]].points != points:
         turns.require_decided(state)
         turns.rewrite(draft, places[number], points, None if points else e.Reason.CORRECTED)
+
+
+def _keep_told(draft: Draft, before: State) -> None:
+    for event in still_told(draft.state, before):
+        draft.add(event)
+
+
+def _strike_out(draft: Draft, throw_id: int) -> ThrowRecord:
+    state = draft.state
+    last = _last_throw(state, throw_id)
+    turns.require_decided(state)
+    if not stray_throw(state):
+        raise RefusedError("Play has gone on from that throw, so it cannot be taken back.", "no_stray")
+    draft.add(e.ThrowTakenBack(last.thrown.player))
+    _keep_told(draft, state)
+    return last
+
+
+def _take_back_bank(draft: Draft) -> dict[int, Entry]:
+    """Gives the Zs that the bank brought with it, by their place."""
+    sheet = draft.state.sheet
+    draft.add(e.BankTakenBack())
+    return dict(list(enumerate(sheet))[len(draft.state.sheet) + 1 :])
 
 
 def _last_throw(state: State, throw_id: int) -> ThrowRecord:

@@ -8,7 +8,7 @@ as they did. Renaming or removing anything needs a migration. tests/promises ope
 from dataclasses import dataclass
 from enum import StrEnum
 
-from zonk_table.game.findings import Doubt
+from zonk_table.game.findings import Doubt, DoubtfulThrow, Finding, SetAside, Throw
 from zonk_table.game.rules import Rules
 from zonk_table.game.scoring import Dice
 
@@ -92,9 +92,28 @@ class Padded:
 
 
 @dataclass(frozen=True, slots=True)
+class StillTold:
+    """A move was taken back, but the false amount that the turn has told stays `padded`.
+
+    If that move `banked` the turn, the last throw stays as secret as the bank made it.
+    """
+
+    padded: int
+    banked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Banked:
+    """With `passed`, nobody asked for the bank: the next player threw the dice."""
+
     player: int
     points: int
+    passed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BankTakenBack:
+    """The dice were snatched and not passed, so the turn that was banked goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +147,10 @@ class StandingChanged:
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """A throw of `count` dice is in doubt. `dice` were read for sure, and `guessed` are the others in the tray."""
+    """A throw of `count` dice is in doubt. `dice` were read for sure, and `guessed` are the others in the tray.
+
+    When the question is about the number of dice, `found` keeps any doubt that the camera had as well.
+    """
 
     id: int
     doubt: Doubt
@@ -137,6 +159,7 @@ class Asked:
     count: int
     left_tray: bool = False
     picture: int | None = None
+    found: DoubtfulThrow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +173,37 @@ class DoubtCorrected:
 
 
 @dataclass(frozen=True, slots=True)
+class Queued:
+    """One finding, which waits behind the open question. With `again`, it has waited behind an earlier one too.
+
+    Whatever closes a question empties the queue, and the same step then plays each finding or queues it again.
+    """
+
+    throw: Throw | None = None
+    doubtful: DoubtfulThrow | None = None
+    set_aside: SetAside | None = None
+    picture: int | None = None
+    again: bool = False
+
+    @classmethod
+    def of(cls, found: Finding, picture: int | None, *, again: bool = False) -> "Queued":
+        """Each kind of finding has a field of its own, since the stored form does not name its class."""
+        return cls(
+            found if isinstance(found, Throw) else None,
+            found if isinstance(found, DoubtfulThrow) else None,
+            found if isinstance(found, SetAside) else None,
+            picture,
+            again,
+        )
+
+    @property
+    def finding(self) -> Finding:
+        return self.throw or self.doubtful or self.set_aside or SetAside(())
+
+
+@dataclass(frozen=True, slots=True)
 class ThrowQueued:
-    """The next throw came while a question was open. It is played once that has been answered."""
+    """Formats 1 and 2 had this for `Queued`, and kept only the newest throw."""
 
     dice: Dice
     sure: bool = True
@@ -171,6 +223,7 @@ class Judged:
     """`guilty` is None while the players decide. A challenger of None is the table's CHEAT button.
 
     With `stays_open`, play goes on beside an undecided challenge. In the first release, the next throw ended it.
+    `entry` is the turn's place on the sheet, if it was banked by passing and the next turn has begun.
     """
 
     id: int
@@ -178,6 +231,7 @@ class Judged:
     challenger: int | None
     guilty: bool | None
     stays_open: bool = False
+    entry: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,13 +314,16 @@ Event = (
     | HoldConfirmed
     | TurnedDieCalled
     | Padded
+    | StillTold
     | Banked
+    | BankTakenBack
     | Zonked
     | FoulOwed
     | TargetMoved
     | StandingChanged
     | Asked
     | DoubtCorrected
+    | Queued
     | ThrowQueued
     | Answered
     | Judged

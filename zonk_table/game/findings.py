@@ -1,4 +1,7 @@
-"""What the game tells the referee, and what the referee makes of the tray in return."""
+"""What the game tells the referee, and what the referee makes of the tray in return.
+
+A finding that waits behind a question is stored in the game's log, so its fields are part of the stored format.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,6 +16,9 @@ class Expectation:
     `counts` are the numbers of dice that would make a lawful throw, likeliest first. `last_throw` is the
     scoring throw whose dice may now be set aside (empty at the start of a turn), and `kept` the ones that
     count as set aside. `waiting` are the good dice of a throw that still waits for a missing or cocked die.
+
+    `plausible` adds to `counts` what players may well throw instead: all the dice, or what is left of a throw in
+    doubt. While throws wait behind a question, every field follows from the newest of them.
     """
 
     rules: Rules
@@ -21,6 +27,7 @@ class Expectation:
     last_throw: tuple[int, ...] = ()
     kept: tuple[int, ...] = ()
     waiting: tuple[int, ...] = ()
+    plausible: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +41,15 @@ class Throw:
     out: bool = False
     sure: bool = True
     count: int | None = None
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return self.dice
+
+    @property
+    def size(self) -> int:
+        """How many dice were thrown, at the least."""
+        return max(self.count or len(self.dice) + self.out, len(self.dice))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +66,7 @@ class Doubt(StrEnum):
     UNREADABLE = "unreadable"
     PLACED = "placed"
     TOO_MANY = "too_many"
+    TOO_FEW_KEPT = "too_few_kept"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +82,15 @@ class DoubtfulThrow:
     guessed: tuple[int, ...] = ()
     left_tray: bool = False
     count: int | None = None
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return self.dice + self.guessed
+
+    @property
+    def size(self) -> int:
+        """How many dice were thrown, at the least."""
+        return max(self.count or len(self.faces) + (self.doubt is Doubt.MISSING), len(self.faces))
 
 
 Finding = Throw | SetAside | DoubtfulThrow

@@ -64,6 +64,7 @@ def advance(game: Game, step: Step) -> Game:
     if isinstance(step.events[0], e.Undone) and (previous := game.previous):
         # Wrong challenges stay spent, or undo would give a free look at any verdict.
         state = replace(previous.state, wrong_challengers=game.state.wrong_challengers)
+        state = reduce(apply, step.events[1:], state)
         return replace(previous, state=state, last=step, undone=game.undoable)
     state = reduce(apply, step.events, game.state)
     if step.hidden:

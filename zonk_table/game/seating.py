@@ -35,6 +35,8 @@ def leave(draft: Draft, player: int) -> None:
     turns.require_player(draft.state, player)
     turns.require_unfinished(draft.state)
     turns.require_decided(draft.state)
+    if len(draft.state.active) == 1:
+        raise RefusedError("The only player cannot leave; end the game instead.", "only_player")
     draft.add(e.Left(player))
     turns.skip_leavers(draft)
 

@@ -1,11 +1,12 @@
 """A game at one moment, secrets included. Only `view` decides what of it is public."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import accumulate, pairwise
 
-from zonk_table.game.events import Asked, Held, Judged, Reason, Thrown, ThrowQueued
-from zonk_table.game.findings import Doubt
+from zonk_table.game.events import Asked, Held, Judged, Queued, Reason, Thrown
+from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
 from zonk_table.game.rules import STEP_POINTS, HotDice, Rules
 from zonk_table.game.scoring import Dice, Keep, keeps
 
@@ -54,12 +55,16 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class ThrowRecord:
-    """A throw and what was set aside from it. `shown` is what the camera last saw set aside."""
+    """A throw and what was set aside from it. `shown` is what the camera last saw set aside.
+
+    `banked` says that a bank has followed it, even if that bank was taken back.
+    """
 
     thrown: Thrown
     held: Held | None = None
     shown: Dice = ()
     judged: bool = False
+    banked: bool = False
 
     @property
     def kept(self) -> Dice:
@@ -90,7 +95,7 @@ class ThrowRecord:
 class Turn:
     """`padded` is the false amount that is already in the public tally, and `pad` the one that is not yet.
 
-    `entry` is the turn's place on the sheet, once it has been banked.
+    `entry` is the turn's place on the sheet, once it has been banked, and `passed` says that passing the dice did it.
     """
 
     player: int = 0
@@ -99,6 +104,7 @@ class Turn:
     pad: int = 0
     judged: bool = False
     entry: int | None = None
+    passed: bool = False
 
     @property
     def points(self) -> int:
@@ -133,10 +139,11 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """`banked` is the turn just banked, until the next throw. `before_throw` is what a correction goes back to.
+    """`banked` is the turn just banked, until the next throw. If it was banked by passing the dice, that throw moves
+    it to `passed`, until the one after. `before_throw` is what a correction goes back to.
 
-    `doubt` is a throw that cannot be scored yet, `asking` whether its question is still open, and `queued` a throw
-    that came meanwhile. `has_throw` says whether any turn has had a throw.
+    `doubt` is a throw that cannot be scored yet, `asking` whether its question is still open, and `queued` what the
+    camera has found meanwhile. `has_throw` says whether any turn has had a throw.
     """
 
     rules: Rules
@@ -147,12 +154,13 @@ class State:
     roll_off: tuple[int, ...] = ()
     turn: Turn = field(default_factory=Turn)
     banked: Turn | None = None
+    passed: tuple[Turn, ...] = ()
     sheet: tuple[Entry, ...] = ()
     throw: ThrowRecord | None = None
     before_throw: "State | None" = None
     doubt: Asked | None = None
     asking: bool = False
-    queued: ThrowQueued | None = None
+    queued: tuple[Queued, ...] = ()
     verdict: Verdict | None = None
     wrong_challengers: tuple[int | None, ...] = ()
     has_throw: bool = False
@@ -191,6 +199,10 @@ class State:
     def undecided(self) -> Verdict | None:
         """A challenge that the players have yet to decide."""
         return self.verdict if self.verdict and self.verdict.judged.guilty is None else None
+
+    @property
+    def queued_throws(self) -> list[Throw | DoubtfulThrow]:
+        return [found for each in self.queued if (found := each.throw or each.doubtful)]
 
     @property
     def dice_lacking(self) -> int:
@@ -239,6 +251,21 @@ class State:
         """The row of the sheet for each entry. A new row begins whenever play comes round to the first player."""
         order = [(entry.player < self.sheet[0].player, entry.player) for entry in self.sheet]
         return list(accumulate((now <= before for before, now in pairwise(order)), initial=0))[: len(order)]
+
+    def unkept(self, count: int) -> Dice:
+        """The scoring dice that a throw of `count` dice must have included, though they had to be kept."""
+        if (
+            self.rules.choose
+            or not self.turn.throws
+            or not (last := self.turn.throws[-1]).left < count < last.thrown.count
+        ):
+            return ()
+        not_shown = tuple((Counter(last.kept) - Counter(last.shown)).elements())
+        if len(not_shown) == count - last.left:
+            return not_shown
+        # After hot dice, a short throw may as well lack a die. Otherwise, players give up what is worth least.
+        cheapest = sorted(last.kept, key=lambda face: (last.kept.count(face), face != 5))
+        return tuple(sorted(cheapest[: count - last.left])) if last.left else ()
 
     def entries(self, player: int) -> list[Entry]:
         return [entry for entry in self.sheet if entry.player == player]

@@ -1,12 +1,11 @@
 """Throwing, banking, zonks, and who plays next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.game import events as e
 from zonk_table.game.apply import apply
-from zonk_table.game.findings import Throw
 from zonk_table.game.rules import End
 from zonk_table.game.scoring import Dice, Keep, best_keep, keeps
 from zonk_table.game.state import Entry, Phase, State
@@ -16,11 +15,15 @@ ZONKS_FOR_PENALTY = 3
 
 @dataclass
 class Draft:
-    """The events that one input has caused so far, and the state that they lead to."""
+    """The events that one input has caused so far, and the state that they lead to.
+
+    It is `catching_up` once it plays the findings that waited behind a question.
+    """
 
     state: State
     id: int
     picture: int | None = None
+    catching_up: bool = False
     events: list[e.Event] = field(default_factory=list)
 
     def add(self, event: e.Event) -> None:
@@ -68,22 +71,6 @@ def lawful_counts(state: State) -> dict[int, Keep | None]:
     return counts
 
 
-def play_throw(draft: Draft, found: Throw, counts: Collection[int]) -> bool:
-    """Plays a whole throw of one of these `counts`, or the dice that complete the waiting ones. False if neither."""
-    state, dice = draft.state, found.dice
-    require_play(state, roll_off=True)
-    lacking = state.dice_lacking
-    if state.doubt and lacking and (len(dice) < lacking if found.out else len(dice) == lacking):
-        dice, count = state.waiting_dice + dice, state.doubt.count
-        draft.picture = draft.picture or state.doubt.picture
-    elif found.out:
-        count = min((count for count in counts if count > len(dice)), default=state.dice_due)
-    elif (count := len(dice)) not in counts:
-        return False
-    throw(draft, dice[:count], count, out=found.out, sure=found.sure)
-    return True
-
-
 def throw(draft: Draft, dice: Dice, count: int, *, out: bool = False, sure: bool = True) -> None:
     player, rolling_off = draft.state.turn.player, draft.state.roll_off
     if rolling_off and out:
@@ -113,7 +100,7 @@ def continue_roll_off(draft: Draft) -> None:
         begin_turn(draft, tied[0])
 
 
-def bank(draft: Draft) -> None:
+def bank(draft: Draft, *, passed: bool = False) -> None:
     state = draft.state
     if not state.turn.throws:
         raise RefusedError("There is nothing to bank before a scoring throw.", "nothing_to_bank")
@@ -126,7 +113,7 @@ def bank(draft: Draft) -> None:
     points = turn.points_with_pad if turn.points_with_pad >= least else turn.points
     if points < least:
         raise RefusedError(f"It takes {least} points to bank.", "least_bank")
-    draft.add(e.Banked(turn.player, points))
+    draft.add(e.Banked(turn.player, points, passed))
     pass_turn(draft)
 
 
@@ -134,6 +121,14 @@ def zonk(draft: Draft, reason: e.Reason) -> None:
     player = draft.state.turn.player
     draft.add(e.Zonked(player, reason, penalty_after(draft.state, draft.state.entries(player))))
     pass_turn(draft)
+
+
+def end_missed_turn(draft: Draft, *, banked: bool) -> None:
+    """The players say how a turn ended, since the next player has already thrown."""
+    if banked:
+        bank(draft, passed=True)
+    else:
+        zonk(draft, e.Reason.NO_SCORE)
 
 
 def foul(draft: Draft, player: int, reason: e.Reason) -> None:
@@ -233,6 +228,6 @@ def _outcome(state: State) -> e.StandingChanged:
                 return e.StandingChanged(target, player)
         if yet_to_play == set():
             return e.StandingChanged(target, max(active, key=lambda p: (scores[p], -reached_at[p])))
-    if len(active) == 1:
+    if len(active) == 1 < len(state.players):
         return e.StandingChanged(target, active[0])
     return e.StandingChanged(target, last_round=yet_to_play is not None)

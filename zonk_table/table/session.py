@@ -8,6 +8,7 @@ from zonk_table.base.errors import RefusedError, StorageError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game import log
+from zonk_table.game.corrections import still_told
 from zonk_table.game.decide import decide, start
 from zonk_table.game.log import Game, Source, Step
 from zonk_table.game.state import State
@@ -128,7 +129,8 @@ class GameSession:
 
 
 def _undo(game: Game, picture: int | None) -> list[e.Event]:
-    if not game.undoable:
+    if not (game.undoable and game.previous):
         raise RefusedError("The game is closed." if game.state.closed else "There is nothing to undo.", "no_undo")
     thrown = [event.picture for event in game.undoable.events if isinstance(event, e.Thrown) and event.picture]
-    return [e.Undone(headline_of(game.undoable).type, thrown[0] if thrown else picture)]
+    undone = e.Undone(headline_of(game.undoable).type, thrown[0] if thrown else picture)
+    return [undone, *still_told(game.previous.state, game.state)]

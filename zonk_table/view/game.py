@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from zonk_table.game import odds
-from zonk_table.game.cheating import challengeable, challenges_left
-from zonk_table.game.corrections import stray_throw
+from zonk_table.game.cheating import challenges_left, suspects
+from zonk_table.game.corrections import is_passed, stray_throw
 from zonk_table.game.decide import bank_points
-from zonk_table.game.events import Reason
+from zonk_table.game.events import Reason, Thrown
 from zonk_table.game.log import Game
-from zonk_table.game.questions import next_thrower, open_question
+from zonk_table.game.questions import next_thrower, open_question, unkept_dice
 from zonk_table.game.rules import Cheating, End, Rules
 from zonk_table.game.scoring import keeps
 from zonk_table.game.state import Entry, Phase, State, ThrowRecord, Verdict
@@ -36,6 +36,7 @@ class GameView:
     turn: parts.TurnView
     throw: parts.ThrowView | None
     stray: parts.StrayView | None
+    give: parts.GiveView | None
     question: parts.QuestionView | None
     verdict: parts.VerdictView | None
     odds: parts.OddsView | None
@@ -47,6 +48,7 @@ class GameView:
     closed: bool
     last_round: bool
     challengeable: int | None
+    suspects: tuple[int, ...]
     table_challenges: int | None
     can_undo: bool
     reveal: tuple[parts.RevealedCheat, ...] | None
@@ -70,7 +72,8 @@ class GameView:
 
 def game_view(game: Game) -> GameView:
     state = game.state
-    suspect, stray, turn = challengeable(state), stray_throw(state), _turn(state)
+    accused, turn = tuple(dict.fromkeys(turn.player for turn in suspects(state))), _turn(state)
+    stray = None if state.paused else stray_throw(state)
     return GameView(
         id=game.id,
         phase=state.phase,
@@ -80,7 +83,8 @@ def game_view(game: Game) -> GameView:
         players=tuple(_players(state)),
         turn=turn,
         throw=_throw(state, state.throw) if state.throw else None,
-        stray=parts.StrayView(stray.id, stray.player) if stray and not state.paused else None,
+        stray=parts.StrayView(stray.id, stray.player, is_passed(state)) if stray else None,
+        give=_give(stray, state.before_throw) if stray and state.before_throw else None,
         question=_question(state),
         verdict=_verdict(state.verdict) if state.verdict else None,
         odds=_odds(state, turn.bank_points) if state.rules.odds and state.phase is Phase.PLAYING else None,
@@ -91,7 +95,8 @@ def game_view(game: Game) -> GameView:
         paused=state.paused,
         closed=state.closed,
         last_round=state.last_round,
-        challengeable=suspect.player if suspect else None,
+        challengeable=accused[0] if accused else None,
+        suspects=accused,
         table_challenges=challenges_left(state, None),
         can_undo=game.previous is not None,
         reveal=tuple(_reveal(state)) if state.closed else None,
@@ -123,14 +128,15 @@ def _players(state: State) -> Iterator[parts.PlayerView]:
 
 def _is_secret(state: State, throw: ThrowRecord) -> bool:
     """Where cheating is allowed, a throw shown beside held dice or a banked tally would point at the cheat."""
-    return state.rules.cheating is Cheating.WITNESS and bool(throw.held or state.banked)
+    return state.rules.cheating is Cheating.WITNESS and bool(throw.held or throw.banked)
 
 
 def _turn(state: State) -> parts.TurnView:
     last = state.turn.throws[-1] if state.turn.throws else None
     waiting, due, banks = state.waiting_dice, state.dice_lacking or state.dice_due, bank_points(state)
+    secret = bool(last and state.throw and _is_secret(state, state.throw))
     choices: tuple[parts.KeepView, ...] = ()
-    if last and state.rules.choose and not (state.doubt or _is_secret(state, last)):
+    if last and state.rules.choose and not (state.doubt or secret):
         choices = tuple(
             parts.KeepView(keep.dice, keep.points, last.thrown.count - len(keep.dice) or state.rules.dice)
             for keep in keeps(last.thrown.dice, state.rules)
@@ -146,7 +152,7 @@ def _turn(state: State) -> parts.TurnView:
         waiting=tuple(sorted(waiting)) or None,
         waiting_id=state.doubt.id if state.doubt and waiting else None,
         # Which other counts are lawful depends on the throw itself, which is not shown once dice are held.
-        counts=(due,) if waiting or (last and last.held) else tuple(lawful_counts(state)),
+        counts=(due,) if waiting or secret or (last and last.held) else tuple(lawful_counts(state)),
         keeps=choices,
     )
 
@@ -154,7 +160,7 @@ def _turn(state: State) -> parts.TurnView:
 def _throw(state: State, throw: ThrowRecord) -> parts.ThrowView:
     secret, thrown = _is_secret(state, throw), tuple(sorted(throw.thrown.dice))
     held = secret or throw.held is not None
-    dice = () if secret and state.banked else throw.kept if held else thrown
+    dice = () if secret and throw.banked else throw.kept if held else thrown
     kept = Counter(throw.kept)
     return parts.ThrowView(
         id=throw.thrown.id,
@@ -166,6 +172,10 @@ def _throw(state: State, throw: ThrowRecord) -> parts.ThrowView:
         held=held,
         picture=None if held else throw.thrown.picture,
     )
+
+
+def _give(stray: Thrown, before: State) -> parts.GiveView | None:
+    return None if before.roll_off else parts.GiveView(stray.id, next_thrower(before), before.bankable)
 
 
 def _question(state: State) -> parts.QuestionView | None:
@@ -184,6 +194,8 @@ def _question(state: State) -> parts.QuestionView | None:
         next_player=next_thrower(state),
         dice=tuple(sorted(asked.dice + asked.guessed)) if asked else (),
         picture=asked.picture if asked else None,
+        unkept=unkept_dice(state),
+        queued=len(state.queued_throws),
     )
 
 

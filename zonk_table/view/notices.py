@@ -20,8 +20,9 @@ class NoticeType(StrEnum):
     ZONK = "zonk"
     FOUL = "foul"
     QUESTION = "question"
-    THROW = "throw"
     BANK = "bank"
+    THROW = "throw"
+    QUEUED = "queued"
     TURNED = "turned"
     START = "start"
     ANSWER = "answer"
@@ -68,9 +69,12 @@ class Turned(Notice, frozen=True, tag="turned"):
     player: int
 
 
-class Bank(Notice, frozen=True, tag="bank"):
+class Bank(Notice, frozen=True, tag="bank", omit_defaults=True):
+    """With `passed`, the next player's throw of all the dice made the bank."""
+
     player: int
     points: int
+    passed: bool = False
 
 
 class Target(Notice, frozen=True, tag="target"):
@@ -91,6 +95,12 @@ class Foul(Notice, frozen=True, tag="foul"):
 
 class Question(Notice, frozen=True, tag="question"):
     pass
+
+
+class Queued(Notice, frozen=True, tag="queued"):
+    """A throw of these dice waits behind the question. With none, it is dice set aside that wait."""
+
+    dice: Dice
 
 
 class Answer(Notice, frozen=True, tag="answer"):
@@ -178,8 +188,8 @@ def _notice(event: e.Event) -> Notice | None:
             return Hold(player)
         case e.TurnedDieCalled(player):
             return Turned(player)
-        case e.Banked(player, points):
-            return Bank(player, points)
+        case e.Banked(player, points, passed):
+            return Bank(player, points, passed)
         case e.TargetMoved(target):
             return Target(target)
         case e.Zonked(player, reason):
@@ -188,6 +198,9 @@ def _notice(event: e.Event) -> Notice | None:
             return Foul(player, reason)
         case e.Asked() | e.ThrowQueued():
             return Question()
+        case e.Queued(again=False):
+            found = event.throw or event.doubtful
+            return Queued(tuple(sorted(found.faces)) if found else ())
         case e.Answered(option):
             return Answer(option)
         case e.Judged():

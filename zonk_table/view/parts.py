@@ -73,15 +73,31 @@ class ThrowView:
 
 @dataclass(frozen=True, slots=True)
 class StrayView:
-    """The throw that a call of out of turn would take back, and the player that it was counted for."""
+    """The throw that a call of out of turn would take back, and the player that it was counted for.
+
+    With `passed`, the call takes back a bank too.
+    """
 
     throw: int
     player: int
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class GiveView:
+    """The throw that can be given to `player`, and whether the turn before it may have ended in a bank."""
+
+    throw: int
+    player: int
+    can_bank: bool
 
 
 @dataclass(frozen=True, slots=True)
 class QuestionView:
-    """`bank` and `zonk` are what those buttons answer. `next_player` is who may have thrown too early."""
+    """`bank` and `zonk` are what those buttons answer. `next_player` is who may have thrown too early.
+
+    `unkept` are the dice that had to be kept too, and `queued` is how many throws wait for the answer.
+    """
 
     id: int
     kind: str
@@ -94,6 +110,8 @@ class QuestionView:
     next_player: int
     dice: Dice
     picture: int | None
+    unkept: Dice
+    queued: int
 
 
 @dataclass(frozen=True, slots=True)

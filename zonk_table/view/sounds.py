@@ -35,7 +35,7 @@ def sound_of(game: GameView) -> Sound | None:
     """The sound of the step that led to this game."""
     notice = game.last_event.notice
     # A hold is always silent: one that changed anything worth a sound would be a cheat.
-    if isinstance(notice, n.Hold):
+    if isinstance(notice, n.Hold) or notice == n.Queued(()):
         return None
     if game.question:
         return Sound.QUESTION

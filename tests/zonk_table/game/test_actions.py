@@ -34,7 +34,7 @@ def test_a_request_becomes_an_action(body, action):
         ({"type": "pad", "points": 75}, "points must be a multiple of 50 from -10000 to 10000, not 75."),
         (
             {"type": "amend", "player": 0, "round": 0, "points": 0},
-            "points must be a multiple of 50 from 50 to 100000 or Z, not 0.",
+            "A turn is worth a Z, or points in steps of 50, up to 100,000.",
         ),
         (
             {"type": "foul", "player": 0, "reason": "cheating"},
@@ -52,7 +52,7 @@ def test_a_bad_request_is_refused_with_its_cause(body, sentence):
     assert str(caught.value) == sentence
 
 
-@pytest.mark.parametrize("players", [["Ada"], ["Ada", "ada "], ["Ada", ""], ["Ada", "x" * 25], ["A", "B\nC"], "AB"])
+@pytest.mark.parametrize("players", [[], ["Ada", "ada "], ["Ada", ""], ["Ada", "x" * 25], ["A", "B\nC"], "AB"])
 def test_a_bad_player_list_is_refused(players):
     with pytest.raises(MalformedError):
         a.parse_start({"players": players})

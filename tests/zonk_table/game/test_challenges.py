@@ -3,7 +3,6 @@
 import pytest
 
 from zonk_table.base.errors import RefusedError
-from zonk_table.game.findings import Doubt
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +56,7 @@ def test_a_die_turned_while_the_players_decide_can_be_challenged_later(table):
 
 def test_all_the_dice_thrown_before_a_guilty_verdict_count_for_the_next_player(table):
     question = challenge(table)
-    assert table.see_doubt(Doubt.TOO_MANY, (1, 2, 3, 3, 4, 6)) == question
+    assert table.see_throw(1, 2, 3, 3, 4, 6)["question"]["id"] == question["id"]
     table.answer("guilty")
     assert (table.sheet("Ada"), table.current, table.points) == (["Z"], "Bo", 100)
 

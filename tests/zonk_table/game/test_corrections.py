@@ -144,7 +144,7 @@ def test_a_stray_throw_is_taken_back_with_its_zonk(table):
     table.start()
     table.throw(1, 1, 1, 2, 3, 4)
     game = table.zonk()
-    assert game["stray"] == {"throw": game["throw"]["id"], "player": 0}
+    assert game["stray"] == {"throw": game["throw"]["id"], "player": 0, "passed": False}
     table.act("join", name="Cy")
     take_back(table, 1)
     assert (table.sheet("Ada"), table.current, table.points, table.due) == ([], "Ada", 1000, 3)

@@ -61,28 +61,9 @@ def test_a_die_that_never_comes_does_not_block_the_bank(table, seen, banked):
 def test_bank_never_answers_with_a_zonk(table):
     question = table.see_doubt(Doubt.UNREADABLE, (2, 2, 3, 4, 6), (3,))
     assert (question["bank"], question["zonk"]) == ("throw_again", "count")
+    table.act("undo")
     question = table.see_doubt(Doubt.UNREADABLE, (2, 2, 3, 4, 6), (5,))
     assert (question["bank"], question["zonk"]) == ("count", "out_of_tray")
-
-
-@pytest.mark.parametrize(
-    ("option", "sheet", "current", "points", "owes"),
-    [
-        ("bank_and_pass", [100], "Bo", 50, None),
-        ("out_of_turn", [], "Ada", 100, "out_of_turn"),
-        ("throw_again", [], "Ada", 100, None),
-    ],
-)
-def test_all_six_thrown_when_five_were_due(table, option, sheet, current, points, owes):
-    table.throw(1, 2, 3, 3, 4, 6)
-    table.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
-    table.answer(option)
-    assert (table.sheet("Ada"), table.current, table.points, table.player("Bo")["owes"]) == (
-        sheet,
-        current,
-        points,
-        owes,
-    )
 
 
 def test_no_press_answers_a_question_under_a_second_old(table):
@@ -107,47 +88,9 @@ def test_there_is_no_foul_in_the_roll_for_who_starts(table):
     assert table.see_doubt(Doubt.MISSING, ()) is None
 
 
-@pytest.mark.parametrize(("dice", "kind"), [((1, 2, 3), "missing"), ((1, 2, 3, 3, 4, 6), "too_many")])
+@pytest.mark.parametrize(("dice", "kind"), [((1, 2), "missing"), ((1, 2, 3, 3, 4), "too_many")])
 def test_a_throw_of_the_wrong_number_is_asked_about_and_not_dropped(table, dice, kind):
     table.throw(1, 2, 3, 3, 4, 6)
+    table.throw(1, 2, 3, 3, 4)
     question = table.see_throw(*dice)["question"]
     assert (question["kind"], question["dice"], question["player"]) == (kind, list(dice), 0)
-
-
-@pytest.mark.parametrize(
-    ("option", "sheet", "points", "next_question"),
-    [("out_of_tray", ["Z"], 1000, None), ("count", [], 150, "too_many"), ("in_hand", [], 100, "too_many")],
-)
-def test_the_next_players_throw_waits_for_the_open_question(table, option, sheet, points, next_question):
-    table.throw(1, 2, 3, 3, 4, 6)
-    question = table.see_doubt(Doubt.MISSING, (5, 2, 3, 4))
-    assert table.see_doubt(Doubt.TOO_MANY, (1, 1, 1, 2, 3, 4)) == question
-    asked = table.answer(option)["question"]
-    assert (table.sheet("Ada"), table.points, asked and asked["kind"]) == (sheet, points, next_question)
-
-
-def test_all_six_are_not_taken_for_a_player_who_is_away(table):
-    table.start("Ada", "Bo", "Cy")
-    table.act("away", player=1)
-    table.throw(1, 2, 3, 3, 4, 6)
-    question = table.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
-    assert (question["next_player"], "Cy" in question["text"]) == (2, True)
-    assert question["options"] == ["bank_and_pass", "out_of_turn", "throw_again"]
-    table.answer("bank_and_pass")
-    assert (table.sheet("Bo"), table.current, table.points) == (["Z"], "Cy", 50)
-
-
-@pytest.mark.parametrize(("option", "points", "next_question"), [("count", 250, None), ("throw_again", 0, "missing")])
-def test_a_player_who_overlooks_a_question_and_throws_on_loses_neither_throw(table, option, points, next_question):
-    question = table.see_doubt(Doubt.UNREADABLE, (1, 2, 3, 4, 6), (5,))
-    assert table.see_doubt(Doubt.MISSING, (1, 2, 3, 4)) == question
-    asked = table.answer(option)["question"]
-    assert (table.points, asked and asked["kind"]) == (points, next_question)
-
-
-def test_the_next_player_may_be_two_throws_ahead_of_the_bank(table):
-    table.throw(1, 2, 3, 3, 4, 6)
-    table.see_doubt(Doubt.TOO_MANY, (2, 2, 2, 3, 4, 6))
-    table.see_throw(1, 3, 4)
-    table.answer("bank_and_pass")
-    assert (table.sheet("Ada"), table.current, table.points, table.due) == ([100], "Bo", 300, 2)

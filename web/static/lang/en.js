@@ -109,6 +109,7 @@ export default {
   "option.out_of_tray": "Out of the tray",
   "option.out_of_turn": "Out of turn",
   "option.bank_and_pass": "Bank and pass",
+  "option.zonk_and_pass": "Z and pass",
   "option.innocent": "Innocent",
   "option.guilty": "Guilty",
   whoChallenges: "Who challenges {0}?",
