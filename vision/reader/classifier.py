@@ -76,8 +76,8 @@ def distinct(places: Iterable[Candidate]) -> list[Candidate]:
 def look(network: model.Network, pyramid: Pyramid, places: Sequence[Candidate], views: Sequence[Image]) -> None:
     for place, rows in zip(places, _classify(network, pyramid, places, views), strict=True):
         place.looks.extend(rows)
-        place.mean = _mean(place.looks[1:] or place.looks)
-        mean = _mean(rows)
+        place.mean = np.mean(place.looks[1:] or place.looks, 0)
+        mean = rows.mean(0)
         dx, dy = (mean[model.SHIFT] * place.die_px).tolist()
         place.x, place.y = place.x + dx, place.y + dy
         place.growth = min(max(place.growth * math.exp(mean[model.SIZE]), SIZE_RANGE[0]), SIZE_RANGE[1])
@@ -90,21 +90,12 @@ def _classify(network: model.Network, pyramid: Pyramid, places: Sequence[Candida
     crops = []
     for place in places:
         crops += [pyramid.cut(place.x, place.y, view, place.die_px / model.CROP_DIE_PX) for view in views]
-    outputs = _chances(network, crops).reshape(len(places), len(views), -1)
+    outputs = network.one_by_one(model.standardise(np.array(crops))).astype(float).reshape(len(places), len(views), -1)
+    odds = np.exp(outputs[..., model.CLASSES] - outputs[..., model.CLASSES].max(2, keepdims=True))
+    outputs[..., model.CLASSES] = odds / odds.sum(2, keepdims=True)
+    outputs[..., model.FLAGS] = model.sigmoid(outputs[..., model.FLAGS])
     axes = np.array(views)
     for vector in (model.SHIFT, model.TILT):
         outputs[..., vector] = (axes @ outputs[..., vector, None])[..., 0]
     outputs[..., model.SIZE] += np.log(np.abs(np.linalg.det(axes))) / 2
-    return outputs
-
-
-def _mean(rows: Sequence[Image] | Image) -> Image:
-    return sum(rows[1:], rows[0]) / len(rows)
-
-
-def _chances(network: model.Network, crops: list[Image]) -> Image:
-    outputs = network.one_by_one(model.standardise(np.array(crops))).astype(float)
-    odds = np.exp(outputs[:, model.CLASSES] - outputs[:, model.CLASSES].max(1, keepdims=True))
-    outputs[:, model.CLASSES] = odds / odds.sum(1, keepdims=True)
-    outputs[:, model.FLAGS] = model.sigmoid(outputs[:, model.FLAGS])
     return outputs

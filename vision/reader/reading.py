@@ -59,7 +59,8 @@ SMALL = 0.7
 class Die:
     """`x, y` is the centre of the top face. `flat` is False for a die that leans or lies on another.
     `rivals` are the other values that an unsure die might show. `chances` has the chance of each face, from 1 to 6,
-    given that this is a die. `logo` is set when the face shows an emblem in place of pips."""
+    given that this is a die. `logo` is set when the face shows an emblem in place of pips.
+    `presence` is the chance that it is a die at all. Few dice have less than 0.99, and few other things have more."""
 
     value: int
     x: float
@@ -69,6 +70,7 @@ class Die:
     rivals: tuple[int, ...] = ()
     chances: tuple[float, ...] = ()
     logo: Logo | None = field(default=None, compare=False, repr=False)
+    presence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,10 +194,9 @@ def _judge(pyramid: Pyramid, place: Candidate, *, flat: bool) -> Die:
         # A logo that is partly hidden must be neither learnt nor recognised.
         logo = Logo.of(pyramid.cut(place.x, place.y, VIEWS[0], place.die_px / FACE_PX, FACE_PX)) if clear else None
         value, rival = (1, 6) if mean[1] > mean[6] else (6, 1)
-        return Die(value, place.x, place.y, False, flat, (rival,), LOGO_CHANCES[value], logo)
+        return Die(value, place.x, place.y, False, flat, (rival,), LOGO_CHANCES[value], logo, place.presence)
     faces = mean[model.CLASSES][1:]
     chances = tuple((faces / faces.sum()).tolist())
-    if flat and clear and chances[value - 1] >= SURE and place.presence >= SURELY_A_DIE:
-        return Die(value, place.x, place.y, sure=True, chances=chances)
+    sure = flat and clear and chances[value - 1] >= SURE and place.presence >= SURELY_A_DIE
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
-    return Die(value, place.x, place.y, sure=False, flat=flat, rivals=rivals, chances=chances)
+    return Die(value, place.x, place.y, sure, flat, () if sure else rivals, chances, presence=place.presence)

@@ -60,12 +60,12 @@ def open_labelled(folder: Path, *, with_places: bool = False) -> Labelled:
 
 def _open_typed(folder: Path) -> Labelled:
     """Each line has a picture's name, and then its dice."""
-    pictures = {_plain(str(path.relative_to(folder))): path for path in files_in(folder, PHOTO_ENDINGS)}
+    pictures = {_plain(bytes(path.relative_to(folder))): path for path in files_in(folder, PHOTO_ENDINGS)}
     unlisted, photos, problems = dict(pictures), [], []
     for number, line in enumerate(map(str.strip, read_text(folder / TYPED_LABELS).split("\n")), 1):
         where, match = f"{folder / TYPED_LABELS}, line {number}", _LINE.match(line)
         name, values = (
-            (_plain(match[1]), _SEPARATORS.sub(" ", match[2].partition("#")[0]).split()) if match else ("", [])
+            (_plain(match[1].encode()), _SEPARATORS.sub(" ", match[2].partition("#")[0]).split()) if match else ("", [])
         )
         if not _SEPARATORS.sub("", line) or (line.startswith("#") and name not in pictures):
             continue
@@ -79,9 +79,9 @@ def _open_typed(folder: Path) -> Labelled:
     return Labelled(photos, problems, list(unlisted.values()))
 
 
-def _plain(name: str) -> str:
-    """The same for a path as Windows, a Mac and Linux write it."""
-    return unicodedata.normalize("NFC", PureWindowsPath(name).as_posix())
+def _plain(name: bytes) -> str:
+    """The same for a path as Windows, a Mac and Linux write it, in any locale."""
+    return unicodedata.normalize("NFC", PureWindowsPath(name.decode(errors="replace")).as_posix())
 
 
 def _open_yolo(folder: Path) -> Labelled:

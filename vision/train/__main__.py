@@ -68,7 +68,7 @@ def train(
         from vision.train.classifying import train_classifier
         from vision.train.descent import Course
         from vision.train.finding import train_finder
-        from vision.train.photos import real_grounds, real_scenes, stock_grounds
+        from vision.train.photos import real_backgrounds, real_scenes, stock_backgrounds
         from vision.train.postures import train_posture
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
@@ -90,9 +90,9 @@ def train(
     def course(steps: int, shipped: Network) -> Course:
         return Course(steps, plan.rate, None if from_scratch else shipped.file.read_bytes())
 
-    grounds = real_grounds(rng, real) + stock_grounds(rng)
+    backgrounds = real_backgrounds(rng, real) + stock_backgrounds(rng)
     drawn = _from_mujoco(rng, plan.scenes) if mujoco else []
-    drawn += [random_scene(rng, grounds, mix) for mix in tqdm(MIXES * plan.scenes, desc="scenes", mininterval=10)]
+    drawn += [random_scene(rng, backgrounds, mix) for mix in tqdm(MIXES * plan.scenes, desc="scenes", mininterval=10)]
     finder, classifier, posture = networks.finder(), networks.classifier(), networks.posture()
     train_finder(rng, finder, drawn, real, course(plan.finder_steps, SHIPPED.finder))
     train_classifier(rng, classifier, finder, drawn, real, course(plan.classifier_steps, SHIPPED.classifier))

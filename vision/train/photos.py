@@ -1,4 +1,4 @@
-"""Turns labelled photographs into scenes like the drawn ones, and into grounds to draw on."""
+"""Turns labelled photographs into scenes like the drawn ones, and into backgrounds to draw on."""
 
 import math
 from collections.abc import Iterable
@@ -105,9 +105,9 @@ def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
     ]
 
 
-def real_grounds(rng: Generator, scenes: Iterable[Scene]) -> list[Image]:
+def real_backgrounds(rng: Generator, scenes: Iterable[Scene]) -> list[Image]:
     """Squares of the photographs that hold no part of a die."""
-    grounds = []
+    backgrounds = []
     for scene in scenes:
         height, width = scene.picture.shape[:2]
         for _ in range(4):
@@ -115,13 +115,13 @@ def real_grounds(rng: Generator, scenes: Iterable[Scene]) -> list[Image]:
             left, top = rng.integers(width - side + 1), rng.integers(height - side + 1)
             reach = side / 2 + 1.4 * DIE_PX
             if all(max(abs(d.x - left - side / 2), abs(d.y - top - side / 2)) > reach for d in scene.dice):
-                grounds.append(scene.picture[top : top + side, left : left + side])
-    return grounds
+                backgrounds.append(scene.picture[top : top + side, left : left + side])
+    return backgrounds
 
 
-def stock_grounds(rng: Generator) -> list[Image]:
+def stock_backgrounds(rng: Generator) -> list[Image]:
     """Real things are the best teacher of what is not a die."""
-    grounds = []
+    backgrounds = []
     for name in STOCK:
         picture = getattr(skimage.data, name)()
         picture = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR if picture.ndim == 3 else cv2.COLOR_GRAY2BGR)
@@ -130,5 +130,5 @@ def stock_grounds(rng: Generator) -> list[Image]:
             side = int(np.exp(rng.uniform(np.log(90), np.log(min(height, width)))))
             left, top = rng.integers(width - side + 1), rng.integers(height - side + 1)
             tint = rng.uniform(0.5, 1.1, 3) if rng.random() < 0.6 else 1
-            grounds.append(np.clip(picture[top : top + side, left : left + side] * tint, 0, 255).astype(np.uint8))
-    return grounds
+            backgrounds.append(np.clip(picture[top : top + side, left : left + side] * tint, 0, 255).astype(np.uint8))
+    return backgrounds

@@ -57,6 +57,7 @@ def test_each_die_has_the_chances_of_its_six_faces():
     dice = read_dice(throw()[0], 48).dice
     assert [sum(die.chances) for die in dice] == pytest.approx([1] * 6)
     assert all(len(die.chances) == 6 and die.chances[die.value - 1] > 0.9 for die in dice)
+    assert all(0.99 < die.presence < 1 for die in dice)
 
 
 def test_ones_alone_are_not_taken_for_pips_of_a_larger_die():
