@@ -103,14 +103,19 @@ def still_told(restored: State, now: State) -> list[e.Event]:
     turn, place = restored.turn, len(restored.sheet)
     if not turn.throws or place > len(now.sheet):
         return []
+    events: list[e.Event] = []
     if place == len(now.sheet):
         padded, banked = now.turn.padded, bool(now.throw and now.throw.banked and now.turn.throws)
     elif (entry := now.sheet[place]).points and not entry.corrected:
         padded, banked = entry.points - sum(throw.points for throw in entry.throws), True
+        # The camera may have seen a turned die in the very step that banked it.
+        last, told = turn.throws[-1], entry.throws[-1]
+        if told.thrown == last.thrown and told.held and told.shown != last.shown:
+            events.append(told.held)
     else:
         return []  # a Z tells no tally
     padded = max(padded, turn.padded + STEP_POINTS - turn.points)
-    return [e.StillTold(padded, banked)] if banked or padded != turn.padded else []
+    return [*events, e.StillTold(padded, banked)] if banked or padded != turn.padded else []
 
 
 def amend(draft: Draft, player: int, number: int, points: int) -> None:

@@ -6,6 +6,7 @@ from firmware.panel.lamps import lit
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import RefusedError
 from zonk_table.game.actions import Close
+from zonk_table.game.findings import SetAside, Throw
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
 from zonk_table.storage.history import History
@@ -222,6 +223,36 @@ def test_nothing_tells_a_padded_tally_from_an_honest_one(tmp_path, then):
             story.bank() if then == "bank" else story.throw(5, 2, 3, 3, 4)
             seen.append(everything_public(story))
     assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("cheat", ["pad and bank", "pad and pass", "turn and pass"])
+def test_undoing_a_bank_neither_shows_a_cheat_nor_clears_it(tmp_path, cheat):
+    seen, verdicts = [], []
+    for die in (5, 1):
+        story = Story(tmp_path / str(die))
+        with story.store:
+            story.start()
+            story.see_throw(die, 2, 3, 3, 4, 6, jpeg=bytes([die]))
+            if die == 5 and "pad" in cheat:
+                story.act("pad", points=50)
+            held = [SetAside((1,))] if "turn" in cheat else []
+            story.bank() if "bank" in cheat else story.see(*held, Throw((5, 2, 3, 3, 4, 6)))
+            story.act("undo")
+            story.restart()
+            assert (story.sheet("Ada"), story.points) == ([], 100)
+            seen.append(everything_public(story))
+            verdicts.append(story.act("challenge", player=1)["verdict"]["guilty"])
+    assert (seen[0], verdicts) == (seen[1], [True, False])
+
+
+def test_a_tally_that_was_told_stays_told_when_its_throw_is_undone(table):
+    table.start()
+    table.throw(1, 2, 3, 3, 4, 6)
+    table.hold(1)
+    table.act("pad", points=100)
+    table.throw(5, 2, 3, 3, 4)
+    assert [table.act("undo")["turn"]["points"] for _ in range(2)] == [200, 200]
+    assert table.act("challenge", player=1)["verdict"]["guilty"]
 
 
 def test_dice_set_aside_one_at_a_time_are_one_undo(turned):

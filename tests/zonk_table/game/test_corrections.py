@@ -199,3 +199,12 @@ def test_amending_an_early_entry_moves_the_penalty_for_three_zonks(table):
         table.zonk()
     table.act("amend", player=0, round=0, points=100)
     assert (table.player("Ada")["penalties"], table.player("Ada")["corrected"]) == ([0, 0, 0, 500], [0])
+
+
+@pytest.mark.parametrize(("dice", "points", "due"), [([5, 5, 1, 2, 3, 6], 50, 5), ([1, 1, 2, 2, 3, 4], 200, 4)])
+def test_a_correction_keeps_the_chosen_dice_if_they_are_still_there(table, dice, points, due):
+    table.start(preset="farkle")
+    throw = table.throw(5, 5, 1, 2, 3, 4)["throw"]
+    table.hold(5)
+    table.act("correct", throw=throw["id"], dice=dice)
+    assert (table.points, table.due) == (points, due)

@@ -11,10 +11,13 @@ from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game import log
+from zonk_table.game.corrections import still_told
 from zonk_table.game.decide import bank_points, decide, start
+from zonk_table.game.expectation import expectation
 from zonk_table.game.findings import Doubt, DoubtfulThrow, SetAside, Throw
 from zonk_table.game.questions import Option, open_question
 from zonk_table.game.rules import Alike, Cheating, End, HotDice, Keeping, Rules, parse_rules
+from zonk_table.game.scoring import best_keep
 from zonk_table.game.state import Phase
 from zonk_table.view.game import game_view
 
@@ -78,7 +81,10 @@ def wild_move(rng, state):
             a.Seen(SetAside(held, sure=rng.random() < 0.5)),
             a.Seen(Throw(roll(rng, count), out=rng.random() < 0.3)),
             a.Seen(DoubtfulThrow(rng.choice(list(Doubt)), roll(rng, count - 1), roll(rng, rng.randint(0, 1)))),
-            a.Seen(DoubtfulThrow(Doubt.TOO_MANY, roll(rng, state.rules.dice))),
+            a.Seen(Throw(roll(rng, rng.randint(state.dice_due, state.rules.dice)))),
+            a.Seen(Throw(roll(rng, state.rules.dice))),
+            a.Seen(DoubtfulThrow(rng.choice(list(Doubt)), roll(rng, 4), (), rng.random() < 0.5, state.rules.dice)),
+            a.Give(throw.id, rng.choice(["bank", "zonk"])),
             a.Answer(question.id, rng.choice(question.options)) if question else a.Bank(),
             a.Pad(rng.choice([-100, 50, 500])),
             a.Challenge(rng.choice([player, None])),
@@ -100,6 +106,9 @@ def check(state):
     assert state.turn.points % 50 == 0 and (state.turn.points >= 50) == bool(state.turn.throws)
     assert 1 <= state.dice_due <= state.rules.dice
     assert not (state.banked and state.turn.throws)
+    assert state.asking or not state.queued
+    assert all(state.sheet[turn.entry].player == turn.player for turn in state.passed)
+    assert all(1 <= count <= state.rules.dice for count in expectation(state).plausible)
     assert len({state.players[player].seat for player in state.active}) == len(state.active)
     if state.phase is not Phase.OVER:
         assert state.turn.player in state.active
@@ -110,9 +119,14 @@ def check_step(before, action, after):
         assert after.sheet[len(before.sheet)].points == bank_points(before)
     if before.undecided and not isinstance(action, a.Answer | a.Undo):
         assert after.undecided == before.undecided
-    if isinstance(action, a.Foul):
-        kept = [entry for entry in before.sheet if entry.points or entry.reason is e.Reason.CHEATING]
-        assert all(entry.points in [now.points for now in after.entries(entry.player)] for entry in kept)
+    if isinstance(action, a.Foul | a.Give):
+        # A call of out of turn can take back a bank, but only one that passing the dice made.
+        passed = {turn.entry for turn in (*before.passed, before.banked) if turn and turn.passed}
+        for place, entry in enumerate(before.sheet):
+            if (entry.points and place not in passed) or entry.reason is e.Reason.CHEATING:
+                assert entry.points in [now.points for now in after.entries(entry.player)]
+    if isinstance(action, a.Seen) and before.queued_throws:
+        assert (after.doubt, after.sheet, after.queued[:-1]) == (before.doubt, before.sheet, before.queued)
 
 
 def odd_moves(rng, state):
@@ -123,19 +137,22 @@ def odd_moves(rng, state):
         dice, sure = roll(rng, count), rng.random() < 0.5
         yield from (a.Seen(Throw(dice, out, sure)) for out in (False, True))
         yield from (a.Seen(DoubtfulThrow(doubt, dice, roll(rng, rng.randint(0, 2)))) for doubt in Doubt)
+        yield a.Seen(Throw(dice, rng.random() < 0.5, sure, rng.randint(0, 7)))
+        yield a.Seen(DoubtfulThrow(rng.choice(list(Doubt)), dice, (), sure, rng.randint(0, 7)))
         yield a.Seen(SetAside(dice, sure))
         if 1 <= count <= 6:
             yield from (a.Roll(dice), a.Hold(dice), a.Correct(rng.choice(ids), dice))
     yield from (a.Answer(question.id if question else 0, option) for option in Option)
     yield from (a.Foul(player, e.Reason.OUT_OF_TRAY, throw) for throw in (None, *ids))
+    yield from (a.Give(ids[0], "bank"), a.Give(ids[0], "zonk"), a.Challenge(None, player))
     yield from (a.Bank(), a.Count(), a.Close(), a.Close(unfinished=True), a.Pad(-500), a.Challenge(player))
     yield from (a.Amend(player, 0, "Z"), a.Away(player), a.Leave(player), a.Join("A"), a.Pause(not state.paused))
 
 
-def played(game, action):
+def played(game, action, picture=None):
     """The game after an action, or as it was if the rules refuse it."""
     with suppress(ZonkError):
-        if events := decide(game.state, action, game.last.id + 1):
+        if events := decide(game.state, action, game.last.id + 1, picture):
             return log.advance(game, log.Step(game.last.id + 1, log.Source.CAMERA, tuple(events)))
     return game
 
@@ -155,7 +172,7 @@ def test_no_finding_or_action_in_any_state_raises_anything_but_a_refusal(seed):
         game = played(game, wild_move(rng, game.state))
 
 
-@given(rules=rule_sets(), players=st.integers(2, 6), seed=st.integers(0, 10**6))
+@given(rules=rule_sets(), players=st.integers(1, 6), seed=st.integers(0, 10**6))
 def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rules, players, seed):
     rng = random.Random(seed)
     opening = a.Start(tuple("ABCDEF"[:players]), tuple(range(players)), rules, rng.choice([None, 0]))
@@ -168,7 +185,7 @@ def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rul
         before = game.state
         action = (wild_move if wild else plain_move)(rng, game.state)
         try:
-            undo = [e.Undone("any")] if game.previous else []
+            undo = [e.Undone("any"), *still_told(game.previous.state, game.state)] if game.previous else []
             events = undo if isinstance(action, a.Undo) else decide(game.state, action, number)
         except ZonkError:
             assert wild, "a plain move must always be possible"
@@ -186,6 +203,58 @@ def test_any_rules_play_to_a_winner_through_any_mischief_and_replay_the_same(rul
     assert log.replay(1, stored).state == game.state
 
 
+def evening(rng, rules, turns):
+    """What a camera finds of players who never press BANK, with the entries that they should get.
+
+    Each finding comes with the true answer to the question that it raises, if the players must give one.
+    """
+    findings, entries = [], []
+    for _ in range(turns):
+        points, due = 0, rules.dice
+        while True:
+            dice, slip = roll(rng, due), rng.choice(["flew", "lost", "unreadable", "cocked", *[None] * 8])
+            keep = best_keep(dice, rules)
+            if slip in ("flew", "lost"):
+                findings.append((DoubtfulThrow(Doubt.MISSING, dice[1:], (), slip == "flew", due), Option.OUT_OF_TRAY))
+            elif slip == "unreadable":
+                findings.append((DoubtfulThrow(Doubt.UNREADABLE, dice[1:], dice[:1], count=due), Option.COUNT))
+            elif slip == "cocked":
+                findings += [(DoubtfulThrow(Doubt.COCKED, dice[1:], (3,), count=due), None), (Throw(dice[:1]), None)]
+            else:
+                findings.append((Throw(dice), None))
+            if slip in ("flew", "lost") or not keep.points:
+                entries.append(0)
+                break
+            findings.append((SetAside(keep.dice), None))
+            points, due = points + keep.points, due - len(keep.dice) or rules.dice
+            if due < rules.dice and rng.random() < 0.5:
+                entries.append(points)
+                break
+    return [*findings, (Throw((1, 2, 3, 3, 4, 6)), None)], entries
+
+
+@pytest.mark.parametrize("attention", [0, 0.2, 1])
+@pytest.mark.parametrize("seed", range(10))
+def test_every_entry_is_on_the_right_player_however_late_the_questions_are_answered(seed, attention):
+    rng, rules = random.Random(seed), parse_rules({"odds": False, "target": 90_000, "second_target": 100_000})
+    game = log.begin(1, log.Step(1, log.Source.PHONE, tuple(start(a.Start(("A", "B", "C"), (0, 1, 2), rules, 0)))))
+    findings, entries = evening(rng, rules, 15)
+
+    def answered(game):
+        # A picture's number is the finding's, so the question says which throw it is about.
+        while (question := open_question(game.state)) and (truth := findings[game.state.doubt.picture - 1][1]):
+            game = played(game, a.Answer(question.id, truth))
+        return game
+
+    for picture, (finding, _) in enumerate(findings, 1):
+        game = played(game, a.Seen(finding), picture)
+        if rng.random() < attention:
+            game = answered(game)
+    state = answered(game).state
+    assert [(entry.player, entry.points) for entry in state.sheet] == [(n % 3, p) for n, p in enumerate(entries)]
+    assert state.turn.points == 100 and not any(entry.cheat for entry in state.sheet)
+
+
 leaves = st.none() | st.booleans() | st.integers(-2, 7) | st.integers() | st.floats() | st.text(max_size=30)
 words = st.sampled_from(["Z", "absent", "zonk", "fixed", "unlimited", "in_hand", "choose"])
 values = st.recursive(
@@ -199,6 +268,7 @@ KINDS = [
     "foul",
     "pad",
     "challenge",
+    "give",
     "correct",
     "amend",
     "answer",
@@ -206,7 +276,20 @@ KINDS = [
     "join",
     "leave",
 ]
-KEYS = ["dice", "player", "reason", "throw", "points", "round", "question", "option", "away", "name", "version"]
+KEYS = [
+    "dice",
+    "player",
+    "reason",
+    "throw",
+    "points",
+    "round",
+    "question",
+    "option",
+    "away",
+    "name",
+    "version",
+    "ended",
+]
 bodies = st.fixed_dictionaries({"type": st.sampled_from(KINDS) | values}, optional=dict.fromkeys(KEYS, values))
 
 
