@@ -109,7 +109,9 @@ def draw(view: View, address: str | None, now: float, hotspot: Hotspot | None = 
         who = "the one who fouled" if view.naming is Button.ZONK else "the challenger"
         screen.paragraph(30, f"Press the seat button of {who}.", 3)
     elif game and (question := game.question):
-        screen.paragraph(0, question.text, 4, page)
+        # The players have gone on, so the question is no longer about the dice that they see.
+        earlier = f"Throws are waiting. {_name(game.players[question.player])}: " if question.queued else ""
+        screen.paragraph(0, earlier + question.text, 4, page)
         screen.pen.line((0, 42, WIDTH, 42), fill=1)
         for y, button, option in ((44, "BANK", question.bank), (54, "ZONK", question.zonk)):
             screen.line(y, f"{button}: {ANSWERS.get(option, option.replace('_', ' '))}")
@@ -177,7 +179,7 @@ def _play(screen: _Screen, game: GameView, footer: str | None, page: int) -> Non
         screen.large(33, "Paused" if game.paused else str(turn.points))
         if not game.paused:
             screen.line(38, "", f"throw {turn.dice_to_roll}")
-        screen.line(54, footer or _news(game))
+        screen.line(54, footer or _news(game, page))
 
 
 def _footer(view: View, page: int) -> str | None:
@@ -193,10 +195,12 @@ def _footer(view: View, page: int) -> str | None:
     return lasting[page // 2 % len(lasting)] if lasting and page % 2 else None
 
 
-def _news(game: GameView) -> str:
+def _news(game: GameView, page: int) -> str:
     match notice := game.last_event.notice:
         case n.Zonk() | n.Foul():
             return f"ZONK: {REASONS.get(notice.reason, notice.reason.replace('_', ' '))}"
+        case n.Bank(passed=True) if page % 2:
+            return "Banked by passing"
         case n.Bank():
             return f"{_name(game.players[notice.player])[:8]} banked {notice.points}"
         case n.Verdict():

@@ -3,7 +3,7 @@
 from tests.zonk_table.story import ToldReferee
 from zonk_table.buttons.names import Button
 from zonk_table.game.actions import parse_action, parse_start
-from zonk_table.game.findings import Doubt, DoubtfulThrow
+from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
 from zonk_table.referee.observation import Observation
 from zonk_table.table.table import Table
 
@@ -29,6 +29,9 @@ class Game:
 
     def roll(self, *dice):
         return self.act("roll", dice=list(dice))
+
+    def throw(self, *dice):
+        return self._see([Throw(dice)], None)
 
     def doubt(self, *dice):
         """The camera sees these roll in, and no more."""

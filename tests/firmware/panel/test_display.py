@@ -88,6 +88,13 @@ def test_a_question_shows_what_each_button_answers(game):
     assert all(says(dots, words) for words in ("I can see only", "BANK: in the hand", "ZONK: out of tray"))
 
 
+def test_a_bank_by_passing_and_a_waiting_throw_are_told(game):
+    passed = game.start("Ada", "Bo").roll(1, 2, 3, 3, 4, 6).throw(5, 2, 3, 3, 4, 6).view
+    assert says(shown(passed), "Ada banked 100") and says(shown(passed, now=3), "Banked by passing")
+    dots = shown(game.doubt(2, 3, 4, 6).throw(5, 2, 3, 3, 4, 6).view)
+    assert says(dots, "Throws are waiting.") and says(dots, "Bo: I can see")
+
+
 def test_a_name_that_the_font_lacks_becomes_the_seat(game):
     assert says(shown(game.start("李雷", "Bo").view), "Seat 1")
 
