@@ -18,7 +18,7 @@ class ButtonRules:
     def __init__(self, settings: Settings) -> None:
         self.chosen: Rules | None = None
         self.damage: str | None = None
-        self._from_settings = load_rules(settings.rules)
+        self.from_settings = load_rules(settings.rules)
         self._path = settings.data / FILE_NAME
         self._saving = threading.Lock()
         try:
@@ -28,7 +28,7 @@ class ButtonRules:
             self.damage = f"{self._path} cannot be used ({str(error).rstrip('.')}); choose the buttons' rules again."
 
     def current(self) -> Rules:
-        return self.chosen or self._from_settings
+        return self.chosen or self.from_settings
 
     def choose(self, given: object) -> None:
         """`given` is a preset's name or an object of options. None goes back to the rules in the settings."""

@@ -15,6 +15,7 @@ from firmware.button_rules import ButtonRules
 from firmware.host import hotspot, service, system
 from firmware.settings import Settings
 from zonk_table.base.errors import ZonkError
+from zonk_table.buttons.names import stuck_text
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.sources import live_source
 from zonk_table.view.faults import Fault
@@ -32,7 +33,15 @@ BLACK, DIM = 40, 110  # how bright the brightest thing in the tray is, of 255
 FULL_MB, LOW_MB = 20, 300
 SLOW_READ_S = 1.5
 UNDERVOLTAGE_NOW, THROTTLED_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 2, 1 << 16
-FAULTS_WITH_A_CHECK = (Fault.CAMERA, Fault.CALIBRATION, Fault.GPIO, Fault.DISPLAY, Fault.STORAGE, Fault.POWER)
+FAULTS_WITH_A_CHECK = (
+    Fault.CAMERA,
+    Fault.CALIBRATION,
+    Fault.GPIO,
+    Fault.BUTTON,
+    Fault.DISPLAY,
+    Fault.STORAGE,
+    Fault.POWER,
+)
 HOW_TO_CALIBRATE = "on a paired phone or with `zonk calibrate`"
 NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
@@ -210,14 +219,19 @@ class _Checks:
 
     def gpio(self) -> Outcome:
         self._raise_fault(Fault.GPIO)
+        self._raise_fault(Fault.BUTTON)
         if self._settings.gpio == "none":
             return "OK", "Not used; the buttons are on the phones."
         if not self._table:
             from firmware.panel.chip import pi_factory
             from firmware.panel.gpio import Panel
 
-            with closing(pi_factory()) as factory:
-                Panel(self._settings.pins, lambda *_: None, pin_factory=factory).close()
+            with (
+                closing(pi_factory()) as factory,
+                Panel(self._settings.pins, lambda *_: None, pin_factory=factory) as panel,
+            ):
+                if stuck := stuck_text(panel.down_at_start):
+                    return "FAIL", stuck
         how = "the lamp and button test on a paired phone" if self._table else "`zonk doctor --panel`"
         return "OK", f"{len(self._settings.pins)} pins are open; to try the wiring, use {how}."
 

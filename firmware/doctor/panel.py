@@ -43,7 +43,9 @@ def try_panel(
             panel.sound(None)
             yield finding("buzzer", confirm("Did the buzzer sound?"), "it must be a passive piezo; replace it")
         for button in BUTTONS:
-            if f"{button}_button" in pins:
+            if button in panel.down_at_start:
+                yield finding(f"{button}_button", False, "it is stuck down or shorted; use the normally open contact")
+            elif f"{button}_button" in pins:
                 while not presses.empty():
                     presses.get()
                 say(f"Press {button.upper()}.")

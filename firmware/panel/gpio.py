@@ -12,6 +12,7 @@ from firmware.panel import lamps, tunes
 from firmware.panel.chip import PanelError
 from firmware.panel.pins import LAMPS, Pins, describe
 from firmware.panel.wiring_test import WiringTest
+from zonk_table.buttons.gestures import STUCK_S
 from zonk_table.buttons.names import Button
 from zonk_table.view.sounds import Cue
 from zonk_table.view.table import View
@@ -26,6 +27,7 @@ class Panel:
     """`on_edge(button, down, t)` is called on the GPIO thread, which all buttons share: it should be quick.
 
     While `wiring_test` runs, it gets the presses and sets the lamps, and the game does neither.
+    `down_at_start` are the buttons that were down when their pins were opened.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class Panel:
         self._cue_at = 0.0
         self._pitch: int | None = None
         self._lit: Collection[str] = ()
+        self.down_at_start: list[Button] = []
         with ExitStack() as stack:
 
             def wire(part: str, kind: Any, **options: object) -> Any:
@@ -64,6 +67,9 @@ class Panel:
                 if button := wire(f"{name}_button", gpiozero.DigitalInputDevice, pull_up=True, bounce_time=BOUNCE_S):
                     button.when_activated = self._reporter(name, True)
                     button.when_deactivated = self._reporter(name, False)
+                    if button.is_active:
+                        self.down_at_start.append(name)
+                        on_edge(name, True, clock() - STUCK_S)  # stuck at once, so that it is never taken for a hold
             self._devices = stack.pop_all()
 
     def _reporter(self, button: Button, down: bool) -> Callable[[], None]:

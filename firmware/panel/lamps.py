@@ -21,6 +21,8 @@ def lit(view: View, now: float, pairing: bool = False) -> set[str]:
     game = view.game
     if view.ending:
         return _blink(now, FLUTTER_S, "zonk")
+    if view.switching_off:
+        return _blink(now, FLUTTER_S, "bank")
     if game and view.naming:
         seats = [SEATS[player.seat] for player in game.players if not player.left]
         return _blink(now, FLUTTER_S, *seats) | ({"zonk"} if view.naming is Button.ZONK else set())
@@ -43,9 +45,7 @@ def lit(view: View, now: float, pairing: bool = False) -> set[str]:
 
 def _lobby(seats: tuple[int, ...], now: float) -> set[str]:
     """The ZONK lamp counts the players, for a table without seat lamps."""
-    lamps = {SEATS[seat] for seat in seats}
-    if len(seats) >= 2:
-        lamps.add("bank")
+    lamps = {"bank", *(SEATS[seat] for seat in seats)}
     if now % ((len(seats) + 3) * COUNT_S) < len(seats) * COUNT_S:
         lamps |= _blink(now, COUNT_S, "zonk")
     return lamps

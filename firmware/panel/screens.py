@@ -37,6 +37,7 @@ FAULT_LINES = {
     Fault.CAMERA: "Check the camera",
     Fault.CALIBRATION: "Calibrate the tray",
     Fault.GPIO: "Check the buttons",
+    Fault.BUTTON: "A button is stuck",
     Fault.DISPLAY: "Check the display",
     Fault.POWER: "Could not shut down",
     Fault.BACKUP_FAILED: "The backup failed",
@@ -104,6 +105,9 @@ def draw(view: View, address: str | None, now: float, hotspot: Hotspot | None = 
     elif view.ending:
         screen.large(4, "End game?")
         screen.paragraph(30, "Press ZONK to end it, or just play on.", 3)
+    elif view.switching_off:
+        screen.large(4, "Power off?")
+        screen.paragraph(30, "Press BANK to switch off, or just play on.", 3)
     elif view.naming:
         screen.large(4, view.naming.upper())
         who = "the one who fouled" if view.naming is Button.ZONK else "the challenger"
@@ -122,7 +126,7 @@ def draw(view: View, address: str | None, now: float, hotspot: Hotspot | None = 
         count = len(view.lobby)
         screen.large(4, f"{count} player" + "s" * (count != 1))
         screen.line(32, "Seat or ZONK: join")
-        screen.line(44, "BANK: start" if count >= 2 else "")
+        screen.line(44, "BANK: start" if count >= 2 else "BANK: practise alone")
     elif game and view.offer and not game.turn.can_bank:
         _offer(screen, game, view.offer)
     elif game and game.phase is not Phase.OVER:
@@ -189,7 +193,8 @@ def _footer(view: View, page: int) -> str | None:
         return "Put down, not counted"
     if status and status.code not in (StatusCode.SLOW_CAMERA, StatusCode.SLOW_COMPUTER):
         return status.text
-    lasting = [FAULT_LINES[fault] for fault in sorted(view.faults)]
+    lasting = [FAULT_LINES[fault] for fault in sorted(view.faults) if not (view.stuck and fault is Fault.BUTTON)]
+    lasting += [f"{button.upper()} is stuck down" for button in view.stuck]
     if status:
         lasting.append(f"Camera is slow: {status.fps} fps" if status.fps else "Computer is too slow")
     return lasting[page // 2 % len(lasting)] if lasting and page % 2 else None

@@ -8,16 +8,17 @@ from itertools import product
 from pathlib import Path
 
 from firmware.progress import complain, say, with_progress
-from firmware.replay.outcome import CameraCall, load_outcome
+from firmware.replay.outcome import call_text, load_outcome
 from firmware.replay.rerun import rerun
 from firmware.reports.archive import OpenReport, label_of, open_report
-from vision.reader.reading import Die, Read, Reading
+from vision.reader.reading import Die, Read
 from vision.recordings.photos import files_in, load_photo
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
+from zonk_table.game.findings import Throw
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
-from zonk_table.referee.observation import Observation, SeenDie
+from zonk_table.referee.observation import SeenDie
 from zonk_table.table.inputs import CameraChanged, Input, Observed
 from zonk_table.table.listener import Listener
 from zonk_table.view.table import View
@@ -47,20 +48,18 @@ class ReportTotals:
 
 class _CameraCalls(Listener):
     def __init__(self) -> None:
-        self.calls: list[CameraCall] = []
+        self.calls: list[str] = []
 
     def stepped(self, step: Step, view: View) -> None:
         for event in step.events if step.source is Source.CAMERA else ():
-            match event:
-                case e.Thrown(out=False) | e.ThrowQueued():
-                    self.calls.append(CameraCall("throw", tuple(sorted(event.dice))))
-                case e.Thrown():
-                    self.calls.append(CameraCall("out"))
-                case e.Asked():
-                    self.calls.append(CameraCall("question"))
+            thrown = event.throw if isinstance(event, e.Queued) else event
+            if isinstance(thrown, e.Thrown | Throw):
+                self.calls.append("out" if thrown.out else call_text("throw", thrown.dice))
+            elif isinstance(event, e.Asked):
+                self.calls.append("question")
 
     def offered(self, dice: Dice) -> None:
-        self.calls.append(CameraCall("offer", tuple(sorted(dice))))
+        self.calls.append(call_text("offer", dice))
 
 
 def find_reports(place: Path) -> list[Path]:
@@ -97,21 +96,15 @@ def _has_outcome(report: Path) -> bool:
 
 
 def _mistake(path: Path, read: Read) -> str | None:
-    outcome, camera = load_outcome(path.with_suffix(".txt")), _CameraCalls()
+    (expected, until_s), camera = load_outcome(path.with_suffix(".txt")), _CameraCalls()
     with open_report(path) as report:
-        ends = report.journal.setup.start.t + outcome.until_s
+        ends = report.journal.setup.start.t + until_s
         inputs = list(_read_again([given for given in report.journal.inputs if given.t <= ends], report, read))
         _, failure = rerun(replace(report.journal, inputs=inputs), [camera])
     # An offer blocks nothing, so it is a mistake only in a test that is about offers.
-    about_offers = any(call.word == "offer" for call in outcome.calls)
-    made = tuple(call for call in camera.calls if about_offers or call.word != "offer")
-    if made != outcome.calls:
-        return f"expected {_listed(outcome.calls)}; got {_listed(made)}"
-    return failure
-
-
-def _listed(calls: tuple[CameraCall, ...]) -> str:
-    return ", ".join(map(str, calls)) or "nothing"
+    about_offers = any(call.startswith("offer") for call in expected)
+    made = [call for call in camera.calls if about_offers or not call.startswith("offer")] or ["nothing"]
+    return failure if made == expected else f"expected {', '.join(expected)}; got {', '.join(made)}"
 
 
 def _read_again(inputs: list[Input], report: OpenReport, read: Read) -> Iterator[Input]:
@@ -127,18 +120,12 @@ def _read_again(inputs: list[Input], report: OpenReport, read: Read) -> Iterator
         seen = given.observation
         if (name := report.picture_of(seen)) and name != last_name:
             last_name = name
-            faces |= _sure_faces(seen, read(load_photo(report.folder / name), seen.die_px))
+            for die, face in product(seen.dice, read(load_photo(report.folder / name), seen.die_px).dice):
+                near = math.hypot(face.x - die.x, face.y - die.y) < SAME_DIE_WIDTHS * seen.die_px
+                if near and face.sure and not die.hidden:
+                    faces[die.id] = face
         dice = tuple(_with_face(die, faces[die.id]) if die.id in faces else die for die in seen.dice)
         yield replace(given, observation=replace(seen, dice=dice))
-
-
-def _sure_faces(seen: Observation, reading: Reading) -> dict[int, Die]:
-    reach = SAME_DIE_WIDTHS * seen.die_px
-    return {
-        die.id: face
-        for die, face in product(seen.dice, reading.dice)
-        if face.sure and not die.hidden and math.hypot(face.x - die.x, face.y - die.y) < reach
-    }
 
 
 def _with_face(die: SeenDie, face: Die) -> SeenDie:

@@ -9,13 +9,12 @@ until 14.5          # the test ends after so many seconds, before the players pu
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 from reprlib import repr as brief
 
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.textfiles import read_text
-from zonk_table.game.scoring import Dice
 
 _WITH_DICE = re.compile(r"(throw|offer)[\s:,;]*((?:[1-6][\s,;]*){1,6})")
 _ALONE = re.compile(r"(out|question|nothing)[\s,;]*")
@@ -23,32 +22,21 @@ _UNTIL = re.compile(r"until[\s:,;]*([0-9]{1,6}(?:[.,][0-9]+)?)\s*s?[\s,;]*")
 _FORMS = "`throw 1 2 5`, `out`, `question`, `offer 1 2 2 4 5 6`, `nothing` or `until 14.5`"
 
 
-@dataclass(frozen=True, slots=True)
-class CameraCall:
-    """One thing that the camera makes of the tray. `word` is as in the file."""
-
-    word: str
-    dice: Dice = ()
-
-    def __str__(self) -> str:
-        return " ".join([self.word, *map(str, self.dice)])
+def call_text(word: str, dice: Iterable[int] = ()) -> str:
+    """One thing that the camera makes of the tray, as a tidy line of the file."""
+    return " ".join([word, *map(str, sorted(dice))])
 
 
-@dataclass(frozen=True, slots=True)
-class WrittenOutcome:
-    calls: tuple[CameraCall, ...]
-    until_s: float = math.inf
-
-
-def load_outcome(path: Path) -> WrittenOutcome:
+def load_outcome(path: Path) -> tuple[list[str], float]:
+    """The calls, and the time at which the test ends."""
     calls, until_s = [], None
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not (words := line.partition("#")[0].strip().lower()):
             continue
         if found := _WITH_DICE.fullmatch(words):
-            calls.append(CameraCall(found[1], tuple(sorted(map(int, re.findall(r"[1-6]", found[2]))))))
+            calls.append(call_text(found[1], map(int, re.findall(r"[1-6]", found[2]))))
         elif found := _ALONE.fullmatch(words):
-            calls.append(CameraCall(found[1]))
+            calls.append(found[1])
         elif (found := _UNTIL.fullmatch(words)) and until_s is None:
             until_s = float(found[1].replace(",", "."))
         else:
@@ -57,8 +45,6 @@ def load_outcome(path: Path) -> WrittenOutcome:
     # An empty file is likelier a slip than a test, so "no throw" has to be said.
     if not calls:
         raise MalformedError(f"{path} has no outcome; if the table should have counted no throw, write `nothing`.")
-    if CameraCall("nothing") in calls and len(calls) > 1:
+    if "nothing" in calls and len(calls) > 1:
         raise MalformedError(f"{path} says `nothing`, and also something else.")
-    return WrittenOutcome(
-        tuple(call for call in calls if call.word != "nothing"), math.inf if until_s is None else until_s
-    )
+    return calls, math.inf if until_s is None else until_s

@@ -53,7 +53,7 @@ def _resumed(journal: Journal, store: Store, listeners: Sequence[Listener]) -> T
                 raise ValueError("the game has no such player")
         store.write(setup.start.version, passing=False, games=written)
         rules = parse_rules(setup.button_rules)
-        options = Options(lambda: rules, setup.seat_buttons, setup.dice_cup)
+        options = Options(rules, setup.seat_buttons, setup.dice_cup, lambda: rules if setup.rules_chosen else None)
         return Table(store, options=options, listeners=listeners, resume=setup.start)
     except Exception as error:  # the rules trust their log, so a damaged one can fail in any way
         raise ZonkError("The report is damaged: the log of its game cannot be played.") from error

@@ -43,6 +43,7 @@ class Setup(msgspec.Struct, frozen=True):
     dice_cup: bool
     observation: Observation | None
     baseline: int
+    rules_chosen: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -107,7 +107,8 @@ class Recorder(Listener):
         setup = Setup(
             start=first.lull,
             game_id=first.game.row.id if first.game.row else None,
-            button_rules=options.rules().to_json(),
+            button_rules=(options.chosen_rules() or options.rules).to_json(),
+            rules_chosen=bool(options.chosen_rules()),
             seat_buttons=options.seat_buttons,
             dice_cup=options.dice_cup,
             observation=first.look.observation if first.look else None,

@@ -98,6 +98,6 @@ def _shows_open_turn(turns_shown: int, state: State) -> bool:
     """
     if state.closed or state.rules.cheating is not Cheating.WITNESS:
         return False
-    if (banked := state.banked) and not banked.judged and (banked.entry or 0) < turns_shown:
+    if any(turn and not turn.judged and (turn.entry or 0) < turns_shown for turn in (*state.passed, state.banked)):
         return True
     return bool(state.turn.throws) and len(state.sheet) < turns_shown

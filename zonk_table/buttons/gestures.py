@@ -11,6 +11,8 @@ SHORTEST_PRESS_S = 0.045
 DOUBLE_PRESS_S = 0.5
 CHORD_S = 1.0
 HOLD_S = {Button.BANK: 5.0, Button.ZONK: 5.0, Button.UNDO: 2.0} | dict.fromkeys(SEAT_BUTTONS, 2.0)
+# No hold takes this long, so the button is jammed, its wires are shorted, or someone is leaning on it.
+STUCK_S = 10.0
 _CHORD = {Button.BANK, Button.ZONK}
 
 
@@ -19,6 +21,7 @@ class Touch(Enum):
     REPEAT = auto()  # a press that closely follows another of the same button
     HOLD = auto()
     CHORD = auto()
+    STUCK = auto()  # the button has become stuck, or has come free again
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +37,22 @@ class Gesture:
 class Gestures:
     """A press counts on release, when it is known to be neither a hold nor half of the chord.
 
-    The `used` buttons are down, and have already been taken for a hold or the chord.
+    The `used` buttons are down, and have already been taken for a hold or the chord. A `stuck` one is taken for up.
     """
 
     down_since: dict[Button, float] = field(default_factory=dict)
+    stuck: set[Button] = field(default_factory=set)
     used: set[Button] = field(default_factory=set)
     released_at: dict[Button, float] = field(default_factory=dict)
     chord_since: float | None = None
 
     def edge(self, button: Button, down: bool, t: float) -> list[Gesture]:
         found = self.tick(t)
-        if down:
+        if button in self.stuck:
+            if not down:
+                self.stuck.remove(button)
+                found.append(Gesture(Touch.STUCK, button, t))
+        elif down:
             self.down_since.setdefault(button, t)
             if button in _CHORD and self.down_since.keys() >= _CHORD:
                 self.used |= _CHORD
@@ -63,7 +71,12 @@ class Gestures:
         return found
 
     def tick(self, now: float) -> list[Gesture]:
-        found = []
+        stuck = {button for button, since in self.down_since.items() if now - since >= STUCK_S}
+        found = [Gesture(Touch.STUCK, button, self.down_since.pop(button)) for button in sorted(stuck)]
+        self.stuck |= stuck
+        self.used -= stuck
+        if stuck & _CHORD:
+            self.chord_since = None
         if self.chord_since is not None and now - self.chord_since >= CHORD_S:
             found.append(Gesture(Touch.CHORD, Button.BANK, self.chord_since))
             self.chord_since = None

@@ -1,5 +1,6 @@
 """The table's buttons."""
 
+from collections.abc import Collection
 from enum import StrEnum
 
 
@@ -22,3 +23,9 @@ class Button(StrEnum):
 
 
 SEAT_BUTTONS = (Button.SEAT1, Button.SEAT2, Button.SEAT3, Button.SEAT4, Button.SEAT5, Button.SEAT6)
+
+
+def stuck_text(buttons: Collection[Button]) -> str | None:
+    names = " and ".join(sorted(button.upper() for button in buttons))
+    which = f"{names} buttons are" if len(buttons) > 1 else f"{names} button is"
+    return f"The {which} stuck down; check for a jammed cap or shorted wires." if buttons else None

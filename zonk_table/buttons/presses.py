@@ -22,10 +22,12 @@ from zonk_table.game.turns import require_play
 QUESTION_AGE_S = 1.0
 # ZONK and CHEAT wait this long for a seat button.
 NAMING_S = 2.0
-# After BANK has been held, ZONK ends the game for this long.
-CONFIRM_END_S = 6.0
-# For this long after a Z, ZONK alone is someone calling that same Z.
+# After BANK or ZONK has been held, the other of the two confirms it for this long.
+CONFIRM_S = 6.0
+# For this long after a Z, ZONK alone or with that player's seat is someone calling that same Z.
 SAME_ZONK_S = {Source.CAMERA: 8.0, Source.PHONE: 4.0, Source.BUTTON: 2.0, Source.TIMER: 4.0}
+# For this long after passing the dice has banked a turn, BANK is the late press of the player who passed them.
+SAME_BANK_S = 2.5
 # For this long after a throw, naming someone else as the offender says that the throw was theirs.
 STRAY_THROW_S = 15.0
 _LONG_AGO = -1e9  # JSON has no infinity
@@ -36,6 +38,7 @@ class Command(Enum):
 
     PAIR = auto()
     SHUT_DOWN = auto()
+    ALREADY_BANKED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,30 +56,30 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class PressMemory:
-    """The seats taken for the next game, and the times in the game that change what a press means."""
+    """The seats taken for the next game, and what has happened in the game that changes what a press means."""
 
     lobby: frozenset[int] = frozenset()
     asked_at: float = _LONG_AGO
     thrown_at: float = _LONG_AGO
     same_zonk_until: float = _LONG_AGO
+    same_bank_until: float = _LONG_AGO
+    question_overlooked: bool = False
 
 
 Wish = a.Action | a.Start | Call | Command
 
 
 class Presses:
-    """`rules` gives the rules for a new game. Without `seat_buttons`, ZONK and CHEAT wait for no seat."""
+    """Without `seat_buttons`, ZONK and CHEAT wait for no seat. `held` is BANK or ZONK while it awaits confirming."""
 
-    def __init__(self, rules: Callable[[], Rules], memory: PressMemory, *, seat_buttons: bool) -> None:
+    def __init__(
+        self, rules: Rules, chosen_rules: Callable[[], Rules | None], memory: PressMemory, *, seat_buttons: bool
+    ) -> None:
         self.memory = memory
-        self._rules = rules
-        self._seat_buttons = seat_buttons
+        self.held: Button | None = None
+        self._rules, self._chosen_rules, self._seat_buttons = rules, chosen_rules, seat_buttons
         self._naming: Call | None = None
-        self._end_by: float | None = None
-
-    @property
-    def lobby(self) -> frozenset[int]:
-        return self.memory.lobby
+        self._confirm_by = _LONG_AGO
 
     @property
     def naming(self) -> Button | None:
@@ -84,18 +87,13 @@ class Presses:
         return self._naming.button if self._naming else None
 
     @property
-    def ending(self) -> bool:
-        """Whether BANK has been held, and ZONK would now end the game."""
-        return self._end_by is not None
-
-    @property
-    def prompts(self) -> tuple[object, ...]:
+    def prompts(self) -> tuple[Button | None, ...]:
         """Each thing that may be waiting for a second button."""
-        return self.naming, self.ending
+        return self.naming, self.held
 
     def follow(self, step: Step, now: float) -> None:
         """Notes a public step of the game. Play that goes on shows that nobody meant to end it."""
-        memory, self._end_by = replace(self.memory, lobby=frozenset()), None
+        memory, self.held = replace(self.memory, lobby=frozenset(), same_bank_until=_LONG_AGO), None
         for event in step.events:
             match event:
                 case e.Asked() | e.Judged() | e.Undone():
@@ -104,14 +102,18 @@ class Presses:
                     memory = replace(memory, thrown_at=now, same_zonk_until=_LONG_AGO)
                 case e.Zonked():
                     memory = replace(memory, same_zonk_until=now + SAME_ZONK_S[step.source])
+                case e.Banked(passed=True):
+                    memory = replace(memory, same_bank_until=now + SAME_BANK_S)
+                case e.Queued(set_aside=None):
+                    memory = replace(memory, question_overlooked=True)
                 case e.Started():
                     memory, self._naming = PressMemory(), None
         self.memory = memory
 
     def tick(self, now: float) -> list[tuple[Button, Wish]]:
         """A press of ZONK or CHEAT that no seat button has followed in time."""
-        if self._end_by is not None and now >= self._end_by:
-            self._end_by = None
+        if now >= self._confirm_by:
+            self.held = None
         return self.stop_naming() if self._naming and now - self._naming.t >= NAMING_S else []
 
     def stop_naming(self) -> list[tuple[Button, Wish]]:
@@ -121,17 +123,23 @@ class Presses:
     def take(self, gesture: Gesture, state: State | None, now: float) -> list[tuple[Button, Wish]]:
         """What a gesture asks for, in order, each with the button that asked. Raises RefusedError."""
         button = gesture.button
+        if gesture.touch is Touch.STUCK:
+            self.held = None if self.held is button else self.held
+            return []
         if gesture.touch is Touch.CHORD:
             return [(button, Command.PAIR)]
         if gesture.touch is Touch.HOLD:
-            return [(button, wish)] if (wish := self._held(button, state, now)) else []
+            return [(button, wish)] if (wish := self._long_press(button, state, now)) else []
         meant = meanings.meaning(state, button)
         # Players are counted in brisk taps. Any other quick second press is a slip of the finger.
         if gesture.touch is Touch.REPEAT and meant is not Meaning.STEP_PLAYERS:
             return []
-        confirms, self._end_by = self.ending and button is Button.ZONK, None
-        if confirms:
-            return [(button, a.Close(unfinished=True))]
+        held, self.held = self.held, None
+        if {held, button} == {Button.BANK, Button.ZONK}:
+            return [(button, a.Close(unfinished=True) if held is Button.BANK else Command.SHUT_DOWN)]
+        if button is Button.BANK and gesture.t < self.memory.same_bank_until:
+            self.memory = replace(self.memory, same_bank_until=_LONG_AGO)  # a second press is the next player's
+            return [(button, Command.ALREADY_BANKED)]
 
         earlier = []
         if state and (call := self._naming):
@@ -152,32 +160,32 @@ class Presses:
         if call.button is Button.BANK:
             return a.Count() if offer and not state.bankable else a.Bank()
         just_zonked = call.entries != len(state.sheet) or call.t < self.memory.same_zonk_until
-        if just_zonked and state.sheet and call.named in (None, state.sheet[-1].player):
+        same_call = just_zonked and state.sheet and call.named in (None, state.sheet[-1].player)
+        if same_call or (call.named is None and meanings.follows_zonk(state)):
             raise RefusedError("That turn has already ended.", "turn_ended")
         if call.named is None and open_question(state):
             raise RefusedError("The table's question must be answered first.", "question_open")
         return meanings.called_foul(state, call.named, fresh_throw=call.t - self.memory.thrown_at < STRAY_THROW_S)
 
-    def _held(self, button: Button, state: State | None, now: float) -> Wish | None:
-        if button is Button.ZONK:
-            return Command.SHUT_DOWN
+    def _long_press(self, button: Button, state: State | None, now: float) -> Wish | None:
         if not state or state.closed:
+            if button is Button.ZONK:
+                return Command.SHUT_DOWN
             raise RefusedError("No game has been started.", "no_game")
-        if button is not Button.BANK:
+        if button not in (Button.BANK, Button.ZONK):
             return meanings.held_action(state, button)
-        # An elbow can hold BANK, and an ended game cannot be taken back, so it takes a second button.
-        protect_challenge_time(state)
-        self._end_by = now + CONFIRM_END_S
+        if button is Button.BANK:
+            protect_challenge_time(state)
+        # An elbow can hold a button, so ending the game or switching off takes a second one.
+        self.held, self._confirm_by = button, now + CONFIRM_S
         return None
 
     def _in_lobby(self, button: Button, last: State | None) -> Wish | None:
         meant = meanings.meaning(None, button)
         if meant is Meaning.START:
-            if len(self.lobby) == 1:
-                raise RefusedError("A game needs two players.", "two_players")
-            return meanings.new_game(self.lobby, last, self._rules())
+            return meanings.new_game(self.memory.lobby, last, self._rules, self._chosen_rules())
         if meant is not Meaning.NOTHING:
-            self.memory = replace(self.memory, lobby=meanings.lobby_after(self.lobby, meant, button))
+            self.memory = replace(self.memory, lobby=meanings.lobby_after(self.memory.lobby, meant, button))
         return None
 
     def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Wish | None:
@@ -187,6 +195,10 @@ class Presses:
                 if meant is Meaning.BANK or not self._seat_buttons:
                     return _complete(call)
                 self._naming = call
+            case Meaning.GO_ON if state.queued_throws and self.memory.question_overlooked:
+                # Whoever has played on is likelier to mean a bank than an answer.
+                self.memory = replace(self.memory, question_overlooked=False)
+                raise RefusedError("Throws are waiting for an answer. BANK again gives it.", "throws_wait")
             case Meaning.GO_ON | Meaning.SAY_FOUL:
                 if (question := open_question(state)) and press.t - self.memory.asked_at >= QUESTION_AGE_S:
                     return a.Answer(question.id, question.bank if meant is Meaning.GO_ON else question.zonk)

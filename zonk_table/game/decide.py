@@ -108,9 +108,9 @@ def _typed_throw(draft: Draft, dice: Dice) -> None:
         _require_no_question(state)
     if state.doubt and len(dice) == state.dice_lacking:
         draft.picture = draft.picture or state.doubt.picture
-        turns.throw(draft, state.waiting_dice + dice, state.doubt.count)
+        turns.throw(draft, state.waiting_dice + dice, state.doubt.count, typed=True)
     elif len(dice) == state.dice_due:
-        turns.throw(draft, dice, len(dice))
+        turns.throw(draft, dice, len(dice), typed=True)
     else:
         due = turns.dice_text(state.dice_lacking or state.dice_due)
         raise RefusedError(f"The throw needs {due}, not {len(dice)}.", "dice_count")

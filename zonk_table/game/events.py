@@ -58,6 +58,7 @@ class Thrown:
     out: bool = False
     sure: bool = True
     picture: int | None = None
+    typed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

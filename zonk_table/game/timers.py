@@ -53,11 +53,12 @@ def time_is_up(state: State) -> list[a.Action]:
     absent = a.Foul(state.turn.player, Reason.ABSENT)
     # After a whole round with nobody there, the game waits instead of filling the sheet with Zs.
     others = len(state.active) - 1
-    deserted = sum(entry.reason is Reason.ABSENT for entry in state.sheet[-others:]) == others
+    deserted = sum(entry.reason is Reason.ABSENT for entry in state.sheet[::-1][:others]) == others
     return [absent, a.Pause(paused=True)] if deserted and not state.last_round else [absent]
 
 
 def protect_challenge_time(state: State) -> None:
     """Refuses to close a won game early. It is for anyone who may be the winner, such as whoever presses a button."""
-    if state.phase is Phase.OVER and not state.closed and state.rules.cheating is Cheating.WITNESS:
+    witnessed = state.rules.cheating is Cheating.WITNESS and len(state.players) > 1
+    if state.phase is Phase.OVER and not state.closed and witnessed:
         raise RefusedError("The others still have time to challenge the win.", "challenge_time")

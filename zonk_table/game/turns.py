@@ -71,14 +71,14 @@ def lawful_counts(state: State) -> dict[int, Keep | None]:
     return counts
 
 
-def throw(draft: Draft, dice: Dice, count: int, *, out: bool = False, sure: bool = True) -> None:
+def throw(draft: Draft, dice: Dice, count: int, *, out: bool = False, sure: bool = True, typed: bool = False) -> None:
     player, rolling_off = draft.state.turn.player, draft.state.roll_off
     if rolling_off and out:
         return  # There is no turn to lose, so the die is simply rolled again.
     if keep := lawful_counts(draft.state).get(count):
         draft.add(e.Held(player, keep.dice, keep.points, keep.points))
     keep = Keep() if out or rolling_off else best_keep(dice, draft.state.rules)
-    draft.add(e.Thrown(draft.id, player, dice, count, keep.dice, keep.points, out, sure, draft.picture))
+    draft.add(e.Thrown(draft.id, player, dice, count, keep.dice, keep.points, out, sure, draft.picture, typed))
     if rolling_off:
         continue_roll_off(draft)
     elif not keep.points:

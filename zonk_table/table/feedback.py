@@ -14,7 +14,7 @@ from zonk_table.view.table import Refusal, Status, StatusCode
 
 # Long enough to look up from the dice and read.
 REFUSAL_SHOWN_S = 4.0
-NO_THROW_SHOWN_S = 3.0
+REMARK_SHOWN_S = 3.0
 # A refusal that comes this soon after another sound is silent, so that a Z's tune is not cut off.
 SOUND_HEARD_S = 0.3
 
@@ -28,7 +28,8 @@ class Feedback:
         self.cue: Cue | None = None
         self._time = time
         self._refusal: Refusal | None = None
-        self._sounded_at = self._refusal_until = self._no_throw_until = -math.inf
+        self._remark: Status | None = None
+        self._sounded_at = self._refusal_until = self._remark_until = -math.inf
 
     def set_fault(self, fault: Fault, text: str | None) -> None:
         # A new dictionary, since views that are on show hold the old one.
@@ -48,19 +49,22 @@ class Feedback:
     def refusal(self) -> Refusal | None:
         return self._refusal if self._time.t < self._refusal_until else None
 
-    def note_no_throw(self) -> None:
-        self._no_throw_until = self._time.t + NO_THROW_SHOWN_S
+    def remark(self, code: StatusCode, text: str) -> None:
+        """Puts this on the status line for a moment."""
+        self._remark, self._remark_until = Status(code, text), self._time.t + REMARK_SHOWN_S
 
     def note_step(self, sound: Sound | None) -> None:
         """A step is on disk, so the disk works, and what was said of the game before it is out of date."""
         self.set_fault(Fault.STORAGE, None)
-        self._refusal_until = self._no_throw_until = -math.inf
+        self._refusal_until = self._remark_until = -math.inf
         if sound:
             self.sound(sound)
 
     def status(self, activity: Activity, offer: Dice | None, *, waiting: bool) -> Status | None:
         if waiting:
             return Status(StatusCode.WAITING, "Waiting for the dice")
+        if Fault.CAMERA in self.faults:
+            return None  # all that follows is out of date
         if activity is Activity.ROLLING:
             return Status(StatusCode.ROLLING, "Rolling")
         if activity is Activity.HAND:
@@ -68,10 +72,10 @@ class Feedback:
         if offer:
             text = f"{dice_text(len(offer)).capitalize()} put down, not counted"
             return Status(StatusCode.PUT_DOWN, text, count=len(offer))
-        if self._time.t < self._no_throw_until:
-            return Status(StatusCode.NO_THROW, "No throw seen")
-        if self.speed.behind and Fault.CAMERA not in self.faults:
+        if self._time.t < self._remark_until:
+            return self._remark
+        if self.speed.behind:
             return Status(StatusCode.SLOW_COMPUTER, "The computer cannot keep up")
-        if (fps := self.speed.slow_fps) and Fault.CAMERA not in self.faults:
+        if fps := self.speed.slow_fps:
             return Status(StatusCode.SLOW_CAMERA, f"Camera is slow: {fps} frame{'s' * (fps > 1)} a second", fps=fps)
         return None

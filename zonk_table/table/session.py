@@ -133,4 +133,6 @@ def _undo(game: Game, picture: int | None) -> list[e.Event]:
         raise RefusedError("The game is closed." if game.state.closed else "There is nothing to undo.", "no_undo")
     thrown = [event.picture for event in game.undoable.events if isinstance(event, e.Thrown) and event.picture]
     undone = e.Undone(headline_of(game.undoable).type, thrown[0] if thrown else picture)
-    return [undone, *still_told(game.previous.state, game.state)]
+    # A pad that has gone, perhaps with its phone's seat, must not come back unseen.
+    gone = [e.Padded(0)] if game.previous.state.turn.pad and not game.state.turn.pad else []
+    return [undone, *still_told(game.previous.state, game.state), *gone]

@@ -12,8 +12,8 @@ from threading import Condition
 from time import monotonic
 
 from zonk_table.base.errors import RefusedError, StorageError, ZonkError
-from zonk_table.buttons.gestures import Gesture, Gestures
-from zonk_table.buttons.names import Button
+from zonk_table.buttons.gestures import Gesture, Gestures, Touch
+from zonk_table.buttons.names import Button, stuck_text
 from zonk_table.buttons.presses import Call, Command, Presses, Wish
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
@@ -29,14 +29,14 @@ from zonk_table.referee.ruling import Ruling
 from zonk_table.storage.store import Store
 from zonk_table.table import inputs as i
 from zonk_table.table.feedback import Feedback
-from zonk_table.table.gate import LONGEST_WAIT_S, Move, Waiting, as_meant, must_wait
+from zonk_table.table.gate import LONGEST_WAIT_S, Move, as_meant, must_wait, would_bank
 from zonk_table.table.listener import Listener, Lull, Outbox
 from zonk_table.table.next_seats import seats_for
 from zonk_table.table.session import GameSession
 from zonk_table.table.tray_state import TrayState, follows_tray
 from zonk_table.view.faults import Fault
 from zonk_table.view.sounds import Sound, sound_of
-from zonk_table.view.table import View
+from zonk_table.view.table import StatusCode, View
 
 STORAGE_RETRY_S = 3.0
 # An offer may be a cup's throw, so its player gets this long to count it even if the turn timer runs out.
@@ -47,11 +47,15 @@ LULL_EVERY_S, LONGEST_WITHOUT_LULL_S = 1.0, 30.0
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """`rules` gives the rules for a game started from the buttons. With `dice_cup`, every offer is counted."""
+    """A game started from the buttons has the `chosen_rules`, or else a rematch its old ones and a new game `rules`.
 
-    rules: Callable[[], Rules] = lambda: PRESETS["zonk"]
+    With `dice_cup`, every offer is counted.
+    """
+
+    rules: Rules = PRESETS["zonk"]
     seat_buttons: bool = True
     dice_cup: bool = False
+    chosen_rules: Callable[[], Rules | None] = lambda: None
 
 
 class Table:
@@ -71,19 +75,20 @@ class Table:
         listeners: Sequence[Listener] = (),
         resume: Lull | None = None,
     ) -> None:
-        self.now, self.store, self._options = clock, store, options or Options()
+        options = options or Options()
+        self.now, self.store, self._dice_cup = clock, store, options.dice_cup
         lull = resume or Lull(clock(), store.version, {Fault.RESTORED: store.notice} if store.notice else {})
         self._lock = Condition()
         self._time = i.InputTime(lull.t)
         self._session = GameSession(store, self._time, lull.version, lull.timer)
         self._tray = TrayState(referee or Referee(), self._time)
         self._gestures = Gestures()
-        self._presses = Presses(self._options.rules, lull.presses, seat_buttons=self._options.seat_buttons)
+        self._presses = Presses(options.rules, options.chosen_rules, lull.presses, seat_buttons=options.seat_buttons)
         self._feedback = Feedback(self._time, lull.faults)
         self._outbox = Outbox(listeners)
-        self._waiting: list[Waiting] = []
+        self._waiting: list[Move] = []
         self._offer_version = 0  # the first version that showed the newest offer
-        self._retry_disk_at = lull.t
+        self._retry_disk_at = self._camera_failed_at = lull.t
         self.view = self._new_view()
         self._tell_lull()
 
@@ -209,14 +214,16 @@ class Table:
             case i.CameraChanged():
                 self._tray.new_baseline()
             case i.FaultChanged(_, fault, text):
+                if fault is Fault.CAMERA and fault not in self._feedback.faults:
+                    self._camera_failed_at = self._time.t
                 self._feedback.set_fault(fault, text)
-                if fault is Fault.CAMERA and text:
-                    self._tray.new_baseline()
             case i.HistoryEdited():
                 self._session.reload()
 
     def _gestured(self, gestures: list[Gesture]) -> None:
         for gesture in gestures:
+            if gesture.touch is Touch.STUCK:
+                self._route(i.FaultChanged(self._time.t, Fault.BUTTON, stuck_text(self._gestures.stuck)))
             prompts = self._presses.prompts
             with self._answering(gesture.button):
                 self._pressed(self._presses.take(gesture, self._session.state, self._time.t))
@@ -231,12 +238,14 @@ class Table:
                         self._outbox.tell(lambda listener: listener.pairing_approved())
                     case Command.SHUT_DOWN:
                         self._outbox.tell(lambda listener: listener.shutdown_asked())
-                    case a.Undo() if any(waiting.move.button for waiting in self._waiting):
-                        self._waiting = [waiting for waiting in self._waiting if not waiting.move.button]
+                    case Command.ALREADY_BANKED:
+                        self._feedback.remark(StatusCode.ALREADY_BANKED, "Already banked")
+                    case a.Undo() if pressed := [move for move in self._waiting if move.button not in (None, button)]:
+                        self._waiting = [move for move in self._waiting if move not in pressed]
                     case a.Start():
                         self._start(wish, Source.BUTTON)
                     case _:
-                        self._enter_gate(Move(wish, Source.BUTTON, button))
+                        self._enter_gate(wish, Source.BUTTON, button)
 
     def _requested(self, request: i.Request, reply: Future[View]) -> None:
         action, phone, last = request.action, request.phone, self._session.state
@@ -253,16 +262,17 @@ class Table:
                 raise RefusedError("Only a phone that has claimed a seat can move the tally.", "not_your_turn")
             action = replace(action, player=phone.player)
         if isinstance(action, a.Start):
-            self._start(replace(action, seats=seats_for(action.names, last, self._presses.lobby)), Source.PHONE)
+            lobby = self._presses.memory.lobby
+            self._start(replace(action, seats=seats_for(action.names, last, lobby)), Source.PHONE)
             reply.set_result(self.view)
         else:
-            self._enter_gate(Move(action, Source.PHONE, reply=reply, photo=request.photo))
+            self._enter_gate(action, Source.PHONE, reply=reply, photo=request.photo)
 
     def _observed(self, observation: Observation) -> None:
         if (state := self._session.state) and follows_tray(state):
             ruling = self._tray.judge(observation, state)
             # This throw would end the chance to challenge the last bank, and CHEAT was pressed before it.
-            if ruling.findings and state.banked and self._presses.naming is Button.CHEAT:
+            if ruling.findings and (state.banked or state.passed) and self._presses.naming is Button.CHEAT:
                 self._pressed(self._presses.stop_naming())
             self._follow_ruling(ruling)
 
@@ -276,7 +286,7 @@ class Table:
                 self._feedback.set_fault(Fault.STORAGE, None)
         # A press that waits for its seat button came in time.
         if (timer := self._expired_timer()) and not self._presses.naming:
-            self._enter_gate(Move(timer, Source.TIMER))
+            self._enter_gate(timer, Source.TIMER)
         if t - self._lull_at >= (LONGEST_WITHOUT_LULL_S if self._is_busy() else LULL_EVERY_S):
             self._publish()
             self._tell_lull()
@@ -289,29 +299,44 @@ class Table:
 
     # The gate
 
-    def _enter_gate(self, move: Move) -> None:
+    def _enter_gate(
+        self,
+        what: a.Action | Call | Timer,
+        source: Source,
+        button: Button | None = None,
+        reply: Future[View] | None = None,
+        photo: i.Photo | None = None,
+    ) -> None:
         """A button that is pressed again while it waits, or a timer that is still up, is the same move."""
-        if not must_wait(move.what, self._state):
-            self._carry_out(move, self._state)
-        elif move.reply or (move.source, move.button) not in [(w.move.source, w.move.button) for w in self._waiting]:
-            self._waiting.append(Waiting(move, self._state, self._time.t, self.baseline))
+        move = Move(what, source, button, reply, photo, self._state, self._session.version, self.baseline, self._time.t)
+        if not must_wait(what, self._state):
+            with self._answering(button, reply):
+                self._carry_out(move)
+        elif reply or (source, button) not in [(other.source, other.button) for other in self._waiting]:
+            self._waiting.append(move)
 
     def _open_gate(self) -> None:
         """Lets through, in order, every move that need wait no longer."""
         while self._waiting:
-            first = self._waiting[0]
+            first, blind = self._waiting[0], Fault.CAMERA in self._feedback.faults
+            # A camera at fault says no more of the throw, so the wait runs from the fault, and cannot come again.
+            since = min(first.t, self._camera_failed_at) if blind else first.t
             blocked = follows_tray(self._state) and self._tray.throw_under_way
             lost = first.baseline != self.baseline
-            if blocked and not lost and self._time.t - first.since < LONGEST_WAIT_S:
+            if blocked and not lost and self._time.t - since < LONGEST_WAIT_S:
                 return
             del self._waiting[0]
-            if lost:
-                # The throw that this waited for can no longer be counted, so going on would dodge it.
-                self._refuse_move(first.move, RefusedError("The game has moved on since you saw it.", "stale"))
-            elif blocked and not self._stop_waiting() and self._tray.activity is Activity.ROLLING:
-                self._refuse_move(first.move, RefusedError("The dice are still moving.", "dice_moving"))
-            else:
-                self._carry_out(first.move, first.seen)
+            with self._answering(first.button, first.reply):
+                rolls_on = blocked and not lost and not self._stop_waiting() and self._tray.activity is Activity.ROLLING
+                if not (lost or (rolls_on and not blind)):
+                    self._carry_out(first)
+                elif first.source is Source.TIMER:
+                    continue  # a timer that is still up comes again by itself
+                elif lost:
+                    # The throw that this waited for can no longer be counted, so going on would dodge it.
+                    raise RefusedError("The game has moved on since you saw it.", "stale")
+                else:
+                    raise RefusedError("The dice are still moving.", "dice_moving")
 
     def _stop_waiting(self) -> bool:
         """Has the referee rule on a throw that is still under way, or ask about it. False if it has nothing to say."""
@@ -324,37 +349,43 @@ class Table:
     def _state(self) -> State:
         return self._session.require_game().state
 
-    def _carry_out(self, move: Move, seen: State) -> None:
-        what = move.what
-        with self._answering(move.button, move.reply):
-            if isinstance(what, Timer):
-                if what == self._expired_timer():
-                    self._play(time_is_up(self._state), Source.TIMER)
-                return
-            if isinstance(what, Call):
-                what = self._presses.action_for(what, self._state, offer=bool(self._tray.offer))
-            if isinstance(action := as_meant(what, seen, self._state), a.Count):
-                self._count(move.source)
-            else:
-                self._play([action], move.source, move.photo)
-            if move.reply:
-                move.reply.set_result(self.view)
+    def _carry_out(self, move: Move) -> None:
+        if isinstance(what := move.what, Timer):
+            if what == self._expired_timer():
+                self._play(time_is_up(self._state), Source.TIMER)
+            return
+        if isinstance(what, Call):
+            what = self._presses.action_for(what, self._state, offer=bool(self._tray.offer))
+        action = as_meant(what, move.seen, self._state, played_on=self._session.has_moved_on(move.version))
+        if isinstance(action, a.Count):
+            self._count(move.source)
+        elif action:
+            self._play([action], move.source, move.photo)
+            self._count_cup()
+        if move.reply:
+            move.reply.set_result(self.view)
 
     def _follow_ruling(self, ruling: Ruling) -> None:
         self._outbox.tell(lambda listener: listener.ruled(ruling))
         version = self._session.version
         with self._answering():
             self._play_findings(ruling, Source.CAMERA)
-            if self._options.dice_cup and self._tray.offer:
-                self._count(Source.CAMERA)
+            self._count_cup()
         if seen := self._tray.passed_over(news=self._session.version != version or bool(self._tray.offer)):
-            self._feedback.note_no_throw()
+            self._feedback.remark(StatusCode.NO_THROW, "No throw seen")
             self._outbox.tell(lambda listener: listener.passed_over(seen))
 
     def _count(self, source: Source) -> None:
         """Takes the dice as they lie for the throw."""
         require_play(self._state, roll_off=True)
+        if self._tray.offer and would_bank(self._tray.offer, self._state):
+            raise RefusedError("Bank first; then these dice can be counted for the next player.", "bank_first")
         self._play_findings(self._tray.count(self._state), source)
+
+    def _count_cup(self) -> None:
+        if self._dice_cup and self._tray.offer and not would_bank(self._tray.offer, self._state):
+            with self._answering():  # a refusal here is no refusal of the move before it
+                self._count(Source.CAMERA)
 
     def _play_findings(self, ruling: Ruling, source: Source) -> None:
         """Each throw is one step, with the dice that were set aside before it."""
@@ -417,25 +448,16 @@ class Table:
         """Gives a refusal inside the block to whoever asked. A request hears of any other error too."""
         try:
             yield
-        except ZonkError as error:
-            self._refuse(error, button, reply)
         except Exception as error:
-            if not reply:
+            if reply:
+                self._publish()  # a failed disk is on show before its sender hears of it
+                reply.set_exception(error)
+            elif isinstance(refusal := error, ZonkError):
+                if button:
+                    self._feedback.refuse(button, refusal)
+                self._outbox.tell(lambda listener: listener.refused(refusal, button))
+            else:
                 raise
-            reply.set_exception(error)
-
-    def _refuse_move(self, move: Move, error: RefusedError) -> None:
-        if move.source is not Source.TIMER:  # a timer that is still up comes again by itself
-            self._refuse(error, move.button, move.reply)
-
-    def _refuse(self, error: ZonkError, button: Button | None, reply: Future[View] | None) -> None:
-        if reply:
-            self._publish()  # a failed disk is on show before its sender hears of it
-            reply.set_exception(error)
-            return
-        if button:
-            self._feedback.refuse(button, error)
-        self._outbox.tell(lambda listener: listener.refused(error, button))
 
     def _publish(self) -> View:
         old, new = self.view, self._new_view()
@@ -460,9 +482,11 @@ class Table:
             timer=session.timer,
             marks=session.marks,
             offer=tray.offer,
-            lobby=tuple(sorted(presses.lobby)),
+            lobby=tuple(sorted(presses.memory.lobby)),
             naming=presses.naming,
-            ending=presses.ending,
+            ending=presses.held is Button.BANK,
+            switching_off=presses.held is Button.ZONK,
+            stuck=tuple(sorted(self._gestures.stuck)),
             faults=feedback.faults,
             status=feedback.status(tray.activity, tray.offer, waiting=bool(self._waiting)),
             refusal=feedback.refusal,

@@ -10,6 +10,7 @@ class Fault(StrEnum):
     CAMERA = "camera"
     CALIBRATION = "calibration"
     GPIO = "gpio"
+    BUTTON = "button"  # one is stuck down
     DISPLAY = "display"
     POWER = "power"
     BACKUP_FAILED = "backing_up"

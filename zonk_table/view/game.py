@@ -170,6 +170,7 @@ def _throw(state: State, throw: ThrowRecord) -> parts.ThrowView:
         thrown=None if secret else thrown,
         count=throw.thrown.count,
         held=held,
+        typed=throw.thrown.typed,
         picture=None if held else throw.thrown.picture,
     )
 

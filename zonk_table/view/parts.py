@@ -68,6 +68,7 @@ class ThrowView:
     thrown: Dice | None
     count: int
     held: bool
+    typed: bool
     picture: int | None
 
 

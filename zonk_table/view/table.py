@@ -20,6 +20,7 @@ class StatusCode(StrEnum):
     HAND = "hand"
     PUT_DOWN = "put_down"
     NO_THROW = "no_throw"
+    ALREADY_BANKED = "already_banked"
     SLOW_CAMERA = "slow_camera"
     SLOW_COMPUTER = "slow_computer"
 
@@ -49,7 +50,8 @@ class View:
     """`version` covers `game`, `timer`, `offer` and `faults`. The rest changes without raising it.
 
     `marks` are the dice in the open question's picture, and `lobby` the seats taken for the next game. `naming` is
-    ZONK or CHEAT while it waits for a seat button. `ending` says that BANK was held, and ZONK would end the game.
+    ZONK or CHEAT while it waits for a seat button. `ending` says that BANK was held, and ZONK would end the game,
+    and `switching_off` that ZONK was held, and BANK would shut the computer down. `stuck` buttons are stuck down.
     """
 
     version: int = 0
@@ -61,6 +63,8 @@ class View:
     lobby: tuple[int, ...] = ()
     naming: Button | None = None
     ending: bool = False
+    switching_off: bool = False
+    stuck: tuple[Button, ...] = ()
     status: Status | None = None
     refusal: Refusal | None = None
     cue: Cue | None = None
@@ -86,6 +90,8 @@ class View:
             "lobby": {"seats": list(self.lobby)} if self.lobby else None,
             "naming": self.naming,
             "ending": self.ending,
+            "switching_off": self.switching_off,
+            "stuck": list(self.stuck),
             "status": self.status and asdict(self.status),
             "refusal": self.refusal and asdict(self.refusal),
         }

@@ -52,7 +52,7 @@ def test_naming_flutters_the_seats_in_play(game):
 @pytest.mark.parametrize("seats", [[3], [0, 2], [0, 1, 2, 3, 4]])
 def test_the_lobby_lights_the_seats_taken_and_counts_them_on_the_zonk_lamp(seats):
     view = View(lobby=tuple(seats))
-    assert watch(view)[0] == {f"seat{seat + 1}" for seat in seats} | ({"bank"} if len(seats) > 1 else set())
+    assert watch(view)[0] == {f"seat{seat + 1}" for seat in seats} | {"bank"}
     counted = "".join(
         "#" if "zonk" in lamps.lit(view, tick / 20 + 0.01) else " " for tick in range(10 * len(seats) + 30)
     )

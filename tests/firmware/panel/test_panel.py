@@ -11,6 +11,7 @@ from firmware.panel import tunes
 from firmware.panel.chip import PanelError, pi_factory
 from firmware.panel.gpio import Panel
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
+from tests.zonk_table.story import Story
 from zonk_table.view.sounds import Cue
 from zonk_table.view.table import View
 
@@ -28,6 +29,17 @@ def test_every_button_reports_both_edges_with_their_time(board):
             board.pin(DEFAULT_PINS[f"{button}_button"]).drive_low()
             board.pin(DEFAULT_PINS[f"{button}_button"]).drive_high()
     assert edges == [(button, down, 2 * n + (not down)) for n, button in enumerate(BUTTONS) for down in (True, False)]
+
+
+def test_a_button_that_is_down_from_the_start_is_stuck_and_no_hold(board, tmp_path, monkeypatch):
+    pin, table = board.pin(DEFAULT_PINS["undo_button"]), Story(tmp_path)
+    monkeypatch.setattr(pin, "_set_pull", lambda _: None)  # a mock pin's pull-up would undo the short
+    with table.store, Panel(DEFAULT_PINS, table.table.edge, pin_factory=board, clock=lambda: table.now) as panel:
+        table.start()
+        table.wait(3)
+        assert (panel.down_at_start, table.view.stuck, table.game["paused"]) == (["undo"], ("undo",), False)
+        pin.drive_high()
+        assert table.game["faults"] == []
 
 
 def test_an_error_in_a_press_does_not_reach_the_gpio_thread(board, caplog):

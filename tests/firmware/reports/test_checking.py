@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from firmware.replay.checking import check_reports
-from firmware.replay.outcome import CameraCall, WrittenOutcome, load_outcome
+from firmware.replay.outcome import load_outcome
 from vision import read_dice
 from zonk_table.base.errors import MalformedError
 
@@ -21,13 +21,7 @@ def outcome(tmp_path, text):
 
 def test_an_outcome_may_be_written_loosely(tmp_path):
     text = "\ufeff# Ada\r\nThrow: 6, 1,2 # soft\r\n\r\n\tOUT\r\nquestion\noffer 122456\nuntil 14,5 s"
-    calls = (
-        CameraCall("throw", (1, 2, 6)),
-        CameraCall("out"),
-        CameraCall("question"),
-        CameraCall("offer", (1, 2, 2, 4, 5, 6)),
-    )
-    assert outcome(tmp_path, text) == WrittenOutcome(calls, 14.5)
+    assert outcome(tmp_path, text) == (["throw 1 2 6", "out", "question", "offer 1 2 2 4 5 6"], 14.5)
 
 
 @pytest.mark.parametrize(

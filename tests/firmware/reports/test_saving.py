@@ -14,6 +14,8 @@ from firmware.host import service
 from firmware.reports import saved
 from tests.firmware.running import Running
 from web.server import Server
+from zonk_table.game.actions import Seen
+from zonk_table.game.findings import Throw
 from zonk_table.referee.observation import Activity, Observation, SeenDie
 
 SCORES = [1, 2, 3, 3, 5, 6]
@@ -78,6 +80,16 @@ def test_a_zonk_a_verdict_or_a_new_game_ends_the_wait(table, ending):
     table.act("roll", dice=SCORES)
     save(table)
     ending(table)
+    assert download(table) == 200
+
+
+def test_a_turn_banked_by_passing_the_dice_is_held_back_for_one_throw_more(table):
+    table.start()
+    table.act("roll", dice=SCORES)
+    save(table)
+    table.table.act(Seen(Throw(tuple(SCORES))))
+    assert (table.game["current"], download(table)) == (1, 409)
+    table.act("roll", dice=[1, 2, 3, 4])
     assert download(table) == 200
 
 

@@ -1,9 +1,13 @@
 from pathlib import Path
 
+import pytest
+
 from tests.zonk_table.story import NOTHING, Story
+from zonk_table.buttons.gestures import STUCK_S
 from zonk_table.buttons.meanings import MEANINGS
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt
+from zonk_table.game.rules import PRESETS
 from zonk_table.table.listener import Listener
 
 
@@ -46,14 +50,41 @@ def test_a_bouncing_or_double_press_acts_once(table):
     assert table.points == 100
 
 
-def test_zonk_after_the_table_called_it_spares_the_next_player(table):
+@pytest.mark.parametrize("seconds", [0, 9, 600])
+def test_zonk_after_the_table_called_it_spares_the_next_player_however_late(table, seconds):
     table.start()
     table.see_throw(*NOTHING)
+    table.restart()
+    table.now += seconds
     table.press("zonk")
     assert (table.sheet("Ada"), table.sheet("Bo")) == (["Z"], [])
-    table.wait(10)
+
+
+def test_zonk_with_a_seat_calls_absence_after_a_z_and_zonk_alone_after_a_bank(table):
+    table.start()
+    table.see_throw(*NOTHING)
+    table.wait(16)
+    table.press("zonk", "seat2")
+    table.bank(1, 2, 3, 3, 4, 6)
     table.press("zonk")
-    assert table.player("Bo")["reasons"] == ["absent"]
+    assert table.player("Bo")["reasons"] == ["absent", "absent"]
+
+
+def test_a_rematch_takes_the_rules_that_were_chosen_for_the_buttons(tmp_path):
+    table = Story(tmp_path, chosen_rules=lambda: PRESETS["farkle"])
+    with table.store:
+        table.start(dice=5)
+        table.tap("bank", 5.5)
+        table.press("zonk", "bank")
+        assert (table.current, table.view.game.rules) == ("Ada", PRESETS["farkle"])
+
+
+@pytest.mark.parametrize("buttons", [["seat3"], ["zonk"] * 6])
+def test_one_player_can_practise_and_have_a_rematch(table, buttons):
+    table.press(*buttons, "bank")
+    table.tap("bank", 5.5)
+    table.press("zonk", "bank")
+    assert (table.game["id"], len(table.game["players"]), table.game["phase"]) == (2, 1, "playing")
 
 
 def test_zonk_and_the_seat_that_the_table_just_zonked_is_the_same_call(table):
@@ -79,6 +110,29 @@ def test_zonk_and_a_seat_takes_back_that_players_stray_throw(table):
     table.see_throw(2, 2, 3, 3, 4)
     table.press("zonk", "seat2")
     assert (table.current, table.points, table.player("Bo")["owes"]) == ("Ada", 100, "out_of_turn")
+
+
+def test_zonk_and_the_seat_of_one_who_snatched_the_dice_takes_back_the_bank_too(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.see_throw(5, 2, 3, 3, 4, 6)
+    table.press("zonk", "seat2")
+    assert (table.current, table.points, table.sheet("Ada"), table.player("Bo")["owes"]) == (
+        "Ada",
+        100,
+        [],
+        "out_of_turn",
+    )
+
+
+def test_bank_from_one_who_has_played_on_answers_no_question_until_it_is_pressed_again(table):
+    table.start()
+    table.see_doubt(Doubt.MISSING, (1, 2, 3, 3, 4))
+    table.see_throw(5, 2, 3, 3, 4, 6)
+    table.press("bank")
+    assert (table.view.refusal.code, table.game["question"]["queued"]) == ("throws_wait", 1)
+    table.press("bank")
+    assert table.game["question"] is None
 
 
 def test_cheat_and_a_seat_names_the_challenger(table):
@@ -109,7 +163,7 @@ def test_a_pulse_too_short_for_a_finger_is_no_press(table):
 def test_leaning_on_bank_ends_no_game(table):
     table.start()
     before = table.throw(1, 2, 3, 3, 4, 6)
-    table.tap("bank", 20)
+    table.tap("bank", 8)
     table.tap("bank", 5.5)
     assert (table.game, table.view.ending) == (before, True)
     table.wait(6)
@@ -138,9 +192,41 @@ def test_holding_bank_and_zonk_pairs_and_does_nothing_else(tmp_path):
         table.table.edge(Button.BANK, False, table.now)
         table.wait(3)
         assert (commands.given, table.game) == (["pair"], before)
+
+
+def test_switching_off_must_be_confirmed_only_during_a_game(tmp_path):
+    table = Story(tmp_path, listeners=[commands := Commands()])
+    with table.store:
         table.tap("zonk", 6)
+        assert commands.given == ["off"]
+        table.start()
+        table.throw(1, 2, 3, 3, 4, 6)
+        table.tap("zonk", 6)
+        assert (table.view.to_json()["switching_off"], table.view.cue.sound) == (True, "prompt")
+        table.wait(6)
+        table.tap("bank")
+        assert (commands.given, table.sheet("Ada")) == (["off"], [100])
+        table.tap("zonk", 6)
+        table.tap("bank")
+        assert (commands.given, table.sheet("Bo")) == (["off", "off"], [])
+
+
+@pytest.mark.parametrize(("stuck", "other", "sheet"), [("bank", "zonk", ["Z"]), ("zonk", "bank", [100])])
+def test_a_stuck_button_is_named_until_it_comes_free_and_the_others_work(tmp_path, stuck, other, sheet):
+    table = Story(tmp_path, listeners=[commands := Commands()])
+    with table.store:
+        table.start()
+        table.throw(1, 2, 3, 3, 4, 6)
+        table.table.edge(Button(stuck), True, table.now)
+        table.wait(STUCK_S + 0.1)
+        assert f"The {stuck.upper()} button is stuck" in table.game["faults"][0]["text"]
+        table.tap(other, 1.5)
         table.wait(3)
-        assert (commands.given, table.game) == (["pair", "off"], before)
+        before = table.game["players"]
+        assert (table.sheet("Ada"), table.game["closed"], commands.given) == (sheet, False, [])
+        table.table.edge(Button(stuck), False, table.now)
+        table.wait(3)
+        assert (table.game["faults"], table.view.stuck, table.game["players"]) == ([], (), before)
 
 
 def test_long_holds_pause_mark_away_join_and_end(table):

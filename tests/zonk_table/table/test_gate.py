@@ -6,6 +6,7 @@ from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow
 from zonk_table.referee.observation import Activity
 from zonk_table.table.gate import LONGEST_WAIT_S
+from zonk_table.table.inputs import CameraChanged
 from zonk_table.view.faults import Fault
 
 SCORES, NO_SCORE = (5, 2, 3), (2, 3, 4)
@@ -39,7 +40,7 @@ def test_a_phones_bank_waits_and_takes_the_throw_with_it(rolling):
 
 @pytest.mark.parametrize(
     "action",
-    [{"kind": "bank"}, {"kind": "count"}, {"kind": "foul", "player": 0, "reason": "out_of_tray"}],
+    [{"kind": "bank"}, {"kind": "count"}, {"kind": "undo"}, {"kind": "foul", "player": 0, "reason": "out_of_tray"}],
     ids=lambda action: action["kind"],
 )
 def test_a_request_that_the_throw_has_overtaken_is_refused(rolling, action):
@@ -96,11 +97,51 @@ def test_a_pause_does_not_lose_the_throw(rolling):
     assert (reply.result(timeout=0).game.paused, rolling.sheet("Ada")) == (True, ["Z"])
 
 
-def test_a_camera_fault_refuses_what_waits(rolling):
-    reply = rolling.submit("bank")
+def test_a_passing_camera_fault_loses_neither_the_throw_nor_what_waits(rolling):
+    reply, baseline = rolling.submit("bank"), rolling.table.baseline
+    rolling.table.fault(Fault.CAMERA, "The picture is black.")
+    rolling.wait(1)
+    rolling.table.fault(Fault.CAMERA, None)
+    land(rolling, *NO_SCORE)
+    assert (refusal(reply), rolling.sheet("Ada"), rolling.table.baseline) == ("throw_first", ["Z"], baseline)
+
+
+def test_a_lasting_camera_fault_holds_moves_up_once_and_no_more(rolling):
     rolling.table.fault(Fault.CAMERA, "The camera is unplugged.")
+    assert rolling.view.status is None
+    reply = rolling.submit("bank")
+    rolling.wait(LONGEST_WAIT_S + 0.2)
+    assert reply.result(timeout=0).game.players[0].rounds == (1000,)
+    rolling.table.fault(Fault.CAMERA, "The camera is busy.")
+    assert rolling.act("foul", player=1, reason="absent")["players"][1]["rounds"] == ["Z"]
+
+
+def test_a_new_calibration_refuses_what_waits(rolling):
+    reply = rolling.submit("bank")
+    rolling.table.take(CameraChanged(rolling.now))
     assert (refusal(reply), rolling.points) == ("stale", 1000)
-    assert rolling.bank()["players"][0]["rounds"] == [1000]
+
+
+@pytest.mark.parametrize(("dice", "sheet", "points"), [(SCORES, [], 1050), (NO_SCORE, ["Z"], 0)])
+def test_undo_while_the_dice_roll_takes_back_nothing(rolling, dice, sheet, points):
+    rolling.press("undo", "undo")
+    assert (rolling.points, rolling.view.status.code) == (1000, "waiting")
+    land(rolling, *dice)
+    assert (rolling.sheet("Ada"), rolling.points, rolling.view.refusal.code) == (sheet, points, "throw_first")
+
+
+@pytest.mark.parametrize("pad", [0, 100])
+def test_an_undo_that_no_throw_overtook_goes_through_whatever_was_padded_meanwhile(rolling, pad):
+    reply = rolling.submit("undo")
+    rolling.act("pad", points=pad)
+    rolling.table.activity(Activity.STILL)
+    assert reply.result(timeout=0).game.turn.points == 0
+
+
+def test_a_correction_does_not_lose_the_throw(rolling):
+    reply = rolling.submit("correct", throw=rolling.game["throw"]["id"], dice=[1, 1, 1, 2, 3, 6])
+    land(rolling, *NO_SCORE)
+    assert (refusal(reply), rolling.sheet("Ada")) == ("not_last_throw", ["Z"])
 
 
 def test_undo_takes_back_a_press_that_waits(rolling):
@@ -114,6 +155,46 @@ def test_a_bank_that_still_waits_when_the_next_player_throws(rolling):
     rolling.see_doubt(Doubt.TOO_MANY, (5, 2, 3, 3, 4, 6))
     rolling.table.activity(Activity.STILL)
     assert (rolling.sheet("Ada"), rolling.current, rolling.points) == ([1000], "Bo", 50)
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+@pytest.mark.parametrize(("dice", "sheet"), [((5, 2, 3, 3, 4, 6), []), ((2, 2, 3, 3, 4, 6), ["Z"])])
+def test_a_bank_while_the_next_players_dice_roll_banks_once_and_is_not_refused(rolling, by_button, dice, sheet):
+    reply = rolling.tap("bank") if by_button else rolling.submit("bank")
+    land(rolling, *dice)
+    assert (rolling.sheet("Ada"), rolling.sheet("Bo"), rolling.view.refusal) == ([1000], sheet, None)
+    assert by_button or reply.exception(timeout=0) is None
+
+
+def test_bank_pressed_just_after_the_table_has_banked_leaves_the_next_players_throw(rolling):
+    land(rolling, 5, 2, 3, 3, 4, 6)
+    assert rolling.view.cue.sound == "bank"
+    rolling.wait(1.5)
+    rolling.tap("bank")
+    assert (rolling.sheet("Bo"), rolling.view.refusal, rolling.view.status.text) == ([], None, "Already banked")
+    rolling.wait(0.5)
+    rolling.tap("bank")
+    assert rolling.sheet("Bo") == [50]
+
+
+@pytest.mark.parametrize("first", [lambda table: table.wait(3), lambda table: table.see_held(5)])
+def test_the_next_player_banks_with_one_press_after_a_moment_or_a_hold(rolling, first):
+    land(rolling, 5, 2, 3, 3, 4, 6)
+    first(rolling)
+    rolling.tap("bank")
+    assert rolling.sheet("Bo") == [50]
+
+
+@pytest.mark.parametrize(
+    "challenge", [lambda table: table.submit("challenge", player=1), lambda table: table.tap("cheat")]
+)
+def test_a_bank_by_passing_is_challenged_before_the_throw_that_would_end_the_chance(rolling, challenge):
+    rolling.act("pad", points=100)
+    land(rolling, 5, 2, 3, 3, 4, 6)
+    rolling.table.activity(Activity.ROLLING)
+    challenge(rolling)
+    land(rolling, 1, 2, 3, 3, 4)
+    assert (rolling.player("Ada")["reasons"], rolling.points) == (["cheating"], 150)
 
 
 def test_what_cannot_end_the_turn_does_not_wait(rolling):

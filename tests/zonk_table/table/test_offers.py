@@ -4,9 +4,9 @@ import pytest
 
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import RefusedError
+from zonk_table.game.findings import SetAside, Throw
 from zonk_table.referee.observation import Activity, Observation
 from zonk_table.table.inputs import CameraChanged
-from zonk_table.view.faults import Fault
 
 CUP = (1, 2, 2, 4, 5, 6)
 
@@ -33,6 +33,11 @@ def test_one_tap_counts_it(offered, count):
     assert offered.act("undo")["turn"]["points"] == 0
 
 
+def test_a_counted_offer_is_not_a_typed_throw(offered):
+    assert not offered.act("count")["throw"]["typed"]
+    assert offered.throw(1, 2, 3, 4)["throw"]["typed"]
+
+
 def test_bank_pressed_while_the_cup_is_lifted_counts_once(table):
     table.start()
     table.table.activity(Activity.ROLLING)
@@ -51,6 +56,35 @@ def test_bank_counts_hot_dice_but_banks_when_it_can(table):
     table.see(offer=(2, 3, 4, 6))
     table.press("bank")
     assert (table.sheet("Ada"), table.game["offer"]) == ([1650], None)
+
+
+def test_all_the_dice_put_down_in_mid_turn_bank_nothing_and_can_be_counted_after_the_bank(table):
+    table.start()
+    table.see_throw(1, 2, 3, 3, 4, 6)
+    table.see(offer=CUP)
+    with pytest.raises(RefusedError, match="Bank first"):
+        table.act("count")
+    table.press("bank")
+    assert (table.sheet("Ada"), table.game["offer"], table.points) == ([100], {"dice": list(CUP)}, 0)
+    table.press("bank")
+    assert (table.current, table.points) == ("Bo", 150)
+
+
+def test_a_cup_table_counts_the_next_players_dice_only_after_the_bank(tmp_path):
+    table = Story(tmp_path, dice_cup=True)
+    with table.store:
+        table.start()
+        table.see_throw(1, 2, 3, 3, 4, 6)
+        table.see(offer=CUP)
+        assert table.sheet("Ada") == []
+        table.press("bank")
+        assert (table.sheet("Ada"), table.current, table.points) == ([100], "Bo", 150)
+
+
+def test_each_throw_of_one_ruling_is_a_step_of_its_own(table):
+    table.start()
+    table.see(Throw(CUP), SetAside((1, 5)), Throw((1, 2, 3, 4)))
+    assert (table.points, table.act("undo")["turn"]["points"]) == (250, 150)
 
 
 def test_only_the_button_counts_in_place_of_banking(offered):
@@ -103,7 +137,6 @@ NEW_BASELINES = {
     "pause": lambda table: (table.act("pause"), table.act("resume")),
     "undo": lambda table: (table.act("away", player=1), table.act("undo")),
     "correction": lambda table: table.act("correct", throw=table.game["throw"]["id"], dice=[1, 2, 2, 3, 4, 6]),
-    "camera fault": lambda table: table.table.fault(Fault.CAMERA, "The camera is unplugged."),
     "calibration": lambda table: table.table.take(CameraChanged(table.now)),
 }
 

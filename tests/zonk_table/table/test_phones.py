@@ -16,7 +16,7 @@ def won(table):
     return table
 
 
-@pytest.mark.parametrize("phone", [PhoneSeat(0), PhoneSeat(given_up=True)])
+@pytest.mark.parametrize("phone", [PhoneSeat(0), PhoneSeat(given_up=True), PhoneSeat(1, given_up=True)])
 def test_the_winners_phone_cannot_cut_the_time_for_challenges_short(won, phone):
     assert won.game["timer"] == {"kind": "close", "deadline": won.now + 30}
     won.wait(29)
@@ -51,6 +51,26 @@ def test_a_pad_goes_with_the_phone_that_made_it(table):
     assert table.game == before
     table.act("resume")
     assert table.bank()["players"][0]["rounds"] == [100]
+
+
+@pytest.mark.parametrize("move", [lambda table: table.act("pause"), lambda table: table.zonk()])
+def test_undo_brings_back_no_pad_whose_seat_was_given_up(table, move):
+    table.start()
+    table.throw(1, 2, 3, 3, 4, 6)
+    table.act("pad", points=500, phone=PhoneSeat(0))
+    move(table)
+    table.table.drop_pad(0)
+    table.act("undo")
+    assert table.bank()["players"][0]["rounds"] == [100]
+
+
+def test_a_player_alone_is_paused_after_one_absence_and_need_not_wait_for_challenges(table):
+    table.start("Ada", target=100, turn_seconds=10)
+    table.wait(35)
+    assert (table.sheet("Ada"), table.game["paused"]) == (["Z"], True)
+    table.act("resume")
+    table.bank(1, 2, 3, 3, 4, 6)
+    assert table.act("close", phone=PhoneSeat(0))["closed"]
 
 
 def seats(game):

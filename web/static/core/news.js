@@ -5,7 +5,7 @@ import { has, list, t } from "./words.js";
 
 export const verdictText = ({ guilty, player }) => t(guilty ? "isGuilty" : "isInnocent", nameOf(player));
 
-const typedBesideCamera = ({ last_event: event, throw: last }) => event.id === last?.id && event.source === "phone" && state.table.camera;
+const typedBesideCamera = ({ last_event: event, throw: last }) => event.id === last?.id && last.typed && state.table.camera;
 
 /** Whether the last move overruled the camera, so that everyone should be shown its picture. */
 export const overruledCamera = (game) => ["correct", "amend", "undo"].includes(game.last_event.type) || typedBesideCamera(game);

@@ -48,6 +48,7 @@ export default {
   wouldPass: "Banking now would pass {0}",
   "naming.zonk": "Whose Z? Press their seat's button",
   "naming.cheat": "Who challenges? Press your seat's button",
+  switchingOff: "Press BANK on the table to switch it off",
   ending: "Press ZONK on the table to end the game",
   offered: "Dice that are not counted yet",
   offerCall: "Was {0} a throw? BANK counts it.",

@@ -19,8 +19,9 @@ export const stage = () => [scene(), pressPrompt()];
 
 /** A button on the table waits for a second press. That can happen in any scene, so this lies over it. */
 function pressPrompt() {
-  const { naming, ending } = state.table;
-  return (ending || naming) && h("p.warning.over", { role: "alert" }, t(ending ? "ending" : `naming.${naming}`));
+  const { naming, ending, switching_off: switchingOff } = state.table;
+  const prompt = (ending && "ending") || (switchingOff && "switchingOff") || (naming && `naming.${naming}`);
+  return prompt && h("p.warning.over", { role: "alert" }, t(prompt));
 }
 
 function scene() {
