@@ -77,7 +77,7 @@ class Printer(Listener):
         self.unprinted.append(({"t": self._t} | event, list(lines)))
 
     def _add_event(self, event: Json, who: str | None = None) -> None:
-        details = map(event.get, ("text", "points", "reason", "option"))
+        details = [*map(event.get, ("text", "points", "reason", "option")), event.get("passed") and "by passing"]
         self._add(event, " ".join(str(part) for part in (who, event["type"], *details, *event.get("dice", ())) if part))
 
 

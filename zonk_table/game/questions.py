@@ -118,8 +118,7 @@ def _about(state: State, asked: e.Asked) -> Question:
             elif countable:
                 zonk = Option.COUNT
                 likely = Option.COUNT if asked.doubt is Doubt.UNREADABLE else Option.THROW_AGAIN
-        case Doubt.TOO_FEW_KEPT:
-            unkept = " and the ".join(map(str, unkept_dice(state)))
+        case Doubt.TOO_FEW_KEPT if unkept := " and the ".join(map(str, unkept_dice(state))):
             text, zonk = f"The {unkept} had to be kept too. Throw {dice_text(asked.count)} again.", Option.THROW_AGAIN
         case Doubt.TOO_MANY if all_the_dice_too_early(state, asked):
             name, zonk = state.players[next_thrower(state)].name, Option.OUT_OF_TURN
@@ -129,9 +128,12 @@ def _about(state: State, asked: e.Asked) -> Question:
                 text = f"That was all the dice. Bank and count it for {name}, call it out of turn, or throw again?"
                 others = (Option.BANK_AND_PASS, *others)
                 bank = likely = Option.THROW_AGAIN if _placed(asked) else Option.BANK_AND_PASS
-        case Doubt.TOO_MANY:
+        case _:
             text = f"That was more than the {dice_text(asked.count)} due. Throw again?"
-    # Players who have gone on with another number of dice took this throw as it lay.
-    if countable and scores(state, asked) and state.queued_throws and state.queued_throws[0].size != asked.count:
+    # Players who have gone on with another number of dice took this throw as it lay, or as a Z.
+    next_size = state.queued_throws[0].size if state.queued_throws else None
+    if countable and scores(state, asked) and next_size not in (None, asked.count):
         bank, likely, others = Option.COUNT, likely if asked.left_tray else Option.COUNT, (bank, *others)
+    elif asked.doubt is Doubt.MISSING and next_size == state.rules.dice:
+        likely = foul
     return Question(asked.id, asked.doubt, state.turn.player, text, bank, zonk, likely, others)

@@ -43,8 +43,8 @@ def catch_up(draft: Draft, queued: Iterable[e.Queued]) -> None:
 def finding_of(asked: e.Asked) -> Throw | DoubtfulThrow:
     """The throw in doubt, as the camera would report it."""
     if asked.doubt in WRONG_NUMBER:
-        return asked.found or Throw(asked.dice + asked.guessed, asked.left_tray, not asked.guessed)
-    return asked.found or DoubtfulThrow(asked.doubt, asked.dice, asked.guessed, asked.left_tray, asked.count)
+        return asked.found or Throw(asked.dice + asked.guessed, sure=not asked.guessed)
+    return DoubtfulThrow(asked.doubt, asked.dice, asked.guessed, asked.left_tray, asked.count)
 
 
 def all_the_dice_too_early(state: State, asked: e.Asked) -> bool:
@@ -123,7 +123,8 @@ def _count_or_ask(draft: Draft, found: Throw | DoubtfulThrow, count: int) -> Non
 def _ask(draft: Draft, doubt: Doubt, found: Throw | DoubtfulThrow, count: int) -> None:
     if isinstance(found, Throw):
         dice, guessed = (found.dice, ()) if found.sure else ((), found.dice)
-        draft.add(e.Asked(draft.id, doubt, dice, guessed, count, found.out, draft.picture))
-    else:
-        own_doubt = found if doubt in WRONG_NUMBER else None
-        draft.add(e.Asked(draft.id, doubt, found.dice, found.guessed, count, found.left_tray, draft.picture, own_doubt))
+        found = DoubtfulThrow(
+            Doubt.MISSING if len(found.dice) < found.size else doubt, dice, guessed, found.out, found.size
+        )
+    also = None if found.doubt is doubt else found
+    draft.add(e.Asked(draft.id, doubt, found.dice, found.guessed, count, found.left_tray, draft.picture, also))

@@ -1,6 +1,5 @@
 """What the table announces about a step. Nothing secret gets in."""
 
-from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
@@ -10,75 +9,37 @@ from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
 
 
-class NoticeType(StrEnum):
-    """When a step has several notices, its headline is the one whose type comes first here."""
-
-    UNDO = "undo"
-    CORRECT = "correct"
-    VERDICT = "verdict"
-    AMEND = "amend"
-    ZONK = "zonk"
-    FOUL = "foul"
-    QUESTION = "question"
-    BANK = "bank"
-    THROW = "throw"
-    QUEUED = "queued"
-    TURNED = "turned"
-    START = "start"
-    ANSWER = "answer"
-    TAKEN_BACK = "taken_back"
-    HOLD = "hold"
-    PAUSE = "pause"
-    RESUME = "resume"
-    AWAY = "away"
-    JOIN = "join"
-    LEAVE = "leave"
-    CLOSE = "close"
-    TARGET = "target"
-    TIE = "tie"
-
-
 class Notice(Struct, frozen=True, tag_field="type"):
+    """When a step has several notices, its headline is the one whose class comes first below."""
+
     @property
-    def type(self) -> NoticeType:
-        return NoticeType(str(self.__struct_config__.tag))
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
 
 
-class Start(Notice, frozen=True, tag="start"):
-    pass
+class Undo(Notice, frozen=True, tag="undo"):
+    """`undone` is the type of the headline that was taken back, and `undid` all the notices of that step."""
+
+    undone: str
+    picture: int | None
+    undid: tuple[Notice, ...] = ()
 
 
-class Tie(Notice, frozen=True, tag="tie"):
-    """These players roll again for who starts."""
-
-    players: tuple[int, ...]
-
-
-class Throw(Notice, frozen=True, tag="throw"):
+class Correct(Notice, frozen=True, tag="correct"):
     player: int
     dice: Dice
+    picture: int | None
 
 
-class Hold(Notice, frozen=True, tag="hold"):
+class Verdict(Notice, frozen=True, tag="verdict"):
     player: int
+    guilty: bool | None
 
 
-class Turned(Notice, frozen=True, tag="turned"):
-    """The table, as referee, saw a die turned."""
-
+class Amend(Notice, frozen=True, tag="amend"):
     player: int
-
-
-class Bank(Notice, frozen=True, tag="bank", omit_defaults=True):
-    """With `passed`, the next player's throw of all the dice made the bank."""
-
-    player: int
-    points: int
-    passed: bool = False
-
-
-class Target(Notice, frozen=True, tag="target"):
-    target: int
+    points: int | Literal["Z"]
+    round: int | None
 
 
 class Zonk(Notice, frozen=True, tag="zonk"):
@@ -97,34 +58,44 @@ class Question(Notice, frozen=True, tag="question"):
     pass
 
 
+class Bank(Notice, frozen=True, tag="bank", omit_defaults=True):
+    """With `passed`, the next player's throw of all the dice made the bank."""
+
+    player: int
+    points: int
+    passed: bool = False
+
+
+class Throw(Notice, frozen=True, tag="throw"):
+    player: int
+    dice: Dice
+
+
 class Queued(Notice, frozen=True, tag="queued"):
     """A throw of these dice waits behind the question. With none, it is dice set aside that wait."""
 
     dice: Dice
 
 
+class Turned(Notice, frozen=True, tag="turned"):
+    """The table, as referee, saw a die turned."""
+
+    player: int
+
+
+class Start(Notice, frozen=True, tag="start"):
+    pass
+
+
 class Answer(Notice, frozen=True, tag="answer"):
     option: str
 
 
-class Verdict(Notice, frozen=True, tag="verdict"):
-    player: int
-    guilty: bool | None
-
-
-class Amend(Notice, frozen=True, tag="amend"):
-    player: int
-    points: int | Literal["Z"]
-    round: int | None
-
-
-class Correct(Notice, frozen=True, tag="correct"):
-    player: int
-    dice: Dice
-    picture: int | None
-
-
 class TakenBack(Notice, frozen=True, tag="taken_back"):
+    player: int
+
+
+class Hold(Notice, frozen=True, tag="hold"):
     player: int
 
 
@@ -157,12 +128,14 @@ class Close(Notice, frozen=True, tag="close"):
     pass
 
 
-class Undo(Notice, frozen=True, tag="undo"):
-    """`undone` is the type of the headline that was taken back, and `undid` all the notices of that step."""
+class Target(Notice, frozen=True, tag="target"):
+    target: int
 
-    undone: str
-    picture: int | None
-    undid: tuple[Notice, ...] = ()
+
+class Tie(Notice, frozen=True, tag="tie"):
+    """These players roll again for who starts."""
+
+    players: tuple[int, ...]
 
 
 def notices_of(step: Step, undone: Step | None = None) -> tuple[Notice, ...]:
@@ -175,7 +148,7 @@ def notices_of(step: Step, undone: Step | None = None) -> tuple[Notice, ...]:
 
 
 def headline_of(step: Step, undone: Step | None = None) -> Notice:
-    return min(notices_of(step, undone), key=lambda notice: list(NoticeType).index(notice.type))
+    return min(notices_of(step, undone), key=lambda notice: Notice.__subclasses__().index(type(notice)))
 
 
 def _notice(event: e.Event) -> Notice | None:

@@ -89,6 +89,14 @@ def test_a_player_who_may_not_bank_is_asked(table, option, sheet, current, point
     assert table.player("Bo")["owes"] == owes
 
 
+def test_all_the_dice_with_two_out_are_still_all_the_dice(table):
+    table.start(on_board=500)
+    table.see_throw(*HUNDRED)
+    table.see_throw(*FIFTY[:4], out=True, count=6)
+    question = table.answer("zonk_and_pass")["question"]
+    assert (question["player"], question["likely"]) == (1, "out_of_tray")
+
+
 @pytest.mark.parametrize("skipped", [{"kind": "away"}, {"kind": "foul", "reason": "out_of_turn"}])
 def test_a_player_who_is_away_or_owes_a_zonk_is_passed_over(ada, skipped):
     ada.act(player=1, **skipped)

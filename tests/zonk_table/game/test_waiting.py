@@ -51,7 +51,7 @@ def test_a_first_throw_that_lacks_a_die_is_not_replaced_by_the_next_players(tabl
         question["id"],
         [{"type": "queued", "dice": sorted(FIFTY)}],
     )
-    table.answer("out_of_tray")
+    table.answer(game["question"]["likely"])
     assert (table.sheet("Ada"), table.current, table.points) == (["Z"], "Bo", 50)
 
 
