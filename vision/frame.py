@@ -12,6 +12,7 @@ Point = tuple[float, float]
 
 SMALL_PX = 640
 THUMB_PX = 320
+SHAPE_TOLERANCE = 0.01
 
 
 class PictureGone(Exception):
@@ -42,6 +43,11 @@ class Frame:
             small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.resize(small, _within(picture, SMALL_PX))
         return cls(t, (width, height), small, thumbnail(picture), lambda: picture)
+
+
+def same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
+    """Whether one picture could be the other, made larger or smaller."""
+    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) <= SHAPE_TOLERANCE
 
 
 def thumbnail(picture: Image) -> Image:

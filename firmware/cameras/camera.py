@@ -5,6 +5,7 @@ from typing import Protocol, runtime_checkable
 from vision.frame import Frame
 from zonk_table.base.errors import ZonkError
 
+LEAST_FPS = 10  # the slowest camera on which following play has been measured to work
 READ_S = 1.0
 FIRST_FRAME_S = 5.0
 

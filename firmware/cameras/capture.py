@@ -9,6 +9,7 @@ import time
 import cv2
 
 from firmware.cameras.camera import FIRST_FRAME_S, READ_S, CameraError
+from firmware.cameras.pictures import RecentPictures
 from vision.frame import Frame, Image
 
 RETRY_S = 0.02
@@ -21,6 +22,7 @@ class CaptureThread:
         self._capture, self._silence, self._timeout_s = capture, silence, timeout_s
         self._changed = threading.Condition()
         self._newest: tuple[float, Image] | None = None
+        self._pictures = RecentPictures()
         self._running = True
         self._has_delivered = False
         self._thread = threading.Thread(target=self._run, name="camera driver", daemon=True)
@@ -34,7 +36,7 @@ class CaptureThread:
         if newest is None:
             raise CameraError(self._silence)
         self._has_delivered = True
-        return Frame.of(*newest)
+        return self._pictures.hold(Frame.of(*newest))
 
     def close(self) -> None:
         self._running = False

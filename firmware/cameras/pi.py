@@ -3,22 +3,29 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import cv2
-import numpy as np
 
 from firmware.cameras.camera import FIRST_FRAME_S, READ_S, CameraError
 from firmware.cameras.pi_lock import PiLock
-from vision.frame import SMALL_PX, Frame, thumbnail
+from firmware.cameras.pictures import MOST_HELD, RecentPictures
+from vision.frame import SMALL_PX, Frame, Image
 
 LEAST_WIDTH_PX = 1600
 MOST_PIXELS = 2304 * 1296
 FRAME_US = 33_333
-BUFFERS = 4
+BUFFERS = MOST_HELD + 4  # the camera stalls without a few to fill
 
-# Video levels run from 16 to 235; the small picture should match a grey copy of the full one.
-_FULL_RANGE = ((np.arange(256) - 16) * 255 / 219).round().clip(0, 255).astype(np.uint8)
+# What picamera2's first error says, and what that means. It raises the same RuntimeError for nearly everything.
+_CAUSES = {
+    "busy": "The Pi camera is busy; stop the other program that uses it.",
+    "permission denied": "The table is not allowed to use the Pi camera; run the installer again.",
+    "dmaheap": "The system offers no memory for the Pi camera's pictures; update Raspberry Pi OS, and restart.",
+    "allocate": "There is too little memory for the Pi camera's pictures; close other programs, or restart the Pi.",
+}
 
 
 def import_picamera2() -> Any:
@@ -27,10 +34,10 @@ def import_picamera2() -> Any:
         import picamera2
     except ImportError as error:
         raise CameraError(
-            f"picamera2 cannot be loaded ({error}); on a Pi run hardware/install.sh, and elsewhere use --camera usb:0."
+            f"The Pi camera's software is missing ({error}); run the installer on a Pi, or else choose a webcam."
         ) from error
     except Exception as error:  # ValueError, when pip has put another NumPy in front of the system's
-        raise CameraError(f"picamera2 is broken ({error}); run hardware/install.sh again.") from error
+        raise CameraError(f"The Pi camera's software is broken ({error}); run the installer again.") from error
     return picamera2
 
 
@@ -39,16 +46,23 @@ class PiCamera:
         self._clock = clock
         self._lock = PiLock(mains_hz)
         self._timeout_s = FIRST_FRAME_S
-        self._camera = _acquire(import_picamera2().Picamera2)
+        self._pictures = RecentPictures()
+        picamera = import_picamera2().Picamera2
+        if not (ribbons := ribbon_cameras(picamera)):
+            raise CameraError("No Pi camera was found; switch off and reseat both ends of its ribbon, or use a webcam.")
+        self._camera = picamera.__new__(picamera)  # made in two steps, so that a failed start can be cleared up
         try:
+            self._camera.__init__(min(ribbons))
             self._configure()
             self._set({"FrameDurationLimits": (FRAME_US, FRAME_US)} | self._lock.release_all())
             self._camera.start()
         except Exception as error:
             self.close()
-            raise CameraError(f"The Pi camera would not start ({error}).") from error
+            raise CameraError(_cause_of(error)) from error
 
     def _configure(self) -> None:
+        from libcamera import ColorSpace
+
         mode = _whole_view(self._camera.sensor_modes)
         width, height = mode["size"]
         shrink = min(1, (MOST_PIXELS / (width * height)) ** 0.5)
@@ -58,6 +72,7 @@ class PiCamera:
                 main={"size": (_even(width * shrink), _even(height * shrink)), "format": "RGB888"},
                 lores={"size": (SMALL_PX, _even(SMALL_PX * height / width)), "format": "YUV420"},
                 sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
+                colour_space=ColorSpace.Sycc(),  # levels from 0 to 255, as in the large picture
                 buffer_count=BUFFERS,
             )
         )
@@ -77,18 +92,12 @@ class PiCamera:
                 "The Pi camera sends no pictures; switch off, reseat both ends of its ribbon, "
                 "and check the power supply."
             ) from error
-        try:
-            t = self._clock()
-            # Both are copies: the buffer goes straight back to the camera, and `full` may be called much later.
-            planes, picture = request.make_array("lores"), request.make_array("main")
-            metadata = request.get_metadata()
-        finally:
-            request.release()
-        self._timeout_s = READ_S
-        width, height = self._small_size
-        small = cv2.LUT(planes[:height, :width], _FULL_RANGE)
-        self._set(self._lock.see(t, small, metadata))
-        return Frame(t, self._size, small, thumbnail(picture), lambda: picture)
+        t, self._timeout_s = self._clock(), READ_S
+        small, thumb = _grey_and_colour(request.make_array("lores"), *self._small_size)
+        self._set(self._lock.see(t, small, request.get_metadata()))
+        # The large picture stays in the camera's buffer, and is copied only if it is asked for.
+        frame = Frame(t, self._size, small, thumb, partial(request.make_array, "main"))
+        return self._pictures.hold(frame, request.release)
 
     def refocus(self) -> Frame:
         self._set(self._lock.release_all())
@@ -97,8 +106,20 @@ class PiCamera:
         return self.read()
 
     def close(self) -> None:
-        self._camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would hang the stop
-        self._camera.close()
+        """picamera2's own close gives up half way after a failure, and the next try would find the camera busy."""
+        camera = self._camera
+        with suppress(Exception):
+            self._pictures.release_all()
+        with suppress(Exception):
+            camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would hang the stop
+            camera.close()
+        if getattr(camera, "is_open", False):
+            camera.is_open = False
+            with suppress(RuntimeError):
+                camera.camera.release()
+        if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:  # or retries would use up every file
+            camera.notifymeread.close()
+            os.close(camera.notifyme_w)
 
 
 def ribbon_cameras(picamera: Any) -> dict[int, str]:
@@ -106,21 +127,19 @@ def ribbon_cameras(picamera: Any) -> dict[int, str]:
     return {n: info["Model"] for n, info in enumerate(picamera.global_camera_info()) if "/usb" not in info["Id"]}
 
 
-def _acquire(picamera: Any) -> Any:
-    if not (ribbons := ribbon_cameras(picamera)):
-        raise CameraError(
-            "No Pi camera was found; switch off and reseat both ends of its ribbon, or for a webcam use usb:0."
-        )
-    # Built in two steps, because a failed start leaves a pipe open, and hours of retries would use up every file.
-    camera = picamera.__new__(picamera)
-    try:
-        camera.__init__(min(ribbons))
-    except RuntimeError as error:
-        if hasattr(camera, "notifymeread") and not camera.is_open:
-            camera.notifymeread.close()
-            os.close(camera.notifyme_w)
-        raise CameraError("The Pi camera is busy; stop the other program that uses it.") from error
-    return camera
+def _cause_of(error: BaseException) -> str:
+    while earlier := error.__cause__ or error.__context__:
+        error = earlier
+    unknown = f"The Pi camera would not start ({str(error).rstrip('.')}); switch off, and reseat its ribbon."
+    return next((cause for words, cause in _CAUSES.items() if words in str(error).lower()), unknown)
+
+
+def _grey_and_colour(planes: Image, width: int, height: int) -> tuple[Image, Image]:
+    """YUV420 is the grey picture, then blue and red at half its size, which is a thumb's. Rows may be padded."""
+    grey = planes[:height, :width].copy()
+    blue, red = planes[height:].reshape(2, height // 2, -1)[..., : width // 2]
+    half = cv2.resize(grey, (width // 2, height // 2))
+    return grey, cv2.cvtColor(cv2.merge([half, red, blue]), cv2.COLOR_YCrCb2BGR)
 
 
 def _whole_view(modes: list[dict[str, Any]]) -> dict[str, Any]:

@@ -2,12 +2,12 @@
 
 import queue
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from firmware.cameras.camera import Adjustable, Camera, CameraError
+from firmware.cameras.crashes import CrashCount
 from firmware.cameras.names import Kind, kind_of, public_name
 from firmware.cameras.pi import PiCamera
 from firmware.cameras.stream import StreamCamera
@@ -15,10 +15,8 @@ from firmware.cameras.usb import UsbCamera, lasting_name
 from firmware.cameras.video import VideoCamera
 from vision.frame import Frame
 
-LEAST_FPS = 10  # the slowest camera on which following play has been measured to work
-RATE_FRAMES = 60
 RETRY_S = (0.5, 1, 2, 4, 8, 15)
-RECOVERED_FRAMES = 100  # a loose ribbon gives a few frames each time, and should not reset the back-off
+RECOVERED_FRAMES = 900  # a loose ribbon gives some frames each time, and should not pass for a working camera
 REFOCUS_S = 10.0
 HANDOVER_S = 0.5  # frames reach calibration through a queue, and it must not find the old, blurred one there
 
@@ -27,7 +25,7 @@ def open_camera(name: str, *, mains_hz: int = 50) -> Camera:
     """`name` is a value of the `camera` setting."""
     match kind_of(name):
         case Kind.NONE:
-            raise CameraError("The settings say that there is no camera; name one with --camera.")
+            raise CameraError("The settings say that there is no camera; name one there.")
         case Kind.PI:
             return PiCamera(mains_hz=mains_hz)
         case Kind.WEBCAM:
@@ -38,16 +36,11 @@ def open_camera(name: str, *, mains_hz: int = 50) -> Camera:
             return VideoCamera(Path(name))
 
 
-def frame_rate(times: Sequence[float]) -> float | None:
-    """Frames a second, from the times of frames in a row."""
-    return (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] > times[0] else None
-
-
 class CameraSource:
-    """One thread takes the `frames`. `refocus` and `frame_rate` are for any thread."""
+    """One thread takes the `frames`. `refocus` is for any thread."""
 
-    def __init__(self, name: str, *, mains_hz: int = 50) -> None:
-        self.frame_rate: float | None = None
+    def __init__(self, name: str, *, mains_hz: int = 50, data: Path | None = None) -> None:
+        self._crashes = CrashCount(data if kind_of(name) is Kind.PI else None)
         self._name, self._mains_hz = name, mains_hz
         self._kind = kind_of(name)
         self._opened_first: Camera | None = None
@@ -64,32 +57,27 @@ class CameraSource:
             with suppress(Exception):  # `frames` tries again, and reports the failure
                 self._opened_first = self._open()
 
-    def frames(self, stop: threading.Event, on_fault: Callable[[str | None], None]) -> Iterator[Frame]:
-        """Frames until `stop` is set or a video ends.
-
-        `on_fault` hears the cause of every failed try, and None just before the first frame that follows.
-        """
-        fault = None
+    def frames(self, stop: threading.Event, on_fault: Callable[[str], None]) -> Iterator[Frame]:
+        """Frames until `stop` is set or a video ends. `on_fault` hears the cause of every failed try."""
         failures = 0
         while not stop.is_set():
             try:
-                with closing(self._open()) as camera:
+                with self._crashes.counting(), closing(self._open()) as camera:
                     for count, frame in enumerate(self._read(camera, stop), 1):
-                        if fault:
-                            on_fault(fault := None)
                         if count == RECOVERED_FRAMES:
                             failures = 0
+                            self._crashes.forget()
                         yield frame
                     return
             except CameraError as error:
                 cause = str(error)
             except Exception as error:  # camera drivers raise what they like, and the game must go on
                 detail = str(error).replace(self._name, public_name(self._name))
-                cause = f"The camera failed ({type(error).__name__}: {detail})."
+                cause = f"The camera failed ({detail.rstrip('.') or type(error).__name__}); check its cable."
             finally:
-                self._is_open, self.frame_rate = False, None
+                self._is_open = False
                 self._answer_refocus_requests()
-            on_fault(fault := cause)
+            on_fault(cause)
             stop.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
 
@@ -112,11 +100,8 @@ class CameraSource:
 
     def _read(self, camera: Camera, stop: threading.Event) -> Iterator[Frame]:
         self._is_open = True
-        times: deque[float] = deque(maxlen=RATE_FRAMES)
         answer_at: float | None = None
         while not stop.is_set() and (frame := camera.read()):
-            times.append(frame.t)
-            self.frame_rate = frame_rate(times) or self.frame_rate
             yield frame
             if answer_at is not None:
                 if frame.t >= answer_at:
@@ -124,7 +109,6 @@ class CameraSource:
                     self._answer_refocus_requests()
             elif not self._refocus_requests.empty() and isinstance(camera, Adjustable):
                 yield (sharp := camera.refocus())
-                times.clear()
                 answer_at = sharp.t + HANDOVER_S
 
     def _answer_refocus_requests(self) -> None:

@@ -36,16 +36,14 @@ class UsbCamera(CaptureThread):
     def __init__(self, name: str) -> None:
         silence_opencv()
         if (number := number_of(name)) is None:
-            raise CameraError(
-                f"The webcam {name} is not plugged in; to use another, pick it from `zonk cameras` and restart."
-            )
+            raise CameraError(f"The webcam {name} is not plugged in; plug it in, or choose another in the settings.")
         capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
         if not capture.isOpened():
             capture.release()
             permission = "allow the terminal to use the camera, " if sys.platform == "darwin" else ""
             raise CameraError(
                 f"The webcam {name} cannot be opened; plug it in, {permission}close other programs that use it, "
-                "or pick another from `zonk cameras`."
+                "or choose another in the settings."
             )
         # Uncompressed, USB 2 carries only five such frames a second.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))

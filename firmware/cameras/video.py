@@ -10,6 +10,7 @@ import cv2
 
 from firmware.cameras.camera import CameraError
 from firmware.cameras.containers import is_cut_off
+from firmware.cameras.pictures import RecentPictures
 from vision.frame import Frame
 
 VIDEO_ENDINGS = {
@@ -90,6 +91,7 @@ class VideoCamera:
     ) -> None:
         self._clip = _Clip(path)
         self._clock, self._sleep = clock, sleep
+        self._pictures = RecentPictures()
         self._start: float | None = None
 
     def read(self) -> Frame | None:
@@ -108,7 +110,7 @@ class VideoCamera:
         self._sleep(min(max(early_s, 0), LONGEST_GAP_S))
         frame = clip.frame(self._start + clip.t)
         clip.advance()
-        return frame
+        return self._pictures.hold(frame)
 
     def close(self) -> None:
         self._clip.close()

@@ -12,7 +12,7 @@ import numpy as np
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.doctor.sample import sample
 from firmware.host.service import RunningTable
-from firmware.runtime.tray import Tray
+from firmware.runtime.viewfinder import Viewfinder
 from firmware.settings import load_settings
 from vision.frame import Frame
 from zonk_table.base.errors import ZonkError
@@ -40,10 +40,10 @@ def calibrate(
         proposal = json.loads(table.ask("POST", "/ui/calibration/proposal", {}))
         save, place = partial(table.ask, "PUT", "/ui/calibration"), f"at {table.url}"
     else:
-        tray = Tray(settings.calibration_path)
-        tray.show(_photo_from(table) if table else sample(settings)[0])
-        proposal = tray.propose()
-        save, place = tray.save, f"as {settings.calibration_path}"
+        viewfinder = Viewfinder(settings.calibration_path)
+        viewfinder.show(_photo_from(table) if table else sample(settings)[0])
+        proposal = viewfinder.propose()
+        save, place = viewfinder.save, f"as {settings.calibration_path}"
     found, warnings = proposal["calibration"], {each["code"]: each["text"] for each in proposal["warnings"]}
     if failure := warnings.get("no_dice") or warnings.get("no_tray"):
         raise ZonkError(f"{failure.removesuffix('.')} (nothing was saved).")

@@ -25,6 +25,7 @@ from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
 from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, load_photo
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
+from vision.soundness import Soundness
 from zonk_table.base.errors import ZonkError
 from zonk_table.referee.observation import Observation, Zone
 
@@ -164,9 +165,13 @@ def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
 
     def frames() -> Iterator[Frame]:
         nonlocal seen_s
+        soundness = Soundness(tray)
         for frame in video_frames(file):
-            seen_s = frame.t
-            yield frame
+            seen_s, before = frame.t, soundness.fault
+            yield from soundness.check(frame)
+            if soundness.fault not in (None, before):
+                complain(f"{file} at {seen_s:.1f} s: {soundness.fault}")
+        yield from soundness.finish()
 
     for rest in rests(frames(), tray, die_px, read=read):
         any_rest = True

@@ -22,6 +22,7 @@ from vision.calibration.tray import Calibration
 from vision.frame import Frame
 from vision.reader.reading import read_dice
 from vision.reader.table_reader import TableReader
+from vision.soundness import Soundness
 from vision.watcher import Watcher
 from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.game.actions import parse_start
@@ -93,6 +94,7 @@ def _replay_video(
         playback = Playback(
             store,
             Watcher(tray and tray.fitted(opening.size), read=TableReader(data).read if data else read_dice),
+            soundness=Soundness(tray),
             options=Options(seat_buttons=any(button.seat is not None for _, button in pressed)),
             listeners=[printer],
             answer_likely=bool(answer),

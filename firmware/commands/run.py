@@ -39,7 +39,9 @@ def run(config: Path | None, calibration: Path | None, **flags: object) -> None:
     if calibration:
         Calibration.load(calibration)
     decision_log.log.setLevel(logging.INFO)
-    camera = None if settings.camera == "none" else CameraSource(settings.camera, mains_hz=settings.mains_hz)
+    camera = None
+    if settings.camera != "none":
+        camera = CameraSource(settings.camera, mains_hz=settings.mains_hz, data=settings.data)
     pin_factory = pi_factory if settings.gpio == "pi" else None
     with service.claimed(settings.data), Store(settings.data) as store:
         if store.notice:

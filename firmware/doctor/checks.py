@@ -21,8 +21,8 @@ from zonk_table.storage.sources import live_source
 from zonk_table.view.faults import Fault
 
 if TYPE_CHECKING:
-    from vision.calibration.tray import Calibration, Point
-    from vision.frame import Frame
+    from vision.calibration.tray import Calibration
+    from vision.frame import Frame, Point
     from vision.reader.table_reader import TableReader
 
 Status = Literal["OK", "WARN", "FAIL"]
@@ -42,7 +42,7 @@ FAULTS_WITH_A_CHECK = (
     Fault.STORAGE,
     Fault.POWER,
 )
-HOW_TO_CALIBRATE = "on a paired phone or with `zonk calibrate`"
+HOW_TO_CALIBRATE = "on a paired phone or with the command zonk calibrate"
 NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
 
@@ -124,7 +124,7 @@ class _Checks:
     def camera(self) -> Outcome:
         if not (self._table.has_camera if self._table else self._settings.camera != "none"):
             return "WARN", "There is none, so throws must be typed; name one in the setting camera."
-        from firmware.cameras.source import LEAST_FPS
+        from firmware.cameras.camera import LEAST_FPS
         from firmware.doctor.sample import sample
 
         self._raise_fault(Fault.CAMERA)
@@ -275,7 +275,7 @@ class _Checks:
             )
             flags = int(answer.stdout.partition("=")[2], 16)
         except (OSError, ValueError, subprocess.SubprocessError):
-            return "WARN", "`vcgencmd get_throttled` gave no answer; run this as a user in the group video."
+            return "WARN", "The Pi did not say how its power is; run this as a user in the group video."
         remedy = "use the official power supply, and give a large light its own."
         if flags & UNDERVOLTAGE_NOW:
             return "FAIL", f"Undervoltage; {remedy}"

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, suppress
 
 from firmware.cameras.camera import Adjustable
 from firmware.cameras.names import is_video
-from firmware.cameras.source import frame_rate, open_camera
+from firmware.cameras.source import open_camera
 from firmware.cameras.video import video_frames
 from firmware.panel.chip import PanelError, pi_factory
 from firmware.settings import Settings
@@ -36,5 +36,7 @@ def sample(settings: Settings) -> tuple[Frame, float | None]:
             times.append(frame.t)
             if frame.t - times[0] >= SAMPLE_S:
                 break
+        frame.full()  # taken while the camera is still open
         # A stream begins with a burst of the frames that queued while it was opened, so the first third is left out.
-        return frame, frame_rate([t for t in times if t - times[0] >= (frame.t - times[0]) / 3])
+        later = [t for t in times if t - times[0] >= (frame.t - times[0]) / 3]
+        return frame, (len(later) - 1) / (frame.t - later[0]) if frame.t > later[0] else None

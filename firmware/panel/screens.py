@@ -17,7 +17,7 @@ from zonk_table.game.questions import Option
 from zonk_table.game.state import Phase
 from zonk_table.game.timers import TimerKind
 from zonk_table.view import notices as n
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 from zonk_table.view.game import GameView
 from zonk_table.view.parts import PlayerView
 from zonk_table.view.table import StatusCode, View
@@ -32,7 +32,7 @@ PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6
 ANSWERS = {Option.IN_HAND: "in the hand", Option.COUNT: "count it"}
 REASONS = {Reason.NO_SCORE: "nothing scores"}
 # One line each, for a screen that is in use for the game.
-FAULT_LINES = {
+FAULT_LINES: dict[str, str] = {
     Fault.STORAGE: "Cannot save the game",
     Fault.CAMERA: "Check the camera",
     Fault.CALIBRATION: "Calibrate the tray",
@@ -42,6 +42,11 @@ FAULT_LINES = {
     Fault.POWER: "Could not shut down",
     Fault.BACKUP_FAILED: "The backup failed",
     Fault.RESTORED: "Games were damaged",
+    CameraFault.BLANK: "Uncover the camera",
+    CameraFault.FROZEN: "Restart the camera",
+    CameraFault.TORN: "Check camera's link",
+    CameraFault.CHANGED: "Turn the camera back",
+    CameraFault.TINY: "Picture is too small",
 }
 
 
@@ -193,7 +198,8 @@ def _footer(view: View, page: int) -> str | None:
         return "Put down, not counted"
     if status and status.code not in (StatusCode.SLOW_CAMERA, StatusCode.SLOW_COMPUTER):
         return status.text
-    lasting = [FAULT_LINES[fault] for fault in sorted(view.faults) if not (view.stuck and fault is Fault.BUTTON)]
+    faults = [fault for fault in sorted(view.faults) if not (view.stuck and fault is Fault.BUTTON)]
+    lasting = [FAULT_LINES.get(view.faults[fault], FAULT_LINES[fault]) for fault in faults]
     lasting += [f"{button.upper()} is stuck down" for button in view.stuck]
     if status:
         lasting.append(f"Camera is slow: {status.fps} fps" if status.fps else "Computer is too slow")

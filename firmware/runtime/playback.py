@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
-from firmware.runtime.camera_feed import CameraFeed
+from firmware.runtime.watching import Watching
 from vision.frame import Frame
+from vision.soundness import Soundness
 from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
 from zonk_table.game.actions import Answer
@@ -25,6 +26,7 @@ class Playback:
         store: Store,
         watcher: Watcher,
         *,
+        soundness: Soundness | None = None,
         referee: Referee | None = None,
         options: Options | None = None,
         listeners: Sequence[Listener] = (),
@@ -32,7 +34,7 @@ class Playback:
     ) -> None:
         self.t = 0.0
         self.table = Table(store, lambda: self.t, referee=referee, options=options, listeners=listeners)
-        self._feed = CameraFeed(self.table, watcher)
+        self._watching = Watching(self.table, watcher, soundness)
         self._answer_likely = answer_likely
         self._presses: deque[tuple[float, Button]] = deque()
 
@@ -41,7 +43,7 @@ class Playback:
         self._presses = deque(sorted([*self._presses, *presses], key=lambda press: press[0]))
         for frame in frames:
             self._advance(frame.t)
-            self._feed.see(frame)
+            self._watching.see(frame)
             self._tick()
 
     def press(self, button: Button) -> None:
@@ -52,7 +54,7 @@ class Playback:
 
     def finish(self) -> None:
         """The footage has ended. Time runs on until every press has had its effect."""
-        self._feed.finish()
+        self._watching.finish()
         self._tick()
         while self._presses or self.table.has_unfinished_move:
             self._advance(self.t + TICK_S if self.table.has_unfinished_move else self._presses[0][0])

@@ -24,10 +24,9 @@ from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
-from firmware.runtime.live_view import LiveView
-from firmware.runtime.tray import Tray
-from firmware.runtime.upkeep import Upkeep
-from firmware.runtime.watching import Watching
+from firmware.runtime.upkeep import TableUpkeep
+from firmware.runtime.viewfinder import Viewfinder
+from firmware.runtime.watching import LiveWatching
 from firmware.settings import Settings
 from vision.frame import Frame
 from vision.reader.table_reader import TableReader
@@ -74,17 +73,22 @@ class Program(Listener):
         self.threads = Threads()
         self.pairing = Pairing(settings.data)
         reader = TableReader(settings.data)
-        self.tray = Tray(settings.calibration_path, refocus=self._refocus, read=reader.read)
+        self.viewfinder = Viewfinder(settings.calibration_path, refocus=self._refocus, read=reader.read, clock=clock)
         self._button_rules = rules = ButtonRules(settings)
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(rules.from_settings, seat_buttons, settings.dice_cup, lambda: rules.chosen)
-        self._live = LiveView(self.tray, lambda: self.table.view, clock)
-        self.recorder = recorder = Recorder(lambda: self.table, options, settings, self.tray)
+        self.recorder = recorder = Recorder(lambda: self.table, options, settings, self.viewfinder)
         self._reports = SavedReports(settings.data, recorder.report, lambda: store.latest)
-        listeners = [self, self._live, recorder, DecisionLog(), LogoTeacher(reader, store.pictures)]
+        listeners = [self, recorder, DecisionLog(), LogoTeacher(reader, store.pictures)]
         self.table = Table(store, clock, referee=Referee(), options=options, listeners=listeners)
-        onlookers = [self._live.show, recorder.show]
-        self.watching = Watching(self.table, self.tray, reader.read, self.threads.log_once, onlookers)
+        self.watching = LiveWatching(
+            self.table,
+            self.viewfinder,
+            reader.read,
+            can_freeze=camera is not None and not is_video(settings.camera),
+            record=recorder.show,
+            log_error=self.threads.log_once,
+        )
         self._capture = Capture(clock)
         self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
         self._devices = ExitStack()
@@ -105,12 +109,13 @@ class Program(Listener):
         has_camera = demo or self._camera is not None
 
         def devices() -> Devices:
-            frame_rate = self._camera.frame_rate if self._camera else None
-            return Devices(self.table.view.faults, has_camera, self.tray.frame, frame_rate, self.tray.current)
+            seen = self.viewfinder
+            return Devices(self.table.view.faults, has_camera, seen.newest(), seen.frame_rate, seen.current)
 
-        upkeep = Upkeep(
+        upkeep = TableUpkeep(
             self._settings,
             self._button_rules,
+            self.viewfinder,
             devices,
             camera=self._camera,
             wiring_test=wiring_test,
@@ -119,9 +124,9 @@ class Program(Listener):
         return create_app(
             self.table,
             self.pairing,
-            tray=self.tray if has_camera else None,
+            tray=self.viewfinder if has_camera else None,
             hosts=self._settings.hosts,
-            extras=[upkeep_routes(upkeep), live_routes(self._live), report_routes(self._reports), *extras],
+            extras=[upkeep_routes(upkeep), live_routes(self.viewfinder), report_routes(self._reports), *extras],
             buttons=self._panel is not None,
             demo=demo,
         )

@@ -14,6 +14,7 @@ from firmware.cameras.source import CameraSource
 from firmware.doctor.checks import Devices, Finding, examine
 from firmware.host import hotspot, service
 from firmware.panel.wiring_test import PartState, WiringTest
+from firmware.runtime.viewfinder import Viewfinder
 from firmware.settings import Settings
 from zonk_table.base.errors import RefusedError
 from zonk_table.storage.archive import write_backup
@@ -34,13 +35,14 @@ class Summary:
     has_hotspot: bool
 
 
-class Upkeep:
+class TableUpkeep:
     """A part that this table does not have is None."""
 
     def __init__(
         self,
         settings: Settings,
         button_rules: ButtonRules,
+        viewfinder: Viewfinder,
         devices: Callable[[], Devices],
         *,
         camera: CameraSource | None = None,
@@ -48,6 +50,7 @@ class Upkeep:
         power_off: Callable[[], None] | None = None,
     ) -> None:
         self._settings, self._button_rules, self._devices = settings, button_rules, devices
+        self._viewfinder = viewfinder
         self._camera, self._wiring_test, self._power_off = camera, wiring_test, power_off
         self._heavy_work = threading.Lock()  # several phones at once would use up a Pi's memory
 
@@ -58,7 +61,7 @@ class Upkeep:
             rules=rules.to_json(),
             preset=rules.preset,
             rules_chosen=self._button_rules.chosen is not None,
-            frame_rate=self._camera.frame_rate if self._camera else None,
+            frame_rate=self._viewfinder.frame_rate,
             can_refocus=self._camera is not None and self._camera.can_refocus,
             can_test_wiring=self._wiring_test is not None,
             can_shut_down=self._power_off is not None,

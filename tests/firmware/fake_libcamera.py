@@ -13,6 +13,7 @@ from enum import Enum
 from types import ModuleType, SimpleNamespace
 from unittest.mock import MagicMock
 
+import cv2
 import numpy as np
 
 UNUSED = ["av", "kms", "pykms", "pidng", "pidng.camdefs", "pidng.core", "piexif", "prctl", "simplejpeg", "videodev2"]
@@ -134,12 +135,16 @@ class Allocator:
 
 
 class Camera:
-    """`busy` and `dead` are its faults; `colour` (B, G, R) and `luma` are what it sees."""
+    """`busy` and `dead` are its faults; `picture` (BGR, of any size) is what it sees.
+
+    With `shutter` set to a semaphore, it takes one frame for each release.
+    """
 
     def __init__(self, manager, modes=IMX708, focus=True, id="/base/soc/i2c0mux/i2c@1/imx@1a"):
         self.id, self.properties = id, {Id("Model"): "imx", Id("ColorFilterArrangement"): 0}
         self.busy = self.dead = self.acquired = False
-        self.colour, self.luma = (200, 100, 50), 126
+        self.picture, self.shutter = np.uint8([[(200, 100, 50)]]), None
+        self.painting_s = 0.0  # processor time that a real camera would not take
         self.sharpest_at, self.best_exposure_us = 2.1, 20_000  # what its automatic modes would arrive at
         self.applied = {}
         self.mode = max(modes)
@@ -187,10 +192,15 @@ class Camera:
         while request := self._queued.get():
             if self.dead:
                 continue
-            time.sleep(0.01)
+            if self.shutter:
+                self.shutter.acquire()
+            else:
+                time.sleep(0.01)
             self.applied |= {id.name: value for id, value in request.controls.items()}
+            began, picture = time.thread_time(), self.picture
             for buffer in request.buffers.values():
-                self._paint(buffer.memory, buffer.config)
+                _paint(buffer.memory, buffer.config, picture)
+            self.painting_s += time.thread_time() - began
             metadata = {
                 "ExposureTime": self.applied.get("ExposureTime"),
                 "AnalogueGain": 2.5,
@@ -203,13 +213,18 @@ class Camera:
             request.metadata = {Id(name): value for name, value in metadata.items()}
             self._manager.complete(request)
 
-    def _paint(self, memory, config):
-        """The padding stays black."""
-        rows = memory.reshape(-1, config.stride)[: config.size.height]
-        if config.pixel_format == "RGB888":
-            rows[:, : 3 * config.size.width] = np.tile(np.uint8(self.colour), config.size.width)
-        elif config.pixel_format == "YUV420":
-            rows[:, : config.size.width] = self.luma
+
+def _paint(memory, config, picture):
+    """The padding stays black."""
+    width, height = config.size.width, config.size.height
+    rows = memory.reshape(-1, config.stride)
+    if config.pixel_format == "RGB888":
+        rows[:, : 3 * width] = cv2.resize(picture, (width, height)).reshape(height, -1)
+    elif config.pixel_format == "YUV420":
+        small = cv2.resize(cv2.resize(picture, (2 * width, 2 * height)), (width, height))
+        grey, red, blue = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
+        rows[:height, :width] = grey
+        rows[height:].reshape(2, height // 2, -1)[..., : width // 2] = blue[::2, ::2], red[::2, ::2]
 
 
 class CameraManager:

@@ -8,8 +8,8 @@ import numpy as np
 from vision.calibration.floor import BESIDE_FLOOR_DICE, find_floor
 from vision.calibration.folding import find_folding_tray
 from vision.calibration.shapes import box_normals, corners_of, depth, oval_of, ring, sides_of
-from vision.calibration.tray import Point, Polygon
-from vision.frame import Image
+from vision.calibration.tray import Polygon
+from vision.frame import Image, Point
 
 WORK_DIE_PX = 16
 WALL_DICE = 1.4  # how far outside the floor the top of the wall can appear

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.calibration.outline import find_outline
-from vision.calibration.tray import MIN_DIE_PX, Calibration, Point
-from vision.frame import Image
+from vision.calibration.tray import MIN_DIE_PX, Calibration
+from vision.frame import Image, Point
 from vision.reader.reading import read_dice
 from zonk_table.referee.observation import Zone
 

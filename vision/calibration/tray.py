@@ -11,21 +11,19 @@ import cv2
 import numpy as np
 from msgspec import Meta, Struct
 
-from vision.frame import Image
+from vision.frame import Image, Point, same_shape
 from zonk_table.base.errors import MalformedError, StorageError
 from zonk_table.base.files import write_atomically
 from zonk_table.base.parsing import parse
 from zonk_table.base.textfiles import read_text
 from zonk_table.referee.observation import Zone
 
-Point = tuple[float, float]
 Polygon = tuple[Point, ...]
 
 VERSION = 1
 MAX_SIDE_PX = 20_000
 MAX_CORNERS = 2_000
 MIN_DIE_PX = 4
-SHAPE_TOLERANCE = 0.01
 CORNER_SLACK = 0.1  # of the picture: a corner that the camera just misses may still be given
 
 # A top face is nearer the lens than a low wall, so it can seem to overhang it: by up to 0.22 dice for a wall
@@ -117,7 +115,7 @@ class Calibration:
         if (width, height) == (old_width, old_height):
             return self
         across, down = width / old_width, height / old_height
-        if abs(across / down - 1) > SHAPE_TOLERANCE:
+        if not same_shape(size, self.image_size):
             raise MalformedError(
                 f"The calibration was made for a {old_width}x{old_height} picture, "
                 f"which is another shape than {width}x{height}; calibrate again."

@@ -30,8 +30,8 @@ function passingBanner() {
 function faultBanners() {
   const { table, me } = state;
   const calibrate = () => me.paired && button(t("calibrate"), openCalibration, { class: "small" });
-  const banner = ({ name, text }) => {
-    const words = h("p", translated("fault", name, text, table.stuck.join(", ").toUpperCase()), name === "camera" && ` ${t("typeMeanwhile")}`);
+  const banner = ({ name, code = name, text }) => {
+    const words = h("p", translated("fault", code, text, table.stuck.join(", ").toUpperCase()), name === "camera" && ` ${t("typeMeanwhile")}`);
     // The table's own sentence names files and drivers, which a repair may need.
     const details = has(`fault.${name}`) && h("button.details", { onclick: () => openDialog(t("details"), () => h("p", { lang: "en" }, text)) }, t("details"));
     return h("div.banner.bad", h("div", words, details), name === "calibration" && calibrate());

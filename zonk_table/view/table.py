@@ -9,7 +9,7 @@ from zonk_table.buttons.names import Button
 from zonk_table.game.scoring import Dice
 from zonk_table.game.timers import Timer
 from zonk_table.referee.ruling import Mark
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 from zonk_table.view.game import GameView
 from zonk_table.view.sounds import Cue
 
@@ -97,4 +97,5 @@ class View:
         }
 
     def _faults_json(self) -> list[dict[str, str]]:
-        return [{"name": fault, "text": text} for fault, text in sorted(self.faults.items())]
+        codes = {str(each): {"code": each.name.lower()} for each in CameraFault}
+        return [{"name": fault, "text": text} | codes.get(text, {}) for fault, text in sorted(self.faults.items())]

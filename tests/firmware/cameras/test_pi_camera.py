@@ -5,7 +5,8 @@ import itertools
 import os
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from firmware.cameras.camera import CameraError
 from firmware.cameras.pi_lock import USUAL_DIOPTRES, PiLock
 from firmware.cameras.search import FoundCamera, find_cameras
 from tests.firmware import fake_libcamera
+from vision.frame import PictureGone
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon:DeprecationWarning")  # picamera2's own
 
@@ -23,9 +25,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:setDaemon:DeprecationWarning")  
 def libcamera():
     if sys.platform != "linux" or not importlib.util.find_spec("picamera2"):
         pytest.skip("needs Linux and `pip install --no-deps picamera2`")
-    with pytest.MonkeyPatch.context() as patch:
-        manager = fake_libcamera.install(patch)
-        patch.setattr("picamera2.picamera2.DmaAllocator", fake_libcamera.Allocator)
+    with pytest.MonkeyPatch.context() as patches:
+        manager = fake_libcamera.install(patches)
+        patches.setattr("picamera2.picamera2.DmaAllocator", fake_libcamera.Allocator)
         yield manager
     for name in [name for name in sys.modules if name.partition(".")[0] == "picamera2"]:
         del sys.modules[name]
@@ -53,22 +55,78 @@ def test_frames_show_the_whole_sensor_in_bgr_without_padding(plug, modes, focus,
     sensor = plug(modes=modes, focus=focus)
     with closing(source.open_camera("picamera")) as camera:
         frame = camera.read()
+        frame.full()
     assert sensor.mode == frame.size == size
     assert frame.full().shape == (size[1], size[0], 3)
     assert (frame.full()[::50] == (200, 100, 50)).all()
     assert frame.small.shape == small
-    assert (frame.small == 128).all()
+    assert (frame.small == 96).all()
+    assert frame.thumb.shape == (small[0] // 2, small[1] // 2, 3)
+    assert np.abs(frame.thumb - np.array([200, 100, 50])).max() <= 1
     assert not sensor.acquired
 
 
-def test_a_frame_outlives_its_buffer(plug):
-    sensor = plug()
+def numbered_frames(camera, sensor, count):
+    """Each shows a grey of its own."""
+    for number in range(count):
+        sensor.picture = np.full((1, 1, 3), 100 + number, np.uint8)
+        sensor.shutter.release()
+        yield camera.read()
+
+
+def picture_of(frame):
+    with suppress(PictureGone):
+        return frame.full()
+
+
+@pytest.mark.parametrize("lag", [0, 1, 2, 8, 16, 17])
+def test_a_late_look_gets_its_own_picture_or_none_and_never_stalls_the_camera(plug, lag):
+    sensor, frames, found = plug(), [], []
+    sensor.shutter = threading.Semaphore(0)
     with closing(pi.PiCamera()) as camera:
-        early = camera.read()
-        sensor.colour = (1, 2, 3)
-        for _ in range(2 * pi.BUFFERS):
-            read_until(camera, lambda frame: frame.full()[0, 0, 0] == 1)
-    assert tuple(early.full()[0, 0]) == (200, 100, 50)
+        for frame in numbered_frames(camera, sensor, lag + 9):
+            frames.append(frame)
+            if len(frames) > lag and picture_of(late := frames[-1 - lag]) is not None:
+                found.append((len(frames) - 1 - lag, late))
+        sensor.shutter.release(pi.BUFFERS * 9)
+    assert len(found) == (9 if lag < 2 else 3 if lag < 17 else 0)
+    assert all(frame.full()[0, 0, 0] == frame.small[0, 0] == 100 + at for at, frame in found)
+
+
+def test_no_large_picture_is_copied_unasked_or_read_from_a_closed_camera(plug, monkeypatch):
+    from picamera2.request import CompletedRequest
+
+    plug()
+    copied, copy = [], CompletedRequest.make_array
+    monkeypatch.setattr(CompletedRequest, "make_array", lambda self, name: copied.append(name) or copy(self, name))
+    with closing(pi.PiCamera()) as camera:
+        frames = [camera.read() for _ in range(4)]
+    assert [picture_of(frame) for frame in frames] == [None] * 4
+    assert copied == ["lores"] * 4
+
+
+@pytest.mark.parametrize(
+    ("part", "error", "said"),
+    [
+        ("Camera.acquire", RuntimeError("Failed to acquire camera: Device or resource busy"), "is busy"),
+        ("Camera.acquire", RuntimeError("Failed to acquire camera: No such device"), "No such device"),
+        ("Camera.generate_configuration", RuntimeError("No tuning file"), "No tuning file"),
+        ("Picamera2.create_still_configuration", RuntimeError("Bad format"), "Bad format"),
+        ("Allocator.__init__", RuntimeError("Could not open any dmaHeap device"), "offers no memory"),
+        ("Allocator.__init__", PermissionError(13, "Permission denied"), "not allowed"),
+        ("Allocator.allocate", OSError(12, "Cannot allocate memory"), "too little memory"),
+        ("Camera.configure", RuntimeError("Failed to configure camera: Invalid argument"), "Invalid argument"),
+        ("Camera.start", RuntimeError("Failed to start camera: Remote I/O error"), "Remote I/O error"),
+    ],
+)
+def test_a_failed_start_names_its_own_cause_and_leaves_the_camera_free(plug, part, error, said):
+    sensor, (owner, method) = plug(), part.split(".")
+    owner = getattr(fake_libcamera, owner, None) or pi.import_picamera2().Picamera2
+    with patch.object(owner, method, side_effect=error), pytest.raises(CameraError, match=said):
+        pi.PiCamera()
+    assert not sensor.acquired
+    with closing(pi.PiCamera()) as camera:
+        assert camera.read().size == (2304, 1296)
 
 
 def test_the_picture_is_locked_and_redone_when_the_light_changes(plug):
@@ -78,7 +136,7 @@ def test_the_picture_is_locked_and_redone_when_the_light_changes(plug):
         read_until(camera, lambda _: sensor.applied["AwbEnable"] is False)
         wanted = {"ExposureTime": 20_000, "AnalogueGain": 2.5, "ColourGains": (1.8, 1.6), "LensPosition": 2.1}
         assert sensor.applied.items() >= (wanted | {"AfMode": 0, "ExposureTimeMode": 1}).items()
-        sensor.luma = 50
+        sensor.picture = sensor.picture // 3
         read_until(camera, lambda _: sensor.applied["AwbEnable"] is True)
         assert sensor.applied["ExposureTimeMode"] == sensor.applied["AnalogueGainMode"] == sensor.applied["AfMode"] == 0
         read_until(camera, lambda _: sensor.applied["AwbEnable"] is False)
@@ -130,15 +188,14 @@ def test_frames_that_stop_are_a_fault_and_the_camera_is_reopened(plug, monkeypat
     with closing(source.CameraSource("picamera").frames(threading.Event(), on_fault)) as frames:
         next(frames)
         sensor.dead = True
-        assert any(len(faults) == 2 for _ in itertools.islice(frames, 20))
+        assert any(faults for _ in itertools.islice(frames, 20))
     assert "sends no pictures" in faults[0]
-    assert faults[1] is None
     assert not sensor.acquired
 
 
 def test_without_picamera2_the_remedy_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    with pytest.raises(CameraError, match=r"install\.sh"):
+    with pytest.raises(CameraError, match="run the installer"):
         pi.PiCamera()
 
 

@@ -1,6 +1,8 @@
-"""The camera as the running table uses it: reopened after a failure, refocused on request, and timed."""
+"""The camera as the running table uses it: reopened after a failure, refocused on request, and left off."""
 
 import itertools
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -51,7 +53,7 @@ def test_reopening_backs_off_tells_each_failure_and_survives_any_error(plug):
     stop, waits, faults = threading.Event(), [], []
     stop.wait = waits.append
     assert len(list(CameraSource("picamera").frames(stop, faults.append))) == 2
-    assert faults == ["Busy.", "Busy.", "The camera failed (KeyError: 'driver').", None, "Gone.", None]
+    assert faults == ["Busy.", "Busy.", "The camera failed ('driver'); check its cable.", "Gone."]
     assert (waits, camera.closed) == ([0.5, 1, 2, 4], 5)
 
 
@@ -61,7 +63,7 @@ def test_a_drivers_own_error_shows_no_password(plug):
     stop = threading.Event()
     stop.wait = lambda _: None
     list(CameraSource(address).frames(stop, faults.append))
-    assert faults == ["The camera failed (OSError: lost rtsp://phone)."]
+    assert faults == ["The camera failed (lost rtsp://phone); check its cable."]
 
 
 def test_stopping_ends_the_frames(plug):
@@ -71,13 +73,6 @@ def test_stopping_ends_the_frames(plug):
     next(frames)
     stop.set()
     assert list(frames) == []
-
-
-def test_the_frame_rate_follows_the_camera(plug):
-    plug([*(frame_at(n / 30) for n in range(90)), *(frame_at(3 + n / 8) for n in range(90)), None])
-    camera = CameraSource("picamera")
-    rates = [camera.frame_rate for _ in camera.frames(threading.Event(), pytest.fail)]
-    assert (rates[0], rates[89], rates[-1], camera.frame_rate) == (None, pytest.approx(30), pytest.approx(8), None)
 
 
 def test_a_refocus_returns_only_after_sharp_frames_were_taken(plug):
@@ -93,3 +88,31 @@ def test_a_refocus_returns_only_after_sharp_frames_were_taken(plug):
         assert not request.done()
         next(frames)
         assert request.result()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_camera_that_ends_the_process_at_every_start_is_left_off_for_one_run(monkeypatch, tmp_path):
+    def run():
+        """The status of a process that stops at the camera's first fault."""
+        if not (child := os.fork()):
+            try:
+                next(CameraSource("picamera", data=tmp_path).frames(threading.Event(), leave))
+            finally:
+                os._exit(0)
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+    def leave(fault):
+        os._exit(1 if "left off" in fault else 2)
+
+    monkeypatch.setattr(source, "open_camera", lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL))
+    assert [run() for _ in range(4)] == [-signal.SIGKILL, -signal.SIGKILL, 1, -signal.SIGKILL]
+
+
+def test_a_camera_that_works_or_fails_in_good_order_is_not_counted_as_a_crash(plug, tmp_path):
+    plug([CameraError("Busy."), *map(frame_at, range(source.RECOVERED_FRAMES))])
+    stop, files = threading.Event(), []
+    stop.wait = lambda _: files.extend(tmp_path.iterdir())
+    frames = CameraSource("picamera", data=tmp_path).frames(stop, lambda _: None)
+    assert len(list(itertools.islice(frames, source.RECOVERED_FRAMES))) == source.RECOVERED_FRAMES
+    assert files == list(tmp_path.iterdir()) == []

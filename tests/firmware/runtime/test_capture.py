@@ -2,7 +2,7 @@
 
 import threading
 import time
-from itertools import islice
+from itertools import count, takewhile
 
 import numpy as np
 import pytest
@@ -19,20 +19,28 @@ from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault
 
 PATIENCE_S = 60
+PICTURE = np.kron(np.eye(4, dtype=np.uint8)[..., None], np.full((60, 80, 3), 200, np.uint8))
 
 
-def test_a_watcher_that_takes_nothing_holds_up_no_frame_and_loses_no_failure():
+def taken_after(seconds):
+    """What a watcher gets that takes nothing for this long, with frames by their numbers."""
     queue = Capture(lambda: 0.0)
+    queue.report_failure("Unplugged.")
+    queue.fill(Frame(number / 30, (2304, 1296), None, None, None) for number in range(round(30 * seconds)))
+    failure, *frames = takewhile(lambda item: item != FootageEnded(), queue.drain(threading.Event()))
+    assert failure == CameraFailed("Unplugged.")
+    return [round(30 * frame.t) for frame in frames]
 
-    def frames():
-        for t in range(100):
-            if t == 50:
-                queue.report_failure("Unplugged.")
-            yield Frame(t, (1280, 720), None, None, None)
 
-    queue.fill(frames())
-    failure, *newest, end = islice(queue.drain(threading.Event()), 5)
-    assert (failure, [frame.t for frame in newest], end) == (CameraFailed("Unplugged."), [97, 98, 99], FootageEnded())
+def test_a_read_loses_no_frame_and_a_long_wait_leaves_ten_a_second():
+    assert taken_after(0.3) == list(range(9))
+    late = taken_after(2)
+    assert late[:17] == list(range(0, 51, 3)) and late[-9:] == list(range(51, 60))
+
+
+def test_a_watcher_that_takes_nothing_holds_up_no_frame_and_fills_no_memory():
+    taken = taken_after(100)
+    assert taken[-1] == 2999 and taken[0] >= 2999 - 30 * capture.LONGEST_QUEUE_S
 
 
 def test_frames_that_nobody_takes_mean_a_hung_watcher():
@@ -51,6 +59,8 @@ class SteppedCamera:
     def __init__(self):
         self._go, self._done, self._failure = threading.Semaphore(0), threading.Semaphore(0), None
 
+        self._times = count()
+
     def open_first(self):
         self.opened_on = threading.current_thread()
 
@@ -59,7 +69,7 @@ class SteppedCamera:
             if self._failure:
                 on_fault(self._failure)
             else:
-                yield Frame.of(time.monotonic(), np.zeros((240, 320, 3), np.uint8))
+                yield Frame.of(next(self._times), PICTURE)
             self._done.release()
 
     def step(self, failure=None):

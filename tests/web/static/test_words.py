@@ -9,7 +9,7 @@ from zonk_table.game.events import Reason
 from zonk_table.game.findings import Doubt
 from zonk_table.game.questions import Option
 from zonk_table.game.rules import PRESETS, Alike, Cheating, End, HotDice, Keeping, Rules
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 from zonk_table.view.table import StatusCode
 
 ROOT = Path(__file__).parents[3]
@@ -54,7 +54,10 @@ def test_every_word_of_the_game_has_a_text(kind, names):
     assert {f"{kind}.{name}" for name in names} - set(words("en")) == set()
 
 
-@pytest.mark.parametrize(("kind", "names"), [("fault", Fault), ("status", StatusCode), ("question", Doubt)])
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [("fault", [*Fault, *(each.name.lower() for each in CameraFault)]), ("status", StatusCode), ("question", Doubt)],
+)
 def test_the_tables_own_sentences_are_translated(kind, names):
     assert {f"{kind}.{name}" for name in names} - set(words("nb")) == set()
 

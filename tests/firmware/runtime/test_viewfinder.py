@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from firmware.runtime.capture import CameraFailed
-from firmware.runtime.live_view import sharpness
+from firmware.runtime.viewfinder import sharpness
 from tests.firmware.running import Running
 from vision.sim.footage import Scene
 

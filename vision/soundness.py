@@ -1,0 +1,280 @@
+"""Asks whether the picture can be trusted, before the watcher sees it.
+
+Each frame is compared, in a coarse copy, with the last one that was let through and with the view as it has been
+known for some time. One that is only turned or mirrored is turned back. One that is blank, torn, frozen or of
+another view is withheld, and if that lasts, it is a fault.
+"""
+
+import math
+from collections import deque
+from dataclasses import replace
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.calibration.tray import Calibration
+from vision.frame import Frame, Image, same_shape
+from zonk_table.view.faults import CameraFault
+
+# In seconds.
+LASTING_S = 2.0  # a fault that passes sooner is not shown
+STEADY_S = 0.19  # at the start and after a leap in brightness, the light must hold for this long
+FROZEN_S = 4.0
+LONGEST_STALL_S = 1.0
+KNOWN_EVERY_S, KNOWN_FOR_S = 0.5, 10.0
+# A picture that stays changed is the new view in the end. That comes soon where no calibration depends on the old.
+NEW_VIEW_S, NEW_VIEW_UNCALIBRATED_S = 30.0, 1.0
+
+LEAST_SIDE_PX = 48
+CELLS = 64  # each way, whatever the picture's shape, so that one that is turned and stretched is still recognised
+# In grey levels, of 255.
+FLAT, BLACK, DARK = 4, 24, 50
+# In levels, of which each is about 1.5 per cent of brightness.
+CHANGE, SMOOTH, STEADY, LEAP, BLACKOUT = 12, 2.5, 4, 35, 110
+# Shares of the picture.
+LEAST_TURNED, LEAST_TORN, LEAST_GRAIN = 0.02, 1 / 8, 0.005
+TORN_SHARE, SEAM_ROWS = 0.6, 3  # so much of a row has changed, and so few rows away it has not
+DETAIL_LOST = 0.25  # of the detail that the view had
+ALIKE, UNLIKE = 0.6, 0.35  # correlations of the detail
+SHIFT_CELLS = 6  # a knocked camera still shows the same view
+GRAINY_FRAMES = 20
+
+_NEAR = np.ones((7, 7), np.uint8)
+_LEVELS = np.rint(70 * np.log1p(np.arange(256) / 8)).astype(np.uint8)
+
+
+class _Turn(NamedTuple):
+    quarters: int = 0
+    mirrored: bool = False
+
+    def of(self, picture: Image) -> Image:
+        return np.rot90(picture[:, ::-1] if self.mirrored else picture, self.quarters)
+
+    def of_frame(self, frame: Frame) -> Frame:
+        if self == _Turn():
+            return frame
+        width, height = frame.size
+        return replace(
+            frame,
+            size=(height, width) if self.quarters % 2 else frame.size,
+            small=self.of(frame.small).copy(),
+            thumb=self.of(frame.thumb).copy(),
+            full=lambda: self.of(frame.full()).copy(),
+        )
+
+
+_TURNS = [_Turn(quarters, mirrored) for mirrored in (False, True) for quarters in range(4)]
+
+
+class _Coarse:
+    """A frame, as a square of `cells` in grey levels, and of `levels` in which a change of light is one step."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self.cells = cv2.resize(cv2.resize(frame.small, (4 * CELLS,) * 2), (CELLS,) * 2, interpolation=cv2.INTER_AREA)
+        self.levels = cv2.LUT(self.cells, _LEVELS)
+        self.brightness = cv2.mean(self.levels)[0]
+
+    @cached_property
+    def detail(self) -> Image:
+        return cv2.subtract(self.levels, cv2.blur(self.levels, (5, 5)), dtype=cv2.CV_32F)
+
+    @cached_property
+    def strongest_detail(self) -> float:
+        return float(np.partition(np.abs(self.detail).ravel(), -CELLS // 4)[-CELLS // 4])
+
+    def changed(self, other: "_Coarse", turn: _Turn | None = None, *, any_light: bool = False) -> float:
+        """The share of the picture that differs. With `any_light`, a change of overall brightness does not count."""
+        step = other.brightness - self.brightness if any_light else 0
+        change = cv2.addWeighted(turn.of(self.levels) if turn else self.levels, 1, other.levels, -1, 128 + step)
+        return 1 - cv2.countNonZero(cv2.inRange(change, np.array(128 - CHANGE), np.array(128 + CHANGE))) / CELLS**2
+
+    def likeness(self, other: "_Coarse") -> float:
+        middle = other.detail[SHIFT_CELLS:-SHIFT_CELLS, SHIFT_CELLS:-SHIFT_CELLS]
+        return float(cv2.matchTemplate(self.detail, middle, cv2.TM_CCORR_NORMED).max())
+
+
+class Soundness:
+    """Only a `live` camera can freeze.
+
+    `latest` is the newest frame, sound or not, turned back. `fault` says what is wrong once it has lasted. `views`
+    rises when the picture has become another for good, so that nothing in it can be matched with what was before.
+    """
+
+    def __init__(self, calibration: Calibration | None = None, *, live: bool = False) -> None:
+        self.latest: Frame | None = None
+        self.fault: CameraFault | None = None
+        self.views = 0
+        self._turn = _Turn()
+        self._live, self._repeats = live, _Repeats()
+        self.start_again(calibration)
+
+    def start_again(self, calibration: Calibration | None) -> None:
+        """The picture as it is now has been calibrated, or is otherwise the one to go by."""
+        self._calibration = calibration
+        self._last: _Coarse | None = None
+        self._known: _Coarse | None = None
+        self._waiting: deque[_Coarse] = deque()
+        self._unsound_since = self._changed_since = self._compared_at = math.inf
+
+    def check(self, frame: Frame) -> list[Frame]:
+        """The frames to watch now. That is mostly this one, but some wait a moment to see that the light is steady."""
+        now = _Coarse(self._turn.of_frame(frame))
+        if self._has_regained_its_shape(frame):
+            self._turn, now = _Turn(), _Coarse(frame)
+            self._take_new_view()
+        elif (turn := self._turn_back(frame, now)) != self._turn:
+            self._turn, now = turn, _Coarse(turn.of_frame(frame))
+        self.latest = now.frame
+        is_stale = self._live and self._repeats.are_stale(now)
+        if fault := self._fault_of(now):
+            self._unsound_since = min(self._unsound_since, frame.t)
+            is_a_view = fault in (CameraFault.TORN, CameraFault.CHANGED)
+            self._changed_since = min(self._changed_since, frame.t) if is_a_view else math.inf
+            if not is_a_view or frame.t - self._changed_since < self._patience_s(fault, now):
+                self.fault = fault if frame.t - self._unsound_since >= LASTING_S else None
+                return []
+            self._take_new_view()
+        if is_stale:
+            self.fault = CameraFault.FROZEN if self._repeats.lasted_s >= FROZEN_S else None
+            return []
+        self.fault, self._unsound_since, self._changed_since = None, math.inf, math.inf
+        self._waiting.append(now)
+        return self.finish() if self._light_is_steady() else []
+
+    def finish(self) -> list[Frame]:
+        """The frames that still wait, for when no more will come."""
+        if not self._waiting:
+            return []
+        now, known, frames = self._waiting[-1], self._known, [each.frame for each in self._waiting]
+        if known is None or abs(now.frame.t - self._compared_at) >= KNOWN_EVERY_S or len(frames) > 1:
+            self._compared_at = now.frame.t
+            # An arm across the picture, or a hand on its way to the lens, must not become the known view.
+            if known is None or now.likeness(known) >= ALIKE or now.frame.t - known.frame.t >= KNOWN_FOR_S:
+                self._known = now
+        self._last = now
+        self._waiting.clear()
+        return frames
+
+    def _take_new_view(self) -> None:
+        self.views += 1
+        self.start_again(self._calibration)
+
+    def _has_regained_its_shape(self, frame: Frame) -> bool:
+        """Whether the frame fits the calibration, and the view that is being followed does not."""
+        size, last = self._calibration.image_size if self._calibration else None, self._last
+        return bool(size and last and same_shape(frame.size, size) and not same_shape(last.frame.size, size))
+
+    def _turn_back(self, frame: Frame, now: _Coarse) -> _Turn:
+        """The turn that makes the frame far more like the picture before, if there is one; else the present turn."""
+        for before in filter(None, (self._last, self._known)):
+            fits = same_shape(now.frame.size, before.frame.size)
+            changed = now.changed(before, any_light=True) if fits else 1
+            if changed < LEAST_TURNED:
+                break
+            given = now if now.frame is frame else _Coarse(frame)
+            least, turn = min((given.changed(before, turn, any_light=True), turn) for turn in _TURNS)
+            if least < changed / 3 and same_shape(turn.of_frame(frame).size, before.frame.size):
+                return turn
+            if changed < 1 / 3:
+                break
+        return self._turn
+
+    def _fault_of(self, now: _Coarse) -> CameraFault | None:
+        last, known = self._last, self._known
+        if min(now.frame.size) < LEAST_SIDE_PX:
+            return CameraFault.TINY
+        if last and not same_shape(now.frame.size, last.frame.size):
+            return CameraFault.CHANGED
+        if known and now.changed(known) < LEAST_TURNED:
+            return None
+        if _is_blank(now, known):
+            return CameraFault.BLANK
+        if not (last and known) or now.changed(last) < LEAST_TURNED:
+            return None
+        if now.changed(last) >= LEAST_TORN / 4 and _is_torn(now, last):
+            return CameraFault.TORN
+        return CameraFault.CHANGED if _is_another_view(now, last) and _is_another_view(now, known) else None
+
+    def _patience_s(self, fault: CameraFault, now: _Coarse) -> float:
+        assert self._known
+        # A view with nothing in it was a covered lens, and is not worth waiting for.
+        worth_it = self._calibration and self._known.strongest_detail > SMOOTH
+        moved = fault is CameraFault.CHANGED and same_shape(now.frame.size, self._known.frame.size)
+        return NEW_VIEW_UNCALIBRATED_S if moved and not worth_it else NEW_VIEW_S
+
+    def _light_is_steady(self) -> bool:
+        """Drops the waiting frames that belong to a fade. In flicker, the newest is soon between the others."""
+        waiting, now = self._waiting, self._waiting[-1]
+        if len(waiting) == 1 and self._known and abs(now.brightness - self._known.brightness) < LEAP:
+            return True
+        while len(waiting) > 1 and now.frame.t - waiting[1].frame.t >= STEADY_S:
+            waiting.popleft()
+        levels = [each.brightness for each in waiting]
+        if now.frame.t - waiting[0].frame.t < STEADY_S:
+            return False
+        is_flicker = min(levels) + STEADY < now.brightness < max(levels) - STEADY
+        return is_flicker or abs(now.brightness - levels[0]) < STEADY
+
+
+def _is_blank(now: _Coarse, known: _Coarse | None) -> bool:
+    """A plain empty tray has no detail either, so it takes darkness, or a loss of what the view had."""
+    darkest, brightest, *_ = cv2.minMaxLoc(now.cells)
+    if known is None:
+        return brightest - darkest <= FLAT or (brightest < DARK and now.strongest_detail <= SMOOTH)
+    if now.changed(known) < 0.5:
+        return now.strongest_detail == 0 and known.strongest_detail > SMOOTH and now.changed(known) > LEAST_TORN
+    is_black = brightest < BLACK and known.brightness - now.brightness > BLACKOUT
+    return is_black or brightest - darkest <= FLAT or now.strongest_detail < DETAIL_LOST * known.strongest_detail
+
+
+def _is_torn(now: _Coarse, last: _Coarse) -> bool:
+    """A decoder that loses data spoils all from some row on: it fills that with something, or repeats the row."""
+    after, before = (cv2.LUT(cv2.resize(each.frame.thumb, (2 * CELLS,) * 2), _LEVELS) for each in (now, last))
+    # What has only moved a little, such as an arm or the wall of a nudged tray, is within the range of its neighbours.
+    beyond = cv2.max(cv2.subtract(after, cv2.dilate(before, _NEAR)), cv2.subtract(cv2.erode(before, _NEAR), after))
+    changed = reduce(cv2.max, cv2.split(beyond)) > CHANGE / 2
+    least = round(LEAST_TORN * len(changed))
+    for shares in (changed.mean(axis=0), changed.mean(axis=1)):
+        for inward in (shares, shares[::-1]):
+            # Nothing that is really in the room arrives in one frame with an edge so straight and so long.
+            steps = (inward[:-SEAM_ROWS] - inward[SEAM_ROWS:])[least - SEAM_ROWS :]
+            seam = int(steps.argmax()) + least
+            if steps.max() > TORN_SHARE and inward[: seam - 1].mean() > TORN_SHARE > 3 * inward[seam:].mean():
+                return True
+    is_repeated = cv2.absdiff(after[-least:], cv2.repeat(after[-1:], least, 1)).max() <= CHANGE / 4
+    return bool(is_repeated and np.ptp(after[-1, :, 1]) > CHANGE and changed[-least:].mean() > LEAST_TORN)
+
+
+def _is_another_view(now: _Coarse, before: _Coarse) -> bool:
+    return now.changed(before, any_light=True) > 1 / 3 and now.likeness(before) < UNLIKE
+
+
+class _Repeats:
+    """Tells a frozen stream from a still scene. Only a camera whose grain stirs every frame cannot repeat itself."""
+
+    def __init__(self) -> None:
+        self.lasted_s = 0.0
+        self._last: _Coarse | None = None
+        self._grainy_frames = 0
+        self._was_moving = False
+
+    def are_stale(self, now: _Coarse) -> bool:
+        """A repeat of a still tray does no harm for a while, but one of rolling dice would show them at rest."""
+        last, small = self._last, now.frame.small
+        if last and last.frame.small.shape == small.shape:
+            stirred = cv2.countNonZero(cv2.absdiff(small, last.frame.small)) / small.size
+            if not stirred:
+                self.lasted_s = now.frame.t - last.frame.t
+                if self._grainy_frames < GRAINY_FRAMES and self.lasted_s > LONGEST_STALL_S:
+                    self._grainy_frames = 0
+                return self._grainy_frames >= GRAINY_FRAMES and (self._was_moving or self.lasted_s >= FROZEN_S)
+            self._was_moving = now.changed(last) > 0
+            if not self._was_moving:
+                # A compressed stream lets its grain die away before it repeats itself.
+                grainy = self._grainy_frames + (1 if stirred >= LEAST_GRAIN else -3)
+                self._grainy_frames = min(max(grainy, 0), 2 * GRAINY_FRAMES)
+        self._last, self.lasted_s = now, 0.0
+        return False
