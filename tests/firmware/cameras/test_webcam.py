@@ -120,7 +120,7 @@ def test_a_webcam_gives_its_newest_frame_and_times_out_when_it_stops(plug, monke
 
 @pytest.mark.parametrize(("name", "cause"), [("usb:0", "cannot be opened"), ("/dev/v4l/by-id/gone", "is not plugged")])
 def test_a_missing_webcam_is_named(plug, name, cause):
-    with pytest.raises(CameraError, match=f"{name} {cause}.*zonk cameras"):
+    with pytest.raises(CameraError, match=f"{name} {cause}.*choose another"):
         open_camera(name)
 
 
