@@ -15,6 +15,8 @@ from vision import read_dice
 
 SIZE, DIE_PX, FRAMES, ROUNDS = (2304, 1296), 56, 5, 5
 BLOB_DIE_PX = 48
+BOX_PX = 0.75 * DIE_PX
+"""From a die's centre to the sides of its box."""
 MEMORY = """
 import re, sys, cv2, vision
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024
@@ -44,19 +46,28 @@ def count_blobs(picture, die_px):
 
 def main():
     cv2.setNumThreads(1)
-    frames = [throw(size=SIZE, die_px=DIE_PX, seed=seed)[0] for seed in range(FRAMES)]
+    frames = [throw(size=SIZE, die_px=DIE_PX, seed=seed) for seed in range(FRAMES)]
+
+    def values(frame, die_px=DIE_PX, within=None):
+        return [die.value for die in read_dice(frame, die_px, within=within).dice]
+
+    def boxed(frame, dice):
+        return values(frame, within=[(x - BOX_PX, y - BOX_PX, x + BOX_PX, y + BOX_PX) for x, y, _ in dice])
+
+    # Each with how many of the dice it is to read.
     methods = {
-        "blob counter": lambda frame: count_blobs(frame, DIE_PX),
-        "reader": lambda frame: [die.value for die in read_dice(frame, DIE_PX).dice],
-        "reader, size not given": lambda frame: [die.value for die in read_dice(frame).dice],
+        "blob counter": (6, lambda frame, _: count_blobs(frame, DIE_PX)),
+        "reader": (6, lambda frame, _: values(frame)),
+        "reader, size not given": (6, lambda frame, _: values(frame, None)),
+        **{f"reader, boxes round {count}": (count, boxed) for count in (6, 3, 1)},
     }
     times, right = {name: [] for name in methods}, dict.fromkeys(methods, 0)
-    for frame in frames * ROUNDS:
-        for name, method in methods.items():
+    for frame, dice in frames * ROUNDS:
+        for name, (count, method) in methods.items():
             began = time.process_time()
-            values = method(frame)
+            read = method(frame, dice[:count])
             times[name].append(time.process_time() - began)
-            right[name] += sorted(values) == [1, 2, 3, 4, 5, 6]
+            right[name] += sorted(read) == [value for *_, value in dice[:count]]
     print(f"Rendered {SIZE[0]}x{SIZE[1]} frames, six {DIE_PX} px dice, one thread, median CPU time:")
     for name, seconds in times.items():
         median = statistics.median(seconds)
@@ -66,7 +77,7 @@ def main():
         print("Peak memory: measured on Linux only")
         return
     with tempfile.TemporaryDirectory() as folder:
-        cv2.imwrite(path := f"{folder}/frame.jpg", frames[0])
+        cv2.imwrite(path := f"{folder}/frame.jpg", frames[0][0])
         subprocess.run([sys.executable, "-c", MEMORY, path, str(DIE_PX)], check=True)
 
 
