@@ -23,8 +23,8 @@ def backup(file: Path, config: Path | None, data: Path | None, calibration: Path
     if file.suffix.lower() != ".zip":  # or a slip could overwrite games.db itself
         raise MalformedError(f"A backup's name must end in .zip, and {file} does not.")
     settings = load_settings(config, data=data, calibration=calibration)
-    saved = write_backup(settings.data, settings.calibration_path, file)
-    if saved.damaged:
-        click.echo(f"Warning: the games in {settings.data} are damaged. {saved.in_words()}", err=True)
+    games, losses = write_backup(settings.data, settings.calibration_path, file)
+    if losses:
+        click.echo(f"Warning: the games in {settings.data} are damaged. {losses}", err=True)
     also = " and the calibration" if settings.calibration_path.exists() else ""
-    click.echo(f"Saved {saved.games} {'game' if saved.games == 1 else 'games'}{also} in {file}")
+    click.echo(f"Saved {games} {'game' if games == 1 else 'games'}{also} in {file}")

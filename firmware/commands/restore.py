@@ -26,8 +26,8 @@ def restore(file: Path, config: Path | None, data: Path | None, calibration: Pat
     if service.running_url(settings.data):
         raise ZonkError(f"A table is running on {settings.data}; stop it, and then restore.")
     with service.claimed(settings.data):
-        restored = restore_backup(file, settings.data, settings.calibration_path)
-    also = " and the calibration" if restored.calibration else ""
-    click.echo(f"Restored {restored.games} {'game' if restored.games == 1 else 'games'}{also} to {settings.data}")
-    if restored.replaced:
-        click.echo(f"What was there before is kept in {restored.replaced}")
+        games, had_calibration, replaced = restore_backup(file, settings.data, settings.calibration_path)
+    also = " and the calibration" if had_calibration else ""
+    click.echo(f"Restored {games} {'game' if games == 1 else 'games'}{also} to {settings.data}")
+    if replaced:
+        click.echo(f"What was there before is kept in {replaced}")

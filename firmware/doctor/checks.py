@@ -17,7 +17,7 @@ from firmware.settings import Settings
 from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import stuck_text
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.sources import live_source
+from zonk_table.storage.rebuild import is_sound
 from zonk_table.view.faults import Fault
 
 if TYPE_CHECKING:
@@ -255,11 +255,8 @@ class _Checks:
         except OSError as error:
             return "FAIL", f"{data} cannot be written ({error.strerror}); free space, or name another with --data."
         games = DataFolder(data)
-        if games.database.exists() or games.backups():
-            with live_source(games.database) as source:
-                source.check()
-            if source.damaged:
-                return "FAIL", f"{games.database} is damaged; restart the table, which repairs it from its backups."
+        if games.has_games and not is_sound(games.database):
+            return "FAIL", f"{games.database} is damaged; restart the table, which repairs it from its backups."
         free_mb = shutil.disk_usage(folder).free // 1_000_000
         if free_mb < LOW_MB:
             return "FAIL" if free_mb < FULL_MB else "WARN", f"Only {free_mb} MB is free in {data}; make room."

@@ -51,7 +51,7 @@ def _resumed(journal: Journal, store: Store, listeners: Sequence[Listener]) -> T
         for game, step in (written := list(zip(games, steps, strict=True))):
             if any(getattr(event, "player", 0) not in range(len(game.state.players)) for event in step.events):
                 raise ValueError("the game has no such player")
-        store.write(setup.start.version, passing=False, games=written)
+        store.write(setup.start.version, shows_unsaved=False, games=written)
         rules = parse_rules(setup.button_rules)
         options = Options(rules, setup.seat_buttons, setup.dice_cup, lambda: rules if setup.rules_chosen else None)
         return Table(store, options=options, listeners=listeners, resume=setup.start)

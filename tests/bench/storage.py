@@ -1,10 +1,14 @@
-"""Does the table slow down as games pile up, or as one game grows long? What do upkeep and the odds cost?"""
+"""Does the table slow down as games pile up, or as one game grows long? What do upkeep and the odds cost?
+
+python -m tests.bench.storage [GAMES]
+"""
 
 import json
 import random
 import shutil
 import sqlite3
 import statistics
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -23,7 +27,8 @@ from zonk_table.storage.store import Store
 from zonk_table.table.table import Table
 
 ROUNDS = 60
-FEW, MANY = 10, 10_000
+FEW = 10
+MANY = int(sys.argv[1]) if sys.argv[1:] else 10_000
 LONG_GAME = 2000
 
 

@@ -2,16 +2,25 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+_SCRATCH_PREFIX, _SCRATCH_LOCK = "zonk-scratch-", "in-use.lock"
 
 
 @contextmanager
-def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
-    """Gives an empty draft to fill, which then takes the place of `path`. After an error, `path` is as it was."""
+def replacing(path: Path, *, mode: int = 0o666, within: Path | None = None) -> Iterator[Path]:
+    """Gives an empty draft to fill, which then takes the place of `path`. After an error, `path` is as it was.
+
+    The draft lies beside `path`, or `within` a folder on the same disk.
+    """
     # Each draft has a name of its own, so that two writers cannot fill the same one.
-    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.new")
+    draft = (within or path.parent) / f"{path.name}.{secrets.token_hex(4)}.new"
     draft.touch(mode, exist_ok=False)
     try:
         yield draft
@@ -39,3 +48,20 @@ def remove_drafts(folder: Path, pattern: str) -> None:
     for draft in folder.glob(f"{pattern}.*.new"):
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder that goes when the block ends. If the process is killed, the next one made in `parent` removes it."""
+    remove_scratch(parent)
+    with TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=parent) as name, FileLock(Path(name, _SCRATCH_LOCK)):
+        yield Path(name)
+
+
+def remove_scratch(parent: Path) -> None:
+    """Removes the scratch folders of processes that have ended. The others still hold their locks."""
+    for folder in parent.glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(OSError):  # which a lock's timeout is too
+            with FileLock(folder / _SCRATCH_LOCK, timeout=0):
+                pass
+            shutil.rmtree(folder)

@@ -1,168 +1,140 @@
 """The zip of `zonk backup` and `zonk restore`: the games and what the table has been taught, but no keys."""
 
-import hashlib
 import shutil
 import sqlite3
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, suppress
+from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
 from zonk_table.base.errors import ZonkError
-from zonk_table.base.files import replacing
-from zonk_table.storage.database import Database, NewerFormatError
+from zonk_table.base.files import remove_drafts, replacing, scratch_folder
+from zonk_table.storage.database import DamagedError, Database, Index, NewerFormatError
 from zonk_table.storage.disk import explained, require_room
-from zonk_table.storage.folder import DataFolder
+from zonk_table.storage.folder import SMALL_FILES, DataFolder
+from zonk_table.storage.formats import reading
+from zonk_table.storage.rebuild import VERSIONS_SKIPPED, backed_up_version, copy_games, repair_games, write_games
 from zonk_table.storage.rows import DeletedRow, ShownRow
-from zonk_table.storage.salvage import VERSIONS_SKIPPED, Salvaged, salvage, sources_in
-from zonk_table.storage.sources import SalvageSource, live_source
 from zonk_table.storage.zips import unpack
 
 FORMAT = 1
 # About 30,000 games of 200 moves.
 MOST_BYTES = 1_000_000_000
-MOST_MANIFEST_BYTES = 10_000
+MOST_SMALL_FILE_BYTES = 1_000_000
 MANIFEST, GAMES = "backup.json", "games.db"
 
 
-@dataclass(frozen=True, slots=True)
-class _Version:
-    """All that a manifest of any format is sure to hold."""
-
-    format: int
-
-
-@dataclass(frozen=True, slots=True)
-class _Manifest(_Version):
+class _Manifest(msgspec.Struct):
     """`sha256` has the digest of each file but games.db, which has checksums of its own."""
 
-    sha256: dict[str, str]
+    format: int
+    sha256: dict[str, str] = {}
 
 
-@dataclass(frozen=True, slots=True)
-class Restored:
-    """`replaced` is the folder that keeps what was there before, if anything was."""
-
-    games: int
-    calibration: bool
-    replaced: Path | None
-
-
-def write_backup(data: Path, calibration: Path, target: Path) -> Salvaged:
-    """Changes nothing in `data`, so a table may be running. Damaged games are taken from the table's own backups."""
-    folder = DataFolder(data)
+def write_backup(data: Path, calibration: Path, target: Path) -> tuple[int, str | None]:
+    """Gives the number of games, and what was lost if they are damaged. It changes nothing in `data`."""
+    folder, losses = DataFolder(data), None
     with explained(f"read {data}", data):
         files = {name: path.read_bytes() for name, path in _small_files(data, calibration).items() if path.exists()}
-        has_games = folder.database.exists() or bool(folder.backups())
-    if not (has_games or files):
-        raise ZonkError(f"There are no games and no calibration in {data}; name the table's folder with --data.")
-    with explained(f"write {target}", target.parent), TemporaryDirectory(dir=target.parent) as scratch:
-        (games := Path(scratch) / GAMES).touch()
-        with sources_in(folder) as sources:
-            outcome = salvage(sources if has_games else [SalvageSource(ShownRow())], games)
-        if games.stat().st_size + sum(map(len, files.values())) + MOST_MANIFEST_BYTES > MOST_BYTES:
+        if not (folder.has_games or files):
+            raise ZonkError(f"There are no games and no calibration in {data}; name the table's folder with --data.")
+    manifest = _Manifest(FORMAT, {name: sha256(content).hexdigest() for name, content in files.items()})
+    files[MANIFEST] = msgspec.json.encode(manifest)
+    with explained(f"write {target}", target.parent), scratch_folder(target.parent) as scratch:
+        games, least = scratch / GAMES, backed_up_version(folder)
+        try:
+            count = copy_games(folder.database, games, least) if folder.has_games else write_games(games, Index(), ())
+        except DamagedError:
+            count, losses = repair_games(folder, games)
+        if games.stat().st_size + sum(map(len, files.values())) > MOST_BYTES:
             raise ZonkError(f"The games take more than {MOST_BYTES // 1_000_000:,} MB, which is too large to restore.")
-        manifest = _Manifest(FORMAT, {name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
-        with replacing(target) as draft, ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for name, content in {MANIFEST: msgspec.json.encode(manifest), **files}.items():
-                archive.writestr(name, content)
-            archive.write(games, GAMES)
-    return outcome
+        with (
+            replacing(target, within=scratch) as draft,
+            ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as out,
+        ):
+            for name, content in files.items():
+                out.writestr(name, content)
+            out.write(games, GAMES)
+    return count, losses
 
 
-def restore_backup(backup: Path, data: Path, calibration: Path) -> Restored:
-    """No table may be running. Nothing is changed until all of the backup is known to be good.
+def restore_backup(backup: Path, data: Path, calibration: Path) -> tuple[int, bool, Path | None]:
+    """Gives the number of games, whether there was a calibration, and the folder that keeps what was replaced.
 
-    `backup` is a zip, or one of the table's own backups, which hold games only.
+    `backup` is a zip, or one of the table's own backups. No table may be running.
     """
     folder, places = DataFolder(data), _small_files(data, calibration)
-    with explained(f"restore {backup}", data), ExitStack() as stack:
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="restoring-", dir=data)))
-        games, files = (backup, {}) if backup.suffix == ".db" else _unpacked(backup, scratch, set(places))
-        # The drafts take their places when this block ends without an error.
-        for name, content in files.items():
-            places[name].parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(replacing(places[name])).write_bytes(content)
-        draft = stack.enter_context(replacing(folder.database))
-        count = _copy_games(backup, games, draft)
+    with explained(f"restore {backup}", data), scratch_folder(data) as scratch, ExitStack() as drafts:
+        folder.remove_leftovers()
+        remove_drafts(calibration.parent, calibration.name)
+        try:
+            games, files = (backup, {}) if backup.suffix == ".db" else (scratch / GAMES, _unpack(backup, scratch))
+            require_room(data, games.stat().st_size)
+            # The drafts take their places only when this block ends without an error.
+            for name, content in files.items():
+                places[name].parent.mkdir(parents=True, exist_ok=True)
+                drafts.enter_context(replacing(places[name])).write_bytes(content)
+            count = copy_games(games, draft := drafts.enter_context(replacing(folder.database)))
+        except NewerFormatError:
+            raise ZonkError(f"{backup} was made by a newer Zonk Table; upgrade this one to restore it.") from None
+        except DamagedError as error:
+            raise ZonkError(f"{backup} is damaged, in {str(error) or 'the games'}; nothing was restored.") from None
         _continue_numbers(draft, folder)
         kept = _keep_replaced(folder, {name: places[name] for name in files if places[name].exists()})
-    return Restored(count, "calibration.json" in files, kept)
+    return count, "calibration.json" in files, kept
+
+
+def _small_files(data: Path, calibration: Path) -> dict[str, Path]:
+    return {name: data / name for name in SMALL_FILES} | {"calibration.json": calibration}
+
+
+def _unpack(backup: Path, scratch: Path) -> dict[str, bytes]:
+    """Gives the small files. A DamagedError names the file that is at fault."""
+
+    def small_file(name: str) -> bytes:
+        with suppress(FileNotFoundError), (scratch / name).open("rb") as file:
+            return file.read(MOST_SMALL_FILE_BYTES)
+        raise DamagedError(name)
+
+    unpack(backup, scratch, MOST_BYTES)
+    if not (scratch / MANIFEST).is_file():
+        raise ZonkError(f"{backup} is not a backup that `zonk backup` made.")
+    try:
+        manifest = msgspec.json.decode(small_file(MANIFEST), type=_Manifest)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise DamagedError(MANIFEST) from None
+    if manifest.format > FORMAT:
+        raise NewerFormatError(MANIFEST)
+    if not (scratch / GAMES).is_file():
+        raise DamagedError(GAMES)
+    for name, digest in manifest.sha256.items():
+        if name not in SMALL_FILES or sha256(small_file(name)).hexdigest() != digest:
+            raise DamagedError(name)
+    return {name: small_file(name) for name in manifest.sha256}
+
+
+def _continue_numbers(draft: Path, folder: DataFolder) -> None:
+    """Phones and scripts have seen the versions and game ids of what is replaced, so none of them may come again."""
+    with closing(Database(draft)) as database, database.transaction():
+        seen = [restored := database.index().shown]
+        for path in (folder.database, *folder.backups()):
+            with suppress(DamagedError, NewerFormatError, sqlite3.Error), reading(path) as replaced:
+                seen.append(replaced.index().shown)
+        version, last_game = max(row.version for row in seen), max(row.last_game for row in seen)
+        database.put(ShownRow(version + VERSIONS_SKIPPED, 0, last_game))
+        database.put(*map(DeletedRow, range(restored.last_game + 1, last_game + 1)))
 
 
 def _keep_replaced(folder: DataFolder, files: dict[str, Path]) -> Path | None:
+    if not (files or folder.has_games or folder.pictures.exists()):
+        return None
     (kept := folder.unused("replaced-{}")).mkdir()
     for name, path in files.items():
         shutil.copyfile(path, kept / name)
     folder.keep_database(kept / GAMES)
     # A repair would take the old backups, and the page the old pictures, for those of the restored games.
-    for path in (folder.backup_folder, folder.pictures, folder.damage_mark):
-        with suppress(FileNotFoundError):
-            path.rename(kept / path.name)
-    if any(kept.iterdir()):
-        return kept
-    kept.rmdir()
-    return None
-
-
-def _small_files(data: Path, calibration: Path) -> dict[str, Path]:
-    return {"calibration.json": calibration} | {name: data / name for name in ("button-rules.json", "logos.json")}
-
-
-def _unpacked(backup: Path, scratch: Path, known: set[str]) -> tuple[Path, dict[str, bytes]]:
-    unpack(backup, scratch, MOST_BYTES)
-    if not (scratch / MANIFEST).is_file():
-        raise ZonkError(f"{backup} is not a backup that `zonk backup` made.")
-    with (scratch / MANIFEST).open("rb") as file:
-        text = file.read(MOST_MANIFEST_BYTES)
-    try:
-        if msgspec.json.decode(text, type=_Version).format > FORMAT:
-            raise _newer(backup)
-        digests = msgspec.json.decode(text, type=_Manifest).sha256
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise _damaged(backup, MANIFEST) from error
-    for name in (GAMES, *digests):
-        if name not in (GAMES, *known) or not (scratch / name).is_file():
-            raise _damaged(backup, name)
-    for name, digest in digests.items():
-        with (scratch / name).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != digest:
-                raise _damaged(backup, name)
-    return scratch / GAMES, {name: (scratch / name).read_bytes() for name in digests if name != GAMES}
-
-
-def _copy_games(backup: Path, games: Path, draft: Path) -> int:
-    if (size := games.stat().st_size) > MOST_BYTES:
-        raise ZonkError(f"{backup} is too large: it is more than {MOST_BYTES // 1_000_000:,} MB.")
-    require_room(draft.parent, size)
-    try:
-        with live_source(games) as source:
-            outcome = salvage([source], draft)
-    except NewerFormatError:
-        raise _newer(backup) from None
-    if outcome.damaged:
-        raise _damaged(backup, "the games")
-    return outcome.games
-
-
-def _continue_numbers(draft: Path, folder: DataFolder) -> None:
-    """Phones and scripts have seen the versions and game ids of what is replaced, so none of them may come again."""
-    version = last_game = 0
-    with suppress(NewerFormatError, sqlite3.Error), sources_in(folder) as sources:
-        version = max((source.shown.version for source in sources if source.shown), default=0)
-        last_game = max(source.last_game() for source in sources)
-    with Database(draft) as database, database.transaction():
-        shown = database.shown()
-        database.put(*map(DeletedRow, range(shown.last_game + 1, last_game + 1)))
-        database.put(ShownRow(max(version, shown.version) + VERSIONS_SKIPPED, 0, max(last_game, shown.last_game)))
-
-
-def _newer(backup: Path) -> ZonkError:
-    return ZonkError(f"{backup} was made by a newer Zonk Table; upgrade this one to restore it.")
-
-
-def _damaged(backup: Path, part: str) -> ZonkError:
-    return ZonkError(f"{backup} is damaged, in {part}; nothing was restored.")
+    for path in filter(Path.exists, (folder.backup_folder, folder.pictures)):
+        path.rename(kept / path.name)
+    return kept

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from threading import Event
 
 from zonk_table.base.errors import StorageError
-from zonk_table.base.files import remove_drafts, replacing
-from zonk_table.storage.database import DamagedError, existing
+from zonk_table.base.files import replacing
+from zonk_table.storage.database import DamagedError
 from zonk_table.storage.disk import explained, require_room
+from zonk_table.storage.formats import reading
 from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault
 
 LOOK_EVERY_S = 1.0
 BACKUP_EVERY_S = 300.0
+RETRY_AFTER_S = 3.0
 
 OnFault = Callable[[Fault, str | None], object]
 
@@ -29,14 +31,13 @@ def back_up(store: Store) -> None:
 
 def _check_and_copy(store: Store) -> None:
     folder, saved = store.folder, store.saved_version
-    with existing(folder.database) as database, database.transaction():
-        database.check()
-        if database.shown().version < saved:
+    # The slow check comes last, so that trying again on a disk that is still full costs little.
+    require_room(folder.path, folder.games_bytes())
+    with replacing(folder.next_backup()) as draft, reading(folder.database) as database:
+        if database.index().shown.version < saved:
             raise DamagedError
-        remove_drafts(folder.backup_folder, "games-*.db")
-        require_room(folder.path, folder.database.stat().st_size)
-        with replacing(folder.next_backup()) as draft:
-            database.copy_to(draft)
+        database.check()
+        database.copy_to(draft)
     folder.thin_backups()
 
 
@@ -44,37 +45,36 @@ class BackupSchedule:
     """A backup at start and stop, when a game begins or closes, after a history edit, and now and then in play."""
 
     def __init__(self, store: Store, on_fault: OnFault, clock: Callable[[], float] = time.monotonic) -> None:
-        self._store = store
-        self._on_fault = on_fault
-        self._clock = clock
+        self._store, self._on_fault, self._clock = store, on_fault, clock
         self._notice = store.notice
-        self._checkpointed = store.saved_version
-        self._version: int | None = None
+        self._backed_up_version: int | None = None
         self._games: object = None
-        self._made_at = 0.0
+        self._due_at = 0.0
 
     def tick(self, *, stopping: bool = False) -> None:
         store = self._store
         with store.lock:
             version, latest = store.saved_version, store.latest
-            games = (latest and (latest.id, latest.state.closed), store.history_edits)
-        if version != self._checkpointed:
-            self._checkpointed = version
+            games = (latest and (latest.id, latest.state.closed), store.renames, store.index.deleted)
+        if version != self._backed_up_version and store.next_game_id > 1:
             store.checkpoint()
-        due = games != self._games or self._clock() - self._made_at >= BACKUP_EVERY_S
-        if stopping:
-            due = store.is_small  # a large file would hold up the stop
-        if due and version != self._version and store.next_game_id > 1:
-            self._games, self._made_at = games, self._clock()
-            try:
-                back_up(store)
-                self._version = version
-                self._on_fault(Fault.BACKUP_FAILED, None)
-            except StorageError as error:
-                self._on_fault(Fault.BACKUP_FAILED, str(error))
+            # A large file would hold up the stop.
+            if store.folder.is_small if stopping else (games != self._games or self._clock() >= self._due_at):
+                self._games = games
+                self._back_up(version)
         if store.notice != self._notice:
             self._notice = store.notice
             self._on_fault(Fault.RESTORED, store.notice)
+
+    def _back_up(self, version: int) -> None:
+        try:
+            back_up(self._store)
+        except StorageError as error:
+            self._due_at = self._clock() + RETRY_AFTER_S
+            self._on_fault(Fault.BACKUP_FAILED, str(error))
+        else:
+            self._backed_up_version, self._due_at = version, self._clock() + BACKUP_EVERY_S
+            self._on_fault(Fault.BACKUP_FAILED, None)
 
 
 def keep_backups(store: Store, stop: Event, on_fault: OnFault) -> None:

@@ -2,37 +2,23 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from zonk_table.base.errors import StorageError
-from zonk_table.storage.rows import (
-    FORMAT,
-    SCHEMA,
-    TABLES,
-    DeletedRow,
-    GameRow,
-    RenameRow,
-    Row,
-    ShownRow,
-    StepRow,
-    StoredGame,
-    TotalRow,
-    checksum,
-)
+from zonk_table.storage import rows as r
+from zonk_table.storage.renames import NO_RENAMES, Renames
 
-R = TypeVar("R", ShownRow, GameRow, StepRow, RenameRow, DeletedRow, TotalRow)
+R = TypeVar("R", r.ShownRow, r.GameRow, r.StepRow, r.RenameRow, r.LookalikeRow, r.DeletedRow, r.TotalRow)
 
 # SQLite's own limit is 1,000 pages, or 4 MB, which a nearly full disk does not have. This is about ten moves.
 WAL_PAGES = 32
 BUSY_WAIT_S = 1.0
-
-# A garbled schema gives SQLITE_ERROR, and a garbled key can collide with a new one.
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+_GARBLED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # A bad sector, or a write-ahead log that was cut short. Other errors of input and output come from a full disk.
-_UNREADABLE_CODES = (sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ)
+_UNREADABLE = (sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ)
 
 
 class DamagedError(Exception):
@@ -43,26 +29,29 @@ class NewerFormatError(StorageError):
     """The file is left alone, as only a later release can read it."""
 
 
-class Database:
-    """Its methods raise DamagedError for damage, and sqlite3.Error for a full, read-only or busy disk."""
+class Index(NamedTuple):
+    """What a file says about its games as a whole."""
 
-    def __init__(self, path: Path, access: Literal["mode=rw", "immutable=1"] = "mode=rw") -> None:
-        self.path = path
-        self._sqlite = sqlite3.connect(
-            f"{path.absolute().as_uri()}?{access}",
-            uri=True,
-            check_same_thread=False,
-            timeout=BUSY_WAIT_S,
-            isolation_level=None,
-        )
+    shown: r.ShownRow = r.ShownRow()
+    renames: Renames = NO_RENAMES
+    deleted: frozenset[int] = frozenset()
+
+    def has(self, game_id: int) -> bool:
+        return 0 < game_id <= self.shown.last_game and game_id not in self.deleted
+
+    def game_ids(self) -> Iterator[int]:
+        return filter(self.has, range(1, self.shown.last_game + 1))
+
+
+class Database:
+    """Its methods raise DamagedError for damage, and sqlite3.Error for a failing disk or a mistake in our SQL."""
+
+    def __init__(self, path: Path, access: str = "mode=rw") -> None:
+        uri = f"{path.absolute().as_uri()}?{access}"
+        self._sqlite = sqlite3.connect(uri, BUSY_WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
         # Garbled text then fails its own row's checksum, and not the whole query.
         self._sqlite.text_factory = partial(str, encoding="utf-8", errors="replace")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self.tables = r.TABLES
 
     def close(self) -> None:
         self._sqlite.close()
@@ -73,22 +62,9 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self.run("BEGIN")
-        try:
+        with _damage_raised(), self._sqlite:
+            self.run("BEGIN")
             yield
-            self.run("COMMIT")
-        finally:
-            self._sqlite.rollback()
-
-    def format(self) -> int:
-        found: int = self.run("PRAGMA user_version")[0][0]
-        if found > FORMAT:
-            raise NewerFormatError(f"{self.path} was made by a newer Zonk Table; upgrade this one to open it.")
-        return found
-
-    def create_tables(self) -> None:
-        for statement in (*SCHEMA, f"PRAGMA user_version = {FORMAT}"):
-            self.run(statement)
 
     def prepare_for_play(self) -> None:
         """Each commit is synced to a write-ahead log that stays small, and others can read meanwhile."""
@@ -97,79 +73,66 @@ class Database:
         self.run(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
         self.run(f"PRAGMA journal_size_limit = {2 * WAL_PAGES * 4096}")
 
-    def checkpoint(self) -> None:
-        """Moves the write-ahead log into the file itself, as far as that holds nobody up."""
-        self.run("PRAGMA wal_checkpoint(PASSIVE)")
-
-    def put(self, *rows: Row) -> None:
-        """Writes rows of one kind, in place of any with the same key."""
-        if rows:
-            table, places = TABLES[type(rows[0])].name, ", ".join("?" * (len(rows[0]) + 1))
-            if isinstance(rows[0], ShownRow):
+    def put(self, *rows: r.Row) -> None:
+        """Writes each row in place of any with the same key."""
+        for row in rows:
+            if isinstance(row, r.ShownRow):
                 self.run("DELETE FROM shown")
-            with _damage_raised():
-                sealed = ((*row, checksum(row)) for row in rows)
-                self._sqlite.executemany(f"REPLACE INTO {table} VALUES ({places})", sealed)
+            self.run(f"REPLACE INTO {self._name(type(row))} VALUES ({'?, ' * len(row)}?)", *row, r.checksum(row))
 
     def rows(self, kind: type[R], clause: str = "", *values: object) -> Iterator[R]:
-        with _damage_raised():
-            for columns in self._sqlite.execute(f"SELECT * FROM {TABLES[kind].name} {clause}", values):
-                if not is_intact(kind, columns):
-                    raise DamagedError
-                yield kind._make(columns[:-1])
+        if kind in self.tables:  # an older format lacks some
+            with _damage_raised():
+                for columns in self._sqlite.execute(f"SELECT * FROM {self._name(kind)} {clause}", values):
+                    yield kind(*self._checked(kind, columns))
 
-    def shown(self) -> ShownRow:
-        if len(found := list(self.rows(ShownRow))) != 1:
+    def index(self) -> Index:
+        self._check_tables()
+        if len(shown := list(self.rows(r.ShownRow))) != 1:
             raise DamagedError
-        return found[0]
+        renames = Renames(tuple(self.rows(r.RenameRow, "ORDER BY version")), frozenset(self.rows(r.LookalikeRow)))
+        return Index(shown[0], renames, frozenset(row.game for row in self.rows(r.DeletedRow)))
 
-    def game(self, game_id: int) -> StoredGame | None:
-        row = next(self.rows(GameRow, "WHERE id = ?", game_id), None)
-        game = StoredGame(row, tuple(self.rows(StepRow, "WHERE game = ? ORDER BY seq", game_id)))
-        if (row or game.steps) and not game.is_whole:
+    def game(self, game_id: int) -> r.StoredGame:
+        """A game that the index says is there."""
+        row = next(self.rows(r.GameRow, "WHERE id = ?", game_id), None)
+        steps = tuple(self.rows(r.StepRow, "WHERE game = ? ORDER BY seq", game_id))
+        if not row or [step.seq for step in steps] != list(range(1, row.steps + 1)):
             raise DamagedError
-        return game if row else None
+        return r.StoredGame(row, steps)
 
-    def check_pages(self) -> None:
+    def checked_games(self) -> Iterator[r.StoredGame]:
+        """Every game, oldest first. On the way, all the rest of the file is checked."""
+        index = self.index()
         if self.run("PRAGMA quick_check(1)") != [("ok",)]:
             raise DamagedError
+        list(self.rows(r.TotalRow))
+        return map(self.game, index.game_ids())
 
     def check(self) -> None:
-        """Reads the whole file: its pages, its schema, every row's checksum, and that no game or step is missing."""
-        self.check_pages()
-        if self.format() != FORMAT or not set(SCHEMA) <= {sql for (sql,) in self.run("SELECT sql FROM sqlite_master")}:
-            raise DamagedError
-        deleted = {row.game for row in self.rows(DeletedRow)}
-        if not all(game_id in deleted or self.game(game_id) for game_id in range(1, self.shown().last_game + 1)):
-            raise DamagedError
-        list(self.rows(RenameRow))
-        list(self.rows(TotalRow))
+        for _ in self.checked_games():
+            pass
 
     def copy_to(self, path: Path) -> None:
         """The copy stands alone, with no write-ahead log beside it."""
-        with Database(path) as copy, _damage_raised():
+        with closing(Database(path)) as copy, _damage_raised():
             copy.run("PRAGMA journal_mode = OFF")
             self._sqlite.backup(copy._sqlite)
             copy.run("PRAGMA journal_mode = OFF")
 
-    def readable(self, query: str, *values: object) -> tuple[list[Any], bool]:
-        """A query's rows as far as the first damaged page, unchecked, and whether that was all of them."""
-        found: list[Any] = []
-        with suppress(DamagedError), _damage_raised():
-            found.extend(self._sqlite.execute(query, values))
-            return found, True
-        return found, False
+    def _name(self, kind: type[r.Row]) -> str:
+        return self.tables[kind].partition(" ")[0]
 
+    def _checked(self, kind: type[r.Row], columns: tuple[Any, ...]) -> tuple[Any, ...]:
+        if len(columns) != len(kind._fields) + 1 or r.checksum(columns[:-1]) != columns[-1]:
+            raise DamagedError
+        return columns[:-1]
 
-def existing(path: Path) -> Database:
-    # SQLite would take an empty file for a new one, and delete the write-ahead log beside it.
-    if not (path.is_file() and path.stat().st_size):
-        raise DamagedError
-    return Database(path)
-
-
-def is_intact(kind: type[Row], columns: tuple[object, ...]) -> bool:
-    return len(columns) == len(kind._fields) + 1 and checksum(columns[:-1]) == columns[-1]
+    def _check_tables(self) -> None:
+        """A query would fail on a garbled table just as on a mistake of ours, so this is looked for by itself."""
+        found = {sql for (sql,) in self.run("SELECT sql FROM sqlite_master")}
+        if not found >= {f"CREATE TABLE {table}" for table in self.tables.values()}:
+            raise DamagedError
 
 
 @contextmanager
@@ -178,8 +141,9 @@ def _damage_raised() -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0)
-        if code & 0xFF in _DAMAGE_CODES or code in _UNREADABLE_CODES:
+        # A garbled header can give the last of these, for which SQLite has no code of its own.
+        if code & 0xFF in _GARBLED or code in _UNREADABLE or str(error) == "unsupported file format":
             raise DamagedError from error
         raise
-    except UnicodeDecodeError as error:  # SQLite's message quoted a garbled schema
+    except UnicodeDecodeError as error:  # SQLite's message quoted a garbled table
         raise DamagedError from error

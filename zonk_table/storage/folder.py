@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from zonk_table.base.files import replacing
+from zonk_table.base.files import remove_drafts, remove_scratch, replacing
 
 NEWEST_BACKUPS_KEPT = 3
+# Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
+CHECK_AT_START_BYTES = 8_000_000
+SMALL_FILES = ("calibration.json", "button-rules.json", "logos.json")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,17 +23,20 @@ class DataFolder:
         return self.path / "games.db"
 
     @property
-    def damage_mark(self) -> Path:
-        """It exists from when damage is found until it is repaired."""
-        return self.path / "games.db.is-damaged"
-
-    @property
     def pictures(self) -> Path:
         return self.path / "pictures"
 
     @property
     def backup_folder(self) -> Path:
         return self.path / "backups"
+
+    @property
+    def has_games(self) -> bool:
+        return self.database.exists() or bool(self.backups())
+
+    @property
+    def is_small(self) -> bool:
+        return self.games_bytes() <= CHECK_AT_START_BYTES
 
     def backups(self) -> list[Path]:
         """Newest first. They go by number, because a Pi's wall clock jumps."""
@@ -51,6 +57,12 @@ class DataFolder:
     def games_bytes(self) -> int:
         """About how large a whole copy of the games is, even if games.db has lost them."""
         return max((path.stat().st_size for path in (self.database, *self.backups()[:1]) if path.exists()), default=0)
+
+    def remove_leftovers(self) -> None:
+        """Removes what a killed table, backup or restore was writing. No table may be running."""
+        remove_scratch(self.path)
+        for pattern in ("games.db", "backups/games-*.db", *SMALL_FILES):
+            remove_drafts(self.path, pattern)
 
     def unused(self, pattern: str) -> Path:
         """The first free name of the kind "damaged-{}.db"."""

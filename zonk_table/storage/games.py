@@ -1,21 +1,19 @@
 """From stored rows to a replayed game, and from a game to its summary and the players' totals."""
 
 import logging
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import msgspec
 
 from zonk_table.game import events as e
 from zonk_table.game import log
 from zonk_table.game.log import Game, Source, Step
-from zonk_table.game.names import name_key
-from zonk_table.storage.rows import GameRow, RenameRow, StoredGame, TotalRow
+from zonk_table.storage.database import Database
+from zonk_table.storage.renames import NO_RENAMES, Renames
+from zonk_table.storage.rows import GameRow, StoredGame, TotalRow
 from zonk_table.view.game import game_view
 
 _logger = logging.getLogger(__name__)
-_key = lru_cache(maxsize=4096)(name_key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +30,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """A game `counts` in the standings if it had a throw. The names are as they were at `version`."""
+    """A game `counts` in the standings if it had a throw and was not practice. Names are as they were at `version`."""
 
     players: tuple[Result, ...]
     winner: int | None
@@ -46,7 +44,7 @@ class Summary:
             turns = [entry.points for entry in state.entries(number)]
             best = max(turns, default=0)
             results.append(Result(player.name, state.score(number), len(turns), turns.count(0), sum(turns), best))
-        return cls(tuple(results), state.winner, state.has_throw, version)
+        return cls(tuple(results), state.winner, state.has_throw and len(results) > 1, version)
 
     @classmethod
     def decode(cls, text: str) -> "Summary":
@@ -56,80 +54,56 @@ class Summary:
         return msgspec.json.encode(self).decode()
 
 
-def read_steps(stored: StoredGame, renames: Sequence[RenameRow] = ()) -> list[Step]:
+def read_steps(stored: StoredGame, renames: Renames) -> list[Step]:
     """The log, with its players under their present names."""
     steps = []
     for row in stored.steps:
         events = list(log.decode(row.events))
         for at, event in enumerate(events):
             if isinstance(event, e.Started):
-                names = tuple(_present_name(name, row.game, row.id, renames) for name in event.names)
-                events[at] = replace(event, names=names)
+                events[at] = replace(event, names=tuple(renames.present_name(n, row.game, row.id) for n in event.names))
             elif isinstance(event, e.Joined):
-                events[at] = replace(event, name=_present_name(event.name, row.game, row.id, renames))
+                events[at] = replace(event, name=renames.present_name(event.name, row.game, row.id))
         steps.append(Step(row.id, Source(row.source), tuple(events)))
     return steps
 
 
-def replayed(stored: StoredGame, renames: Sequence[RenameRow] = ()) -> Game | None:
-    """None if the game has no log, or a log that this program fails on.
-
-    Such a failure is a fault in the program and not on the disk, so the rows must stay as they are.
-    """
+def replayed(stored: StoredGame, renames: Renames = NO_RENAMES) -> Game | None:
+    """None if the game has no log, or one that this program fails on. That is not damage, so its rows must stay."""
     if not stored.steps:
         return None
-    game_id = stored.steps[0].game
     try:
-        game = log.replay(game_id, read_steps(stored, renames))
+        game = log.replay(stored.steps[0].game, read_steps(stored, renames))
         game_view(game)  # a game that cannot be shown would stop the table from starting
     except Exception:
-        _logger.exception("Game %d could not be replayed.", game_id)
+        _logger.exception("Game %d could not be replayed.", stored.steps[0].game)
         return None
     return game
 
 
-def read_summary(row: GameRow, renames: Sequence[RenameRow]) -> Summary | None:
-    """A closed game's summary, with its players under their present names."""
+def read_summary(database: Database, row: GameRow, renames: Renames) -> Summary:
+    """With its players under their present names. Only a closed game has one stored, so any other is replayed."""
     if row.summary is None:
-        return None
+        game = replayed(database.game(row.id), renames)
+        return Summary.of(game, game.last.id) if game else Summary((), None, counts=False)
     summary = Summary.decode(row.summary)
-    if renames:
-        players = (replace(p, name=_present_name(p.name, row.id, summary.version, renames)) for p in summary.players)
-        return replace(summary, players=tuple(players))
-    return summary
+    players = (replace(each, name=renames.present_name(each.name, row.id, summary.version)) for each in summary.players)
+    return replace(summary, players=tuple(players))
 
 
-def add_to_totals(totals: dict[str, TotalRow], game_id: int, summary: Summary) -> None:
-    """Games must be added oldest first. `totals` goes by each name's key."""
+def totals_with(database: Database, game_id: int, summary: Summary, renames: Renames) -> list[TotalRow]:
+    """The totals of a game's players, with that game added. Games must be added oldest first."""
+    totals = []
     for number, result in enumerate(summary.players if summary.counts else ()):
-        key = _key(result.name)
-        before = totals.get(key) or TotalRow(key, result.name, 0, 0, 0, 0, 0, 0, 0)
-        totals[key] = TotalRow(
-            key,
-            result.name,
-            game_id,
-            # An old game may hold two names that now are one person's.
-            before.games + (before.last_game != game_id),
-            before.wins + (summary.winner == number),
-            before.turns + result.turns,
-            before.zonks + result.zonks,
-            before.points + result.points,
-            max(before.best_turn, result.best_turn),
-        )
+        key = renames.person(result.name)
+        before = next(database.rows(TotalRow, "WHERE key = ?", key), TotalRow(key, result.name))
+        counts = before.games + 1, before.wins + (summary.winner == number)
+        sums = before.turns + result.turns, before.zonks + result.zonks, before.points + result.points
+        totals.append(TotalRow(key, result.name, game_id, *counts, *sums, max(before.best_turn, result.best_turn)))
+    return totals
 
 
-def totals_of(rows: Iterable[GameRow], renames: Sequence[RenameRow]) -> list[TotalRow]:
-    totals: dict[str, TotalRow] = {}
-    for row in rows:
-        if summary := read_summary(row, renames):
-            add_to_totals(totals, row.id, summary)
-    return list(totals.values())
-
-
-def _present_name(name: str, game_id: int, written_at: int, renames: Sequence[RenameRow]) -> str:
-    for rename in renames:
-        applies = written_at < rename.version and rename.game in (None, game_id)
-        # Other spellings of the new name take it too, or the standings might go on showing one of them.
-        if applies and _key(name) in (_key(rename.old), _key(rename.new)):
-            name = rename.new
-    return name
+def recount(database: Database, renames: Renames) -> None:
+    database.run("DELETE FROM totals")
+    for row in database.rows(GameRow, "WHERE summary NOT NULL ORDER BY id"):
+        database.put(*totals_with(database, row.id, read_summary(database, row, renames), renames))

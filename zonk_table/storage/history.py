@@ -1,17 +1,18 @@
 """What phones and scripts see of past games, and how they rename a player or delete a game."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from zonk_table.base.errors import RefusedError, StorageError, ZonkError
 from zonk_table.game.log import Game, Step
-from zonk_table.game.names import name_key
 from zonk_table.storage.database import DamagedError, Database
 from zonk_table.storage.disk import explained
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.games import Result, Summary, add_to_totals, read_steps, read_summary, replayed
-from zonk_table.storage.rows import DeletedRow, GameRow, RenameRow, StoredGame, TotalRow
-from zonk_table.storage.sources import live_source
+from zonk_table.storage.formats import reading
+from zonk_table.storage.games import Result, Summary, read_steps, read_summary, replayed, totals_with
+from zonk_table.storage.renames import Renames
+from zonk_table.storage.rows import GameRow, RenameRow, StoredGame, TotalRow
 from zonk_table.storage.store import Store
 
 MOST_PLAYERS_LISTED = 100
@@ -24,15 +25,15 @@ class MissingError(ZonkError):
 
 @dataclass(frozen=True, slots=True)
 class ListedGame:
-    """A game that does not `count` had no throw. Of a `damaged` one, no more than this is known."""
+    """Only a game that `counts` is in the standings. Of a `damaged` one, no more than this is known."""
 
     id: int
     started: str
     players: tuple[Result, ...]
     winner: int | None
+    counts: bool
     finished: bool
     closed: bool
-    counts: bool
     damaged: bool
 
 
@@ -61,7 +62,7 @@ class History:
         self._store = store
 
     def games(self, before: int | None = None, limit: int = 20) -> list[ListedGame]:
-        """Newest first."""
+        """Newest first. A `limit` of -1 gives them all."""
 
         def page(database: Database) -> list[ListedGame]:
             below = min(before or self._store.next_game_id, self._store.next_game_id)
@@ -75,104 +76,84 @@ class History:
 
         def recent(database: Database) -> list[TotalRow]:
             rows = list(database.rows(TotalRow, "ORDER BY last_game DESC, key LIMIT ?", MOST_PLAYERS_LISTED))
-            latest = self._store.latest
             # A win is stored when its game closes, as a challenge may yet overturn it, but it shows at once.
-            if not latest or latest.state.closed or latest.state.winner is None:
-                return rows
-            for player in latest.state.players:
-                rows += database.rows(TotalRow, "WHERE key = ?", name_key(player.name))
-            totals = {row.key: row for row in rows}
-            add_to_totals(totals, latest.id, Summary.of(latest, latest.last.id))
-            return sorted(totals.values(), key=lambda row: (-row.last_game, row.key))[:MOST_PLAYERS_LISTED]
+            if (game := self._in_play) and game.state.winner is not None:
+                rows += totals_with(database, game.id, Summary.of(game, game.last.id), self._store.renames)
+            return sorted({row.key: row for row in rows}.values(), key=lambda row: (-row.last_game, row.key))
 
         return [
             Standing(row.name, row.games, row.wins, row.best_turn, row.zonks / turns, row.points / turns)
-            for row in self._store.use(_READING, recent)
+            for row in self._store.use(_READING, recent)[:MOST_PLAYERS_LISTED]
             for turns in [max(row.turns, 1)]
         ]
 
     def names(self) -> list[str]:
         """Who might play next: those in the newest game, and then the others."""
-        latest = self._store.latest
+        latest, person = self._store.latest, self._store.renames.person
         playing = [player.name for player in latest.state.players] if latest else []
-        keys = set(map(name_key, playing))
-        return playing + [row.name for row in self.standings() if name_key(row.name) not in keys]
+        return playing + [row.name for row in self.standings() if person(row.name) not in map(person, playing)]
 
     def game(self, game_id: int) -> LoggedGame:
-        stored = self._store.use(_READING, lambda database: self._stored(database, game_id))
+        stored = self._stored(game_id)
         if not (logged := _logged(stored, self._store.renames)):
             cause = "a fault in this program stops it" if stored.steps else "damage left only its result"
-            raise MissingError(f"Game {game_id} cannot be opened: {cause}.", "game_damaged")
+            raise MissingError(f"That game cannot be opened: {cause}.", "game_damaged")
         return logged
 
     def rename(self, old: str, new: str, game_id: int | None, version: int) -> None:
         """In one game, or with None in all. If someone is called `new` already, the two become one player."""
-
-        def keys_by_game(database: Database) -> dict[int, set[str]]:
-            rows = database.rows(GameRow) if game_id is None else [self._stored(database, game_id).row]
-            games = [self._listed(database, row) for row in list(rows) if row]
-            return {game.id: {name_key(player.name) for player in game.players} for game in games}
-
-        played = {game: keys for game, keys in self._store.use(_READING, keys_by_game).items() if name_key(old) in keys}
-        if not played:
-            where = "has played here" if game_id is None else f"played in game {game_id}"
+        if game_id is not None:
+            self._stored(game_id)
+        games = self.games(limit=-1) if game_id is None else self.games(before=game_id + 1, limit=1)
+        person = self._store.renames.person
+        line_ups = [{person(player.name) for player in game.players} for game in games]
+        if not any(person(old) in people for people in line_ups):
+            where = "has played here" if game_id is None else "played in that game"
             raise MissingError(f"Nobody called {old} {where}.", "no_such_player")
-        together = [game for game, keys in played.items() if name_key(new) in keys - {name_key(old)}]
-        if together:
-            sentence = f"{old} and {new} are two players in game {max(together)}, so they cannot become one."
+        if person(old) != person(new) and any({person(old), person(new)} <= people for people in line_ups):
+            sentence = f"{old} and {new} have played in the same game, so they cannot become one player."
             raise RefusedError(sentence, "name_taken")
         self._store.rename(RenameRow(version, old, new, game_id))
 
     def delete(self, game_id: int, version: int) -> None:
-        self._store.use(_READING, lambda database: self._stored(database, game_id))
-        latest = self._store.latest
-        if latest and latest.id == game_id and not latest.state.closed:
-            raise RefusedError(f"Game {game_id} is still open; only a closed game can be deleted.", "game_open")
+        self._stored(game_id)
+        if self._in_play and self._in_play.id == game_id:
+            raise RefusedError("That game is still open; only a closed game can be deleted.", "game_open")
         self._store.delete(game_id, version)
 
-    def _stored(self, database: Database, game_id: int) -> StoredGame:
-        if not 0 < game_id < self._store.next_game_id or list(database.rows(DeletedRow, "WHERE game = ?", game_id)):
-            raise MissingError(f"There is no game {game_id}.", "no_such_game")
-        if not (stored := database.game(game_id)):
-            raise DamagedError
-        return stored
+    @property
+    def _in_play(self) -> Game | None:
+        latest = self._store.latest
+        return latest if latest and not latest.state.closed else None
+
+    def _stored(self, game_id: int) -> StoredGame:
+        def read(database: Database) -> StoredGame:
+            if not self._store.index.has(game_id):
+                raise MissingError(f"There is no game {game_id}.", "no_such_game")
+            return database.game(game_id)
+
+        return self._store.use(_READING, read)
 
     def _listed(self, database: Database, row: GameRow) -> ListedGame:
-        latest, renames = self._store.latest, self._store.renames
-        in_play = latest if latest and latest.id == row.id and not latest.state.closed else None
-        summary = read_summary(row, renames)
-        # A past game has no summary if its end was lost, or if it could not be resumed.
-        if not summary and (game := in_play or replayed(self._stored(database, row.id), renames)):
-            summary = Summary.of(game, game.last.id)
-        damaged = not (summary and row.steps)
-        summary = summary or Summary((), None, counts=False)
-        return ListedGame(
-            row.id,
-            row.started,
-            summary.players,
-            summary.winner,
-            finished=summary.winner is not None,
-            closed=not in_play,
-            counts=summary.counts,
-            damaged=damaged,
-        )
+        game = self._in_play if self._in_play and self._in_play.id == row.id else None
+        summary = Summary.of(game, game.last.id) if game else read_summary(database, row, self._store.renames)
+        result = summary.players, summary.winner, summary.counts
+        finished, damaged = summary.winner is not None, not (summary.players and row.steps)
+        return ListedGame(row.id, row.started, *result, finished=finished, closed=not game, damaged=damaged)
 
 
 def recent_games(data: Path, count: int) -> list[LoggedGame]:
-    """A data folder's last games that can be read, newest first. It changes nothing, so a table may be running."""
-    path, games = DataFolder(data).database, list[LoggedGame]()
-    with explained(f"read the games in {data}", data), live_source(path) as source:
-        for game_id in range(source.last_game(), 0, -1):
-            stored = source.game(game_id)
-            if stored.is_whole and (logged := _logged(stored, source.renames)):
-                games.append(logged)
-            if len(games) == count:
-                break
-        if source.damaged and not games and path.exists():
-            raise StorageError(f"{path} is damaged; `zonk run` repairs it.")
-    return games
+    """A data folder's last games that can be opened, newest first. It changes nothing, so a table may be running."""
+    if not (path := DataFolder(data).database).exists():
+        return []
+    with explained(f"read the games in {data}", data), reading(path) as database:
+        try:
+            renames, rows = database.index().renames, database.rows(GameRow, "ORDER BY id DESC")
+            return list(islice(filter(None, (_logged(database.game(row.id), renames) for row in rows)), count))
+        except DamagedError:
+            raise StorageError(f"{path} is damaged; `zonk run` repairs it.") from None
 
 
-def _logged(stored: StoredGame, renames: list[RenameRow]) -> LoggedGame | None:
+def _logged(stored: StoredGame, renames: Renames) -> LoggedGame | None:
     game = replayed(stored, renames)
     return LoggedGame(game.id, stored.row.started, read_steps(stored, renames), game) if game and stored.row else None

@@ -1,15 +1,11 @@
-"""The format of games.db: its tables, and a typed row for each.
-
-SQLite checks the structure of its pages and not what they hold, so every row ends in a checksum of its other columns.
-"""
+"""The format of games.db: its tables, and a typed row for each."""
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 # Stored as the file's user_version. It rises, once in a release, when the release before could not read the file.
-FORMAT = 2
+FORMAT = 3
 
 
 class StepRow(NamedTuple):
@@ -40,6 +36,12 @@ class RenameRow(NamedTuple):
     game: int | None
 
 
+class LookalikeRow(NamedTuple):
+    """The `name_key` of two names that sat in one game, as release 0.1.0 allowed of "Mary Ann" and "MaryAnn"."""
+
+    key: str
+
+
 class DeletedRow(NamedTuple):
     """An id with no game. It is remembered so that no repair brings the game back from a backup."""
 
@@ -51,72 +53,52 @@ class TotalRow(NamedTuple):
 
     key: str
     name: str
-    last_game: int
-    games: int
-    wins: int
-    turns: int
-    zonks: int
-    points: int
-    best_turn: int
+    last_game: int = 0
+    games: int = 0
+    wins: int = 0
+    turns: int = 0
+    zonks: int = 0
+    points: int = 0
+    best_turn: int = 0
 
 
 class ShownRow(NamedTuple):
     """The one row of its table.
 
-    `version` is the newest that phones may have seen. `passing` is 1 if that view held something which a restart
-    loses, such as a timer. `last_game` is the highest id ever given. `notice` tells the next start about a repair.
+    `version` is the newest that phones may have seen. `shows_unsaved` (stored as "passing") is 1 if that view held
+    something which a restart loses, such as a timer. `last_game` is the highest id ever given. `notice` tells the next
+    start about a repair.
     """
 
     version: int = 0
-    passing: int = 0
+    shows_unsaved: int = 0
     last_game: int = 0
     notice: str | None = None
 
 
-Row = StepRow | GameRow | RenameRow | DeletedRow | TotalRow | ShownRow
+Row = StepRow | GameRow | RenameRow | LookalikeRow | DeletedRow | TotalRow | ShownRow
 
-
-class SqlTable(NamedTuple):
-    name: str
-    definition: str
-
-
-TABLES: dict[type[Row], SqlTable] = {
-    ShownRow: SqlTable("shown", "(version INTEGER, passing INTEGER, last_game INTEGER, notice TEXT, checksum INTEGER)"),
-    GameRow: SqlTable("games", "(id INTEGER PRIMARY KEY, started TEXT, summary TEXT, steps INTEGER, checksum INTEGER)"),
-    StepRow: SqlTable(
-        "steps",
-        "(game INTEGER, seq INTEGER, id INTEGER, source TEXT, events TEXT, checksum INTEGER, PRIMARY KEY (game, seq))"
-        " WITHOUT ROWID",
-    ),
-    RenameRow: SqlTable("renames", "(version INTEGER PRIMARY KEY, old TEXT, new TEXT, game INTEGER, checksum INTEGER)"),
-    DeletedRow: SqlTable("deleted", "(game INTEGER PRIMARY KEY, checksum INTEGER)"),
-    TotalRow: SqlTable(
-        "totals",
-        "(key TEXT PRIMARY KEY, name TEXT, last_game INTEGER, games INTEGER, wins INTEGER, turns INTEGER,"
-        " zonks INTEGER, points INTEGER, best_turn INTEGER, checksum INTEGER) WITHOUT ROWID",
-    ),
+# Each table's name and then its columns, to the letter as SQLite stores them.
+TABLES: dict[type[Row], str] = {
+    ShownRow: "shown (version INTEGER, passing INTEGER, last_game INTEGER, notice TEXT, checksum INTEGER)",
+    GameRow: "games (id INTEGER PRIMARY KEY, started TEXT, summary TEXT, steps INTEGER, checksum INTEGER)",
+    StepRow: "steps (game INTEGER, seq INTEGER, id INTEGER, source TEXT, events TEXT, checksum INTEGER,"
+    " PRIMARY KEY (game, seq)) WITHOUT ROWID",
+    RenameRow: "renames (version INTEGER PRIMARY KEY, old TEXT, new TEXT, game INTEGER, checksum INTEGER)",
+    LookalikeRow: "lookalikes (key TEXT PRIMARY KEY, checksum INTEGER) WITHOUT ROWID",
+    DeletedRow: "deleted (game INTEGER PRIMARY KEY, checksum INTEGER)",
+    TotalRow: "totals (key TEXT PRIMARY KEY, name TEXT, last_game INTEGER, games INTEGER, wins INTEGER, turns INTEGER,"
+    " zonks INTEGER, points INTEGER, best_turn INTEGER, checksum INTEGER) WITHOUT ROWID",
 }
-SCHEMA = [f"CREATE TABLE {table.name} {table.definition}" for table in TABLES.values()]
+
+
+class StoredGame(NamedTuple):
+    """A game's rows. With no `row`, there is no such game."""
+
+    row: GameRow | None = None
+    steps: tuple[StepRow, ...] = ()
 
 
 def checksum(columns: Iterable[object]) -> int:
+    """Every row ends in this, as SQLite checks the structure of its pages and not what they hold."""
     return zlib.crc32("\n".join(map(str, columns)).encode())
-
-
-@dataclass(frozen=True, slots=True)
-class StoredGame:
-    """What one file holds of a game. In a damaged file, the `row` or any of the `steps` may be missing.
-
-    Format 1 has no checksums, so there a game is `doubtful` when its log does not lead to its summary.
-    `likely_started` is the date in a damaged row, if that still is a date.
-    """
-
-    row: GameRow | None
-    steps: tuple[StepRow, ...]
-    doubtful: bool = False
-    likely_started: str | None = None
-
-    @property
-    def is_whole(self) -> bool:
-        return self.row is not None and [step.seq for step in self.steps] == list(range(1, self.row.steps + 1))

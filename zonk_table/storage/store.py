@@ -1,7 +1,6 @@
 """The running table's games on disk. A read or write that meets damage repairs the file, and then goes ahead."""
 
 import logging
-import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,21 +9,21 @@ from threading import RLock
 from typing import Self, TypeVar
 
 from zonk_table.base.errors import StorageError
-from zonk_table.base.files import remove_drafts, replacing
+from zonk_table.base.files import replacing
 from zonk_table.game import log
 from zonk_table.game.log import Game, Step
-from zonk_table.game.names import name_key
-from zonk_table.storage.database import DamagedError, Database, existing
+from zonk_table.storage.database import DamagedError, Database, Index
 from zonk_table.storage.disk import explained, require_room
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.games import Summary, add_to_totals, replayed, totals_of
+from zonk_table.storage.formats import reading
+from zonk_table.storage.games import Summary, recount, replayed, totals_with
 from zonk_table.storage.pictures import Pictures
-from zonk_table.storage.rows import FORMAT, DeletedRow, GameRow, RenameRow, ShownRow, StepRow, StoredGame, TotalRow
-from zonk_table.storage.salvage import salvage, sources_in
-from zonk_table.storage.sources import SalvageSource, backup_source
+from zonk_table.storage.rebuild import backed_up_version, copy_games, repair_games, write_games
+from zonk_table.storage.renames import Renames
+from zonk_table.storage.rows import TABLES, DeletedRow, GameRow, RenameRow, StepRow, StoredGame
 
-# Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
-CHECK_AT_START_BYTES = 8_000_000
+# The newest games stay in memory, so that a repair has their moves even if no backup has yet.
+GAMES_REMEMBERED = 20
 
 T = TypeVar("T")
 _logger = logging.getLogger(__name__)
@@ -33,8 +32,9 @@ _logger = logging.getLogger(__name__)
 class Store:
     """Safe to call from several threads, but only one Store may have a folder open.
 
-    `latest` is the newest game, and `version` the newest that anyone may have seen before this start. `notice` tells
-    of a repair, or of a game that cannot be resumed. Hold `lock` to see several of these at one moment.
+    `latest` is the newest game and `latest_rows` its rows, both in memory. `version` is the newest that anyone may have
+    seen before this start. `notice` tells of a repair, or of a game that cannot be resumed. Hold `lock` to see several
+    of these at one moment.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -43,27 +43,22 @@ class Store:
         self.lock = RLock()
         self.notice: str | None = None
         self.latest: Game | None = None
-        self.renames: list[RenameRow] = []
-        self.history_edits = 0
-        self._shown = ShownRow()
-        # The rows of the newest game.
-        self._row: GameRow | None = None
-        self._steps: list[StepRow] = []
+        self.index, self.latest_rows = Index(), StoredGame()
+        self._remembered: dict[int, StoredGame] = {}
         self._database: Database | None = None
         with explained(f"open the games in {folder}", folder):
             folder.mkdir(parents=True, exist_ok=True)
-            remove_drafts(folder, "games.db")
+            self.folder.remove_leftovers()
             self.pictures.make_room()
-            if not (self.folder.database.exists() or self.folder.backups() or self.folder.damage_mark.exists()):
-                self._rebuild(SalvageSource(ShownRow()))
-            if not self._open():
-                self._rebuild()
-                if not self._open():
-                    raise DamagedError
-        self.version = self._shown.version + self._shown.passing
-        self.notice = self.notice or self._shown.notice
-        self._shown = self._shown._replace(notice=None)
-        if self._steps and not self.latest:
+            try:
+                self._open()
+            except DamagedError:
+                self._repair(None)
+                self._open()
+        shown = self.index.shown
+        self.version, self.notice = shown.version + shown.shows_unsaved, self.notice or shown.notice
+        self.index = self.index._replace(shown=shown._replace(notice=None))
+        if self.latest_rows.steps and not self.latest:
             self.notice = "A fault in this program stops the last game from being shown; it is still saved."
 
     def __enter__(self) -> Self:
@@ -79,77 +74,71 @@ class Store:
 
     @property
     def next_game_id(self) -> int:
-        return self._shown.last_game + 1
-
-    @property
-    def latest_rows(self) -> StoredGame:
-        """The rows of the newest game, from memory."""
-        return StoredGame(self._row, tuple(self._steps))
+        return self.index.shown.last_game + 1
 
     @property
     def saved_version(self) -> int:
-        return self._shown.version
+        return self.index.shown.version
 
     @property
-    def is_small(self) -> bool:
-        return self.folder.games_bytes() <= CHECK_AT_START_BYTES
+    def renames(self) -> Renames:
+        return self.index.renames
 
-    def write(self, version: int, *, passing: bool, games: list[tuple[Game, Step]]) -> None:
+    def write(self, version: int, *, shows_unsaved: bool, games: list[tuple[Game, Step]]) -> None:
         """Adds each step to the game that it led to, all or nothing, and notes the `version` that will show them.
 
-        `passing` says that the view holds something which a restart would lose, such as a fault or a timer.
+        `shows_unsaved` says that the view holds something which a restart would lose, such as a fault or a timer.
         """
 
         def add_steps(database: Database) -> None:
-            shown, row = self._shown._replace(version=max(version, self.saved_version), passing=int(passing)), self._row
-            steps: list[StepRow] = []
+            shown = self.index.shown._replace(
+                version=max(version, self.saved_version), shows_unsaved=int(shows_unsaved)
+            )
+            (row, steps), written = self.latest_rows, {}
             with database.transaction():
                 for game, step in games:
                     if not row or row.id != game.id:
-                        row, steps = GameRow(game.id, datetime.now(UTC).isoformat(timespec="seconds"), None, 0), []
+                        row, steps = GameRow(game.id, datetime.now(UTC).isoformat(timespec="seconds"), None, 0), ()
                         shown = shown._replace(last_game=game.id, notice=None)
                     row = row._replace(steps=row.steps + 1)
-                    steps.append(StepRow(game.id, row.steps, step.id, step.source.value, log.encode(step.events)))
+                    steps += (StepRow(game.id, row.steps, step.id, step.source.value, log.encode(step.events)),)
                     if game.state.closed:
                         row = row._replace(summary=(summary := Summary.of(game, step.id)).encode())
-                        _count(database, game.id, summary)
-                    database.put(row)
-                    database.put(steps[-1])
+                        database.put(*totals_with(database, game.id, summary, self.renames))
+                    database.put(row, steps[-1])
+                    written[game.id] = StoredGame(row, steps)
                 database.put(shown)
-            if shown.last_game != self._shown.last_game:
-                self._steps, self.notice = [], None
-            self._shown, self._row = shown, row
-            self._steps += steps
+            if shown.last_game != self.index.shown.last_game:
+                self.notice = None
+            self.index, self.latest_rows = self.index._replace(shown=shown), StoredGame(row, steps)
+            self._remembered = dict(sorted((self._remembered | written).items())[-GAMES_REMEMBERED:])
             self.latest = games[-1][0] if games else self.latest
 
-        new_id = self.next_game_id
         try:
             self.use("save the game", add_steps)
         except StorageError:
             self.pictures.make_room()
             raise
-        if any(game.state.closed or game.id >= new_id for game, _ in games):
+        if any(game.state.closed for game, _ in games):
             self.checkpoint()
 
     def rename(self, rename: RenameRow) -> None:
         self._change_history("rename the player", rename.version, lambda database: database.put(rename))
 
     def delete(self, game_id: int, version: int) -> None:
-        pictures: list[int] = []
-
         def remove(database: Database) -> None:
-            pictures.extend(step.id for step in database.rows(StepRow, "WHERE game = ?", game_id))
             database.run("DELETE FROM steps WHERE game = ?", game_id)
             database.run("DELETE FROM games WHERE id = ?", game_id)
             database.put(DeletedRow(game_id))
 
+        steps = self.use("delete the game", lambda database: database.game(game_id).steps)
         self._change_history("delete the game", version, remove)
-        self.pictures.remove(pictures)
+        self.pictures.remove(step.id for step in steps)
 
     def checkpoint(self) -> None:
         """Brings games.db itself up to date, so that no game rests on the write-ahead log alone."""
         with suppress(StorageError):  # the log still has everything
-            self.use("save the game", Database.checkpoint)
+            self.use("save the game", lambda database: database.run("PRAGMA wal_checkpoint(PASSIVE)"))
 
     def use(self, purpose: str, work: Callable[[Database], T]) -> T:
         """Does `work` under the lock, a second time if the file needed repair. `purpose` words any error."""
@@ -160,100 +149,72 @@ class Store:
             return work(self.repair())
 
     def repair(self) -> Database:
-        """The game in play is in memory, so none of it is lost, whatever has happened to the file."""
         with self.lock:
-            in_play = {self._row.id: self.latest_rows} if self._row else {}
-            # If this process ends first, the next start must not skip the repair.
-            self.folder.damage_mark.touch()
-            self._rebuild(SalvageSource(self._shown, self.renames, games=in_play, damaged=True))
+            self._repair(self.index)
             _logger.warning("%s", self.notice)
-            self._shown = self._shown._replace(notice=self.notice)
-            database = self._connect()
-            with database.transaction():
-                database.put(self._shown)
+            with (database := self._connect()).transaction():
+                database.put(self.index.shown._replace(notice=self.notice))
+            self.index = database.index()
             return database
 
-    def _open(self) -> bool:
-        """False if the file must be rebuilt first, because it is damaged or of an older format."""
-        with suppress(DamagedError), existing(self.folder.database) as database:
-            if database.format() != FORMAT or self.folder.damage_mark.exists():
-                return False
-            # A file that is behind its own backup has lost its write-ahead log, or is an old copy.
-            if database.shown().version < self._version_of_newest_backup():
-                return False
-            if self.is_small:
+    def _open(self) -> None:
+        """Makes or upgrades the file, if need be, and loads it."""
+        folder = self.folder
+        if not folder.has_games:
+            with replacing(folder.database) as draft:
+                write_games(draft, Index(), ())
+        with reading(folder.database) as database:
+            if database.index().shown.version < backed_up_version(folder):
+                raise DamagedError
+            if (up_to_date := database.tables is TABLES) and folder.is_small:
                 database.check()
-            self._load(database)
-            self._connect()
-            return True
-        return False
+        if not up_to_date:
+            self._prepare_to_rebuild()
+            with replacing(folder.database) as draft:
+                copy_games(folder.database, draft)
+                folder.keep_database(folder.next_backup())
+        self._load_latest(self._connect())
 
     def _connect(self) -> Database:
         database = Database(self.folder.database)
-        try:
-            database.prepare_for_play()
-        except (sqlite3.Error, DamagedError):
-            database.close()
-            raise
-        self._database = database
+        database.prepare_for_play()
+        self._database, self.index = database, database.index()
         return database
 
-    def _load(self, database: Database) -> None:
-        shown, renames = database.shown(), list(database.rows(RenameRow, "ORDER BY version"))
-        deleted = {row.game for row in database.rows(DeletedRow)}
-        newest = next((game_id for game_id in range(shown.last_game, 0, -1) if game_id not in deleted), None)
-        stored = database.game(newest) if newest else StoredGame(None, ())
-        if not stored:
-            raise DamagedError
-        self._shown, self.renames, self._row, self._steps = shown, renames, stored.row, list(stored.steps)
-        self.latest = replayed(stored, renames)
+    def _load_latest(self, database: Database) -> None:
+        newest = next(filter(self.index.has, range(self.next_game_id, 0, -1)), None)
+        self.latest_rows = database.game(newest) if newest else StoredGame()
+        self.latest = replayed(self.latest_rows, self.renames)
+        self._remembered |= {newest: self.latest_rows} if newest else {}
 
     def _change_history(self, purpose: str, version: int, change: Callable[[Database], None]) -> None:
         def change_and_recount(database: Database) -> None:
             with database.transaction():
                 change(database)
-                renames = list(database.rows(RenameRow, "ORDER BY version"))
-                database.run("DELETE FROM totals")
-                database.put(*totals_of(database.rows(GameRow, "ORDER BY id"), renames))
-                database.put(self._shown._replace(version=version, passing=1))
+                database.put(self.index.shown._replace(version=version, shows_unsaved=1))
+                recount(database, (index := database.index()).renames)
+            self.index = index
 
         with self.lock:
             self.use(purpose, change_and_recount)
-            self._shown = self._shown._replace(version=version, passing=1)
-            self.use(purpose, self._load)
-            self.history_edits += 1
+            self.use(purpose, self._load_latest)
         self.checkpoint()
 
-    def _version_of_newest_backup(self) -> int:
-        for path in self.folder.backups():
-            with backup_source(path) as backup:
-                if backup.shown:
-                    return backup.shown.version
-        return 0
+    def _prepare_to_rebuild(self) -> None:
+        require_room(self.folder.path, self.folder.games_bytes())
+        if not self.folder.is_small:
+            _logger.warning("Rebuilding %s, which is large; this can take minutes.", self.folder.database)
 
-    def _rebuild(self, *known: SalvageSource) -> None:
-        """Puts a whole file of today's format in the place of games.db, which is kept."""
-        folder, existed = self.folder, self.folder.database.exists()
-        if needed := folder.games_bytes():
-            require_room(folder.path, needed)
-        if not self.is_small:
-            _logger.warning("Rebuilding %s, which is large; this can take minutes.", folder.database)
-        with replacing(folder.database) as draft:
-            with sources_in(folder) as sources:
-                outcome = salvage([*known, *sources], draft)
-            self.close()
-            self._database = None
-            damaged = outcome.damaged or folder.damage_mark.exists()
-            aside = folder.next_backup() if existed and not damaged else folder.unused("damaged-{}.db")
-            folder.keep_database(aside)
-        folder.damage_mark.unlink(missing_ok=True)
-        if damaged:
-            what = f"damaged, and are kept as {aside.name}" if existed else "missing"
-            self.notice = f"The saved games were {what}. {outcome.in_words()}"
-
-
-def _count(database: Database, game_id: int, summary: Summary) -> None:
-    keys = [name_key(player.name) for player in summary.players]
-    totals = {row.key: row for key in keys for row in database.rows(TotalRow, "WHERE key = ?", key)}
-    add_to_totals(totals, game_id, summary)
-    database.put(*totals.values())
+    def _repair(self, known: Index | None) -> None:
+        """Sets games.db aside, and puts a repaired file in its place."""
+        folder, aside = self.folder, self.folder.unused("damaged-{}.db")
+        self._prepare_to_rebuild()
+        what = f"damaged, and are kept as {aside.name}" if folder.database.exists() else "missing"
+        # The new file is first saved as a backup, so that a repair which is cut short can start again from it.
+        with replacing(repaired := folder.next_backup()) as draft:
+            _, losses = repair_games(folder, draft, known, self._remembered)
+        self.close()
+        self._database = None
+        folder.keep_database(aside)
+        repaired.replace(folder.database)
+        self.notice = f"The saved games were {what}. {losses}"

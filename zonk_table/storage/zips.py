@@ -1,7 +1,6 @@
 """Unpacking a zip that may be damaged, huge, or not one of ours."""
 
 import errno
-import shutil
 import zlib
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -25,11 +24,7 @@ def unpack(path: Path, folder: Path, most_bytes: int) -> None:
                 members = [member for member in archive.infolist() if not member.filename.endswith("/")]
                 _check(path, members, most_bytes)
                 require_room(folder, sum(member.file_size for member in members))
-                for member in members:
-                    target = folder / member.filename
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    with archive.open(member) as packed, target.open("xb") as unpacked:
-                        shutil.copyfileobj(packed, unpacked)
+                archive.extractall(folder, members)
         except (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, FileExistsError) as error:
             raise damaged from error
         except OSError as error:

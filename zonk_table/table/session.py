@@ -92,11 +92,11 @@ class GameSession:
         """For a change that is no part of the game, and so must show even when the disk has failed."""
         self.version += 1
         with suppress(StorageError):
-            self._store.write(self.version, passing=True, games=[])
+            self._store.write(self.version, shows_unsaved=True, games=[])
 
     def try_disk(self) -> None:
         """Raises StorageError if the disk still cannot be written."""
-        self._store.write(self.version + 1, passing=True, games=[])
+        self._store.write(self.version + 1, shows_unsaved=True, games=[])
 
     def reload(self) -> None:
         """The stored games have been edited."""
@@ -111,7 +111,7 @@ class GameSession:
         # Built first, so that a game which cannot be shown is never saved.
         shown = self.shown if step.hidden else game_view(game)
         version = self.version if step.hidden else step.id
-        self._store.write(version, passing=shows_unsaved or bool(timer_kind(game.state)), games=written)
+        self._store.write(version, shows_unsaved=shows_unsaved or bool(timer_kind(game.state)), games=written)
         if photo:
             self._unsaved_photos[step.id] = photo
         self._show(game, shown)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.zonk_table.storage.damage import released, sql
+from tests.zonk_table.storage.damage import sql
 from web.app import create_app
 from zonk_table.storage.backups import back_up
 from zonk_table.storage.history import History
@@ -105,6 +105,18 @@ def test_a_game_with_no_throw_counts_for_nobody(evening):
     assert evening.standings() == {"Ada": (1, 0), "Bo": (1, 0)}
 
 
+def test_practice_is_in_the_history_and_outside_the_standings(evening):
+    evening.win("Ada", "Bo")
+    evening.win("Ada", close=False)
+    assert evening.standings() == {"Ada": (1, 1), "Bo": (1, 0)}
+    evening.act("close")
+    assert evening.standings() == {"Ada": (1, 1), "Bo": (1, 0)}
+    assert [(names_in(game), game["counts"]) for game in evening.get("games")] == [
+        (["Ada"], False),
+        (["Ada", "Bo"], True),
+    ]
+
+
 def test_a_win_counts_at_once_and_once_unless_it_is_undone(evening):
     evening.win("Ada", "Bo")
     evening.win("Ada", "Cy", close=False)
@@ -121,15 +133,6 @@ def test_spellings_that_look_alike_are_one_player(evening):
     for name in ("Ann O'Neil", "ann  O\u2019Neil", "Ann\u00a0O\u02bcNeil\u200b"):
         evening.win(name, "Bo")
     assert sorted(evening.standings().values()) == [(3, 0), (3, 3)]
-
-
-def test_two_spellings_in_one_released_game_count_it_once(evening, tmp_path):
-    evening.store.close()
-    evening.folder = released("farkle", tmp_path / "released")
-    sql(evening.folder / "games.db", """UPDATE steps SET events = replace(events, '"Bo"', '"A da"')""")
-    sql(evening.folder / "games.db", """UPDATE games SET summary = replace(summary, '"Bo"', '"A da"')""")
-    evening.open()
-    assert evening.standings()["A da"] == (1, 1)
 
 
 def test_a_rename_merges_in_history_and_in_play_and_outlives_undo_and_restart(evening):
@@ -184,10 +187,10 @@ def test_a_phone_keeps_its_seat_through_a_rename(evening, pairing):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ({"from": "Ada", "to": "bo"}, 409, "two players in game 1"),
-        ({"from": "Cy", "to": "Di"}, 409, "two players in game 2"),
+        ({"from": "Ada", "to": "bo"}, 409, "Ada and bo have played in the same game"),
+        ({"from": "Cy", "to": "Di"}, 409, "Cy and Di have played in the same game"),
         ({"from": "Eve", "to": "Eva"}, 404, "Nobody called Eve"),
-        ({"from": "Cy", "to": "Sy", "game": 1}, 404, "in game 1"),
+        ({"from": "Cy", "to": "Sy", "game": 1}, 404, "in that game"),
         ({"from": "Cy", "to": "Sy", "game": 3}, 404, "no game 3"),
         ({"from": "Ada", "to": "\u200b"}, 400, "name"),
         ({"from": "Ada", "to": "A" * 25}, 400, "24"),

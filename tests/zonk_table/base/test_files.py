@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from zonk_table.base.files import remove_drafts, replacing, write_atomically
+from zonk_table.base.files import remove_drafts, replacing, scratch_folder, write_atomically
 
 
 @pytest.fixture
@@ -57,3 +57,9 @@ def test_drafts_that_a_killed_process_left_can_be_removed(path):
     left.touch()
     remove_drafts(path.parent, "a.json")
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_scratch_folder_that_is_in_use_is_left_alone(tmp_path):
+    with scratch_folder(tmp_path) as first, scratch_folder(tmp_path) as second:
+        assert set(tmp_path.iterdir()) == {first, second}
+    assert list(tmp_path.iterdir()) == []

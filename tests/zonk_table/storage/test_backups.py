@@ -76,14 +76,16 @@ def test_a_plain_copy_of_the_running_tables_file_holds_the_game(table, schedule,
         assert (ids(store), store.latest.state, store.notice) == ([2, 1], table.store.latest.state, None)
 
 
-def test_a_backup_leaves_the_last_room_to_play_and_is_tried_again(table, schedule, faults, monkeypatch):
+def test_a_backup_leaves_the_last_room_to_play_and_its_fault_goes_soon_after_there_is_room(
+    table, schedule, faults, monkeypatch
+):
     table.start()
     with monkeypatch.context() as nearly_full:
         nearly_full.setattr(disk, "free_bytes", lambda _: disk.RESERVE_BYTES)
         schedule.tick()
     assert faults == {Fault.BACKUP_FAILED: "Could not back up the games: the disk is full; free some space."}
     assert table.store.folder.backups() == []
-    table.now += BACKUP_EVERY_S
+    table.now += 3
     schedule.tick()
     assert (faults, len(table.store.folder.backups())) == ({Fault.BACKUP_FAILED: None}, 1)
 

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.zonk_table.storage.damage import (
+    PAGE_BYTES,
     PowerCut,
     as_after_a_kill,
     cut_power_at,
@@ -22,8 +23,9 @@ from tests.zonk_table.storage.damage import (
     three_games,
     win,
 )
+from zonk_table.base.errors import StorageError
 from zonk_table.game import log
-from zonk_table.storage import store as store_module
+from zonk_table.storage import folder as folder_module
 from zonk_table.storage.backups import back_up
 from zonk_table.storage.history import History, MissingError
 from zonk_table.storage.store import Store
@@ -44,7 +46,7 @@ def database(table):
 @pytest.fixture
 def large(monkeypatch):
     """Any file is too large to be checked at the start."""
-    monkeypatch.setattr(store_module, "CHECK_AT_START_BYTES", 0)
+    monkeypatch.setattr(folder_module, "CHECK_AT_START_BYTES", 0)
 
 
 @pytest.mark.parametrize("ruin", RUINS)
@@ -63,7 +65,7 @@ def test_a_ruined_file_is_kept_and_the_newest_good_backup_used(table, database, 
     assert (table.sheet("Ada"), table.sheet("Bo")) == (["Z"], ["Z"])
     assert table.game["faults"][0]["text"] == (
         "The saved games were damaged, and are kept as damaged-1.db. "
-        "1 game was recovered; anything played after the last backup may be lost."
+        "1 game was recovered; anything after the last backup may be lost."
     )
     assert table.game["version"] > seen
     table.restart()
@@ -85,7 +87,7 @@ def test_a_ruined_file_without_a_backup_says_so(table, database):
     table.store.close()
     RUINS["header"](database)
     table.open()
-    assert table.store.notice.endswith("No games were recovered; there was no good backup.")
+    assert table.store.notice.endswith("0 games were recovered; with no good backup, more may be lost.")
     assert table.start()["id"] == 1
 
 
@@ -145,7 +147,9 @@ def test_without_a_backup_a_summary_comes_from_the_log_and_a_bad_log_leaves_its_
     sql(database, "UPDATE games SET summary = '{' WHERE id = 1")
     sql(database, "UPDATE steps SET events = replace(events, '100', '150') WHERE game = 2 AND seq = 3")
     table.open()
-    assert table.store.notice.endswith("3 games were recovered; of game 2 only the result is left.")
+    assert table.store.notice.endswith(
+        "3 games were recovered; 1 game was left with only a result; with no good backup, more may be lost."
+    )
     now = everything(table.store)
     assert now[0] == [replace(game, damaged=game.id == 2) for game in games]
     assert now[1:] == (standings, [logs[0], logs[2]])
@@ -155,13 +159,13 @@ def test_without_a_backup_a_summary_comes_from_the_log_and_a_bad_log_leaves_its_
     assert table.store.notice is None
 
 
-def test_a_game_that_no_file_holds_is_named_and_its_id_is_not_given_again(table, database):
+def test_a_game_that_no_file_holds_is_told_of_and_its_id_is_not_given_again(table, database):
     three_games(table, backed_up=1)
     table.store.close()
     sql(database, "DELETE FROM games WHERE id > 1")
     sql(database, "DELETE FROM steps WHERE game > 1")
     table.open()
-    assert table.store.notice.endswith("1 game was recovered; games 2 and 3 could not be recovered.")
+    assert table.store.notice.endswith("1 game was recovered; 2 games were lost.")
     assert table.start()["id"] == 4
 
 
@@ -172,7 +176,7 @@ def test_the_game_in_play_goes_on_from_its_last_good_move(table, database):
     table.store.close()
     sql(database, "UPDATE steps SET source = 'timer' WHERE seq = 6")
     table.open()
-    assert table.store.notice.endswith("game 1 lost its last 2 moves.")
+    assert table.store.notice.endswith("2 moves were lost from the end of a game.")
     assert (table.sheet("Ada"), table.sheet("Bo")) == (["Z", "Z"], ["Z", "Z"])
 
 
@@ -231,6 +235,57 @@ def test_a_write_ahead_log_that_is_emptied_during_play_loses_nothing(table, data
     assert (ids(table.store), table.sheet("Ada"), table.sheet("Bo")) == ([4, 3, 2, 1], [100], ["Z"])
 
 
+def ruin_the_first_page_under(table):
+    table.store.checkpoint()
+    overwrite(table.folder / "games.db", 0, b"\xa5" * PAGE_BYTES)
+
+
+def test_a_game_that_closes_after_the_file_is_ruined_keeps_its_last_moves(table):
+    table.start()
+    table.bank(1, 2, 3, 3, 5, 6)
+    back_up(table.store)
+    table.zonk()
+    table.bank(6, 6, 6, 1, 5, 2)
+    ruin_the_first_page_under(table)
+    table.start("Cy", "Di")
+    back_up(table.store)
+    assert table.store.notice.endswith("2 games were recovered; nothing was lost.")
+    table.restart()
+    assert [game.players[0].score for game in History(table.store).games()] == [0, 900]
+
+
+def test_a_game_that_is_deleted_after_the_file_is_ruined_stays_deleted(table):
+    win(table)
+    win(table)
+    back_up(table.store)
+    ruin_the_first_page_under(table)
+    table.table.edit_history(lambda version: History(table.store).delete(1, version))
+    back_up(table.store)
+    assert table.store.notice.endswith("1 game was recovered; nothing was lost.")
+    table.restart()
+    assert ids(table.store) == [2]
+
+
+def test_a_game_whose_end_is_in_no_backup_and_not_in_memory_is_not_called_whole(table):
+    table.start()
+    table.bank(1, 2, 3, 3, 5, 6)
+    back_up(table.store)
+    table.zonk()
+    table.start()
+    table.restart()
+    ruin_the_first_page_under(table)
+    back_up(table.store)
+    assert table.store.notice.endswith("2 games were recovered; anything after the last backup may be lost.")
+
+
+@pytest.mark.parametrize("mistake", ["SELEC 1", "SELECT * FROM step", "INSERT INTO games (id) VALUES (1)"])
+def test_a_mistake_in_our_sql_is_not_damage(table, mistake):
+    win(table)
+    with pytest.raises(StorageError, match=r"syntax error|no such table|UNIQUE"):
+        table.store.use("read", lambda database: database.run(mistake))
+    assert (table.store.notice, list(table.folder.glob("damaged*"))) == (None, [])
+
+
 @pytest.mark.parametrize("step", range(4))
 def test_a_repair_that_is_cut_short_is_done_again(table, database, monkeypatch, step):
     three_games(table, backed_up=0)
@@ -241,7 +296,8 @@ def test_a_repair_that_is_cut_short_is_done_again(table, database, monkeypatch, 
         cut_power_at(patch, step)
         table.open()
     table.open()
-    assert (everything(table.store), table.store.notice[-17:]) == (before, "nothing was lost.")
+    assert everything(table.store) == before
+    assert "3 games were recovered" in table.store.notice
 
 
 def test_a_disk_without_links_keeps_the_damaged_file_too(table, database, monkeypatch):
@@ -296,7 +352,7 @@ def test_no_flipped_bit_anywhere_changes_or_loses_a_game(table, database, tmp_pa
         copy = shutil.copytree(table.folder, tmp_path_factory.mktemp("flipped") / "data")
         overwrite(copy / "games.db", at, bytes([content[at] ^ 1 << rng.randrange(8)]))
         with Store(copy) as store:
-            store.write(store.version + 1, passing=False, games=[])
+            store.write(store.version + 1, shows_unsaved=False, games=[])
             assert everything(store) == before, at
             repairs += bool(store.notice)
         shutil.rmtree(copy)

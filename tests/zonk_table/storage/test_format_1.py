@@ -8,7 +8,7 @@ import pytest
 from tests.zonk_table.storage.damage import everything, flip_after, ids, released, sql
 from tests.zonk_table.story import Story
 from zonk_table.game import log
-from zonk_table.storage import sources
+from zonk_table.storage import formats
 from zonk_table.storage.history import History, recent_games
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
@@ -49,7 +49,7 @@ def test_the_old_file_becomes_the_newest_backup(data):
 
 
 def test_old_games_that_are_not_replayed_come_out_the_same(data, undamaged, monkeypatch):
-    monkeypatch.setattr(sources, "FORMAT_1_GAMES_REPLAYED", 0)
+    monkeypatch.setattr(formats, "FORMAT_1_GAMES_REPLAYED", 0)
     with Store(data) as store:
         assert everything(store) == undamaged
         assert [game.counts for game in History(store).games()] == [True, False, True, True, True]
@@ -59,7 +59,7 @@ def test_old_games_that_are_not_replayed_come_out_the_same(data, undamaged, monk
 def test_a_bit_flipped_before_the_upgrade_is_mended(data, undamaged, place):
     flip_after(data / "games.db", place)
     with Store(data) as store:
-        assert (everything(store), store.notice[-17:]) == (undamaged, "nothing was lost.")
+        assert (everything(store), "5 games were recovered" in store.notice) == (undamaged, True)
 
 
 def test_a_move_that_reads_well_but_cannot_be_shown_spoils_only_its_own_game(data):
@@ -79,11 +79,10 @@ def test_a_log_that_was_emptied_before_the_upgrade_is_noticed(data, undamaged):
         assert (everything(store), "5 games were recovered" in store.notice) == (undamaged, True)
 
 
-def test_a_fault_in_replay_costs_the_upgrade_nothing(data, undamaged, monkeypatch):
+def test_a_fault_in_replay_costs_the_upgrade_no_move(data, undamaged, monkeypatch):
     with monkeypatch.context() as faulty:
         faulty.setattr(log, "replay", lambda *_: [][0])
         Store(data).close()
-    assert not list(data.glob("damaged*"))
     with Store(data) as store:
         assert everything(store)[2] == undamaged[2]
 
