@@ -23,7 +23,7 @@ bench: $(VENV)/.tested
 	$(BIN)/python -m tests.bench.accuracy
 	$(BIN)/python -m tests.bench.reader
 	$(BIN)/python -m tests.bench.play $(if $(THROWS),--throws $(THROWS))
-	$(BIN)/python -m tests.bench.frames
+	$(BIN)/python -m tests.bench.whole_path
 	$(BIN)/python -m tests.bench.memory
 	$(BIN)/python -m tests.bench.load
 	$(BIN)/python -m tests.bench.storage

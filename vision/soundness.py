@@ -66,6 +66,8 @@ class _Turn(NamedTuple):
 
 
 _TURNS = [_Turn(quarters, mirrored) for mirrored in (False, True) for quarters in range(4)]
+# For each turn, where each cell comes from.
+_TURNED_CELLS = np.stack([turn.of(np.arange(CELLS**2).reshape(CELLS, CELLS)).ravel() for turn in _TURNS])
 
 
 class _Coarse:
@@ -73,7 +75,9 @@ class _Coarse:
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
-        self.cells = cv2.resize(cv2.resize(frame.small, (4 * CELLS,) * 2), (CELLS,) * 2, interpolation=cv2.INTER_AREA)
+        self.cells = frame.small
+        for side in (4 * CELLS, 2 * CELLS, CELLS):  # each halving averages the grain away, and is quick
+            self.cells = cv2.resize(self.cells, (side, side))
         self.levels = cv2.LUT(self.cells, _LEVELS)
         self.brightness = cv2.mean(self.levels)[0]
 
@@ -85,11 +89,18 @@ class _Coarse:
     def strongest_detail(self) -> float:
         return float(np.partition(np.abs(self.detail).ravel(), -CELLS // 4)[-CELLS // 4])
 
-    def changed(self, other: "_Coarse", turn: _Turn | None = None, *, any_light: bool = False) -> float:
+    def changed(self, other: "_Coarse", *, any_light: bool = False) -> float:
         """The share of the picture that differs. With `any_light`, a change of overall brightness does not count."""
         step = other.brightness - self.brightness if any_light else 0
-        change = cv2.addWeighted(turn.of(self.levels) if turn else self.levels, 1, other.levels, -1, 128 + step)
-        return 1 - cv2.countNonZero(cv2.inRange(change, np.array(128 - CHANGE), np.array(128 + CHANGE))) / CELLS**2
+        change = cv2.absdiff(cv2.convertScaleAbs(self.levels, beta=step), other.levels)
+        return cv2.countNonZero(cv2.threshold(change, CHANGE, 1, cv2.THRESH_BINARY)[1]) / CELLS**2
+
+    def best_turn(self, other: "_Coarse") -> tuple[_Turn, float]:
+        """The turn that makes this most like the other in any light, and the share that then still differs."""
+        turned = cv2.convertScaleAbs(self.levels, beta=other.brightness - self.brightness).take(_TURNED_CELLS)
+        change = cv2.absdiff(turned, cv2.repeat(other.levels.reshape(1, -1), len(_TURNS), 1))
+        counts = [cv2.countNonZero(each) for each in cv2.threshold(change, CHANGE, 1, cv2.THRESH_BINARY)[1]]
+        return _TURNS[counts.index(min(counts))], min(counts) / CELLS**2
 
     def likeness(self, other: "_Coarse") -> float:
         middle = other.detail[SHIFT_CELLS:-SHIFT_CELLS, SHIFT_CELLS:-SHIFT_CELLS]
@@ -175,7 +186,7 @@ class Soundness:
             if changed < LEAST_TURNED:
                 break
             given = now if now.frame is frame else _Coarse(frame)
-            least, turn = min((given.changed(before, turn, any_light=True), turn) for turn in _TURNS)
+            turn, least = given.best_turn(before)
             if least < changed / 3 and same_shape(turn.of_frame(frame).size, before.frame.size):
                 return turn
             if changed < 1 / 3:
@@ -188,13 +199,13 @@ class Soundness:
             return CameraFault.TINY
         if last and not same_shape(now.frame.size, last.frame.size):
             return CameraFault.CHANGED
-        if known and now.changed(known) < LEAST_TURNED:
+        if known and now.changed(known) < LEAST_TURNED:  # nothing has happened, as is usual
             return None
         if _is_blank(now, known):
             return CameraFault.BLANK
         if not (last and known) or now.changed(last) < LEAST_TURNED:
             return None
-        if now.changed(last) >= LEAST_TORN / 4 and _is_torn(now, last):
+        if now.changed(last) >= LEAST_TORN / 2 and _is_torn(now, last):
             return CameraFault.TORN
         return CameraFault.CHANGED if _is_another_view(now, last) and _is_another_view(now, known) else None
 
