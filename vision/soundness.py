@@ -205,7 +205,7 @@ class Soundness:
             return CameraFault.BLANK
         if not (last and known) or now.changed(last) < LEAST_TURNED:
             return None
-        if now.changed(last) >= LEAST_TORN / 2 and _is_torn(now, last):
+        if now.changed(last) >= LEAST_TORN / 4 and _is_torn(now, last):
             return CameraFault.TORN
         return CameraFault.CHANGED if _is_another_view(now, last) and _is_another_view(now, known) else None
 
