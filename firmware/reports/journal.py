@@ -34,14 +34,14 @@ class PictureRef:
 
 
 class Setup(msgspec.Struct, frozen=True):
-    """The table at a report's `start`: its game, its options, and the last look at the tray with its baseline."""
+    """The table at a report's `start`: its game, its options, and the `looks` at the tray since the last throw."""
 
     start: Lull
     game_id: int | None
     button_rules: Json
     seat_buttons: bool
     dice_cup: bool
-    observation: Observation | None
+    looks: list[Observation]
     baseline: int
     rules_chosen: bool = False
 
@@ -85,7 +85,8 @@ def encode_journal(journal: Journal) -> bytes:
 def decode_journal(text: bytes) -> Journal:
     file = json.loads(text)
     if old := file.get("checkpoint"):  # format 1 has the same fields in other places, among the referee's memory
-        file["setup"] = file | old["tray"] | {"start": old | old["session"]}
+        looks = [look] if (look := old["tray"]["observation"]) else []
+        file["setup"] = file | {"start": old | old["session"], "looks": looks, "baseline": old["tray"]["baseline"]}
     steps = _typed(file["steps"], list[tuple[int, Source, Any]])
     return Journal(
         _typed(file["setup"], Setup),

@@ -14,6 +14,7 @@ from firmware.reports.journal import Journal, PictureRef, Setup, decisions, enco
 from firmware.reports.log_tail import LogTail
 from firmware.settings import Settings
 from vision.frame import Frame, Image
+from zonk_table.game.events import Asked, Thrown
 from zonk_table.game.log import Step
 from zonk_table.storage.games import read_steps
 from zonk_table.storage.rows import StoredGame
@@ -28,6 +29,8 @@ REPORT_S = 20.0
 FRAME_GAP_S, FRAME_QUALITY = 0.09, 50
 # A large picture is 9 MB, so it is encoded at once, on a thread of its own.
 MOST_PICTURES = 20
+# A report also holds the looks since the last throw before it, so that a replay knows which dice were in a hand.
+MOST_EARLIER_LOOKS = 60
 
 
 class TrayView(Protocol):
@@ -37,11 +40,11 @@ class TrayView(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class _Stretch:
-    """A lull, with the game and the last look at that time, and all that came before the next lull."""
+    """A lull, with the game and the looks before it, and all that came before the next lull."""
 
     lull: Lull
     game: StoredGame
-    look: Observed | None
+    looks: tuple[Observed, ...]
     inputs: list[Input] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
 
@@ -55,7 +58,7 @@ class Recorder(Listener):
         self._stretches: deque[_Stretch] = deque()
         self._frames: deque[tuple[float, Image]] = deque(maxlen=round(REPORT_S / FRAME_GAP_S))
         self._pictures: deque[tuple[float, Future[bytes]]] = deque(maxlen=MOST_PICTURES)
-        self._look: Observed | None = None
+        self._looks: deque[Observed] = deque(maxlen=MOST_EARLIER_LOOKS)
         self._encoder = ThreadPoolExecutor(1, "recorder")
 
     def show(self, frame: Frame) -> None:
@@ -64,11 +67,13 @@ class Recorder(Listener):
             self._frames.append((now, frame.small))
 
     def lulled(self, lull: Lull, game: StoredGame) -> None:
-        self._stretches.append(_Stretch(lull, game, self._look))
+        self._stretches.append(_Stretch(lull, game, tuple(self._looks)))
 
     def took(self, given: Input) -> None:
         if isinstance(given, Observed):
-            given = self._look = self._without_picture(given)
+            if self._looks and self._looks[-1].baseline != given.baseline:
+                self._looks.clear()
+            self._looks.append(given := self._without_picture(given))
         elif isinstance(given, Request) and given.photo:
             given = replace(given, photo=Photo(b""))
         self._stretches[-1].inputs.append(given)
@@ -77,6 +82,8 @@ class Recorder(Listener):
 
     def stepped(self, step: Step, view: View) -> None:
         self._stretches[-1].steps.append(step)
+        while len(self._looks) > 1 and any(isinstance(event, Thrown | Asked) for event in step.events):
+            self._looks.popleft()
 
     def report(self) -> tuple[float, dict[str, bytes]]:
         """How many seconds the report covers, and its files by name."""
@@ -111,8 +118,8 @@ class Recorder(Listener):
             rules_chosen=bool(options.chosen_rules()),
             seat_buttons=options.seat_buttons,
             dice_cup=options.dice_cup,
-            observation=first.look.observation if first.look else None,
-            baseline=first.look.baseline if first.look else 0,
+            looks=[look.observation for look in first.looks],
+            baseline=first.looks[-1].baseline if first.looks else 0,
         )
         inputs = [given for stretch in stretches for given in stretch.inputs]
         decided = [notice for stretch in stretches for step in stretch.steps for notice in decisions(step)]
@@ -120,7 +127,7 @@ class Recorder(Listener):
 
     def _without_picture(self, look: Observed) -> Observed:
         """A look that read no new die or face shares the picture of the look before it."""
-        seen, last = look.observation, self._look.observation if self._look else None
+        seen, last = look.observation, self._looks[-1].observation if self._looks else None
         if last and {(die.id, die.value) for die in seen.dice} <= {(die.id, die.value) for die in last.dice}:
             return replace(look, observation=replace(seen, picture=last.picture))
         self._pictures.append((look.t, self._encoder.submit(seen.picture)))

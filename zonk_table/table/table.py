@@ -494,9 +494,10 @@ class Table:
         )
 
     def _is_busy(self) -> bool:
-        tray = self._tray
+        tray, state = self._tray, self._session.state
         pressing = self._gestures.down_since or any(self._presses.prompts) or self._waiting
-        return bool(pressing or tray.offer or tray.activity is not Activity.STILL or tray.throw_under_way)
+        throwing = tray.activity is not Activity.STILL or tray.throw_under_way or tray.offer or (state and state.doubt)
+        return bool(pressing or throwing)
 
     def _tell_lull(self) -> None:
         view, game, self._lull_at = self.view, self.store.latest_rows, self._time.t

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from firmware.host.hotspot import Hotspot
-from firmware.panel import display, font, screens
+from firmware.panel import display, font, lamps, screens
 from zonk_table.base.errors import ZonkError
+from zonk_table.buttons.names import Button
 from zonk_table.referee.observation import Activity
 from zonk_table.table.inputs import CameraSpeed
 from zonk_table.view.faults import Fault
@@ -36,6 +37,16 @@ def scanned(dots):
 @pytest.mark.parametrize("url", [URL, "http://10.42.0.1"])
 def test_an_idle_table_shows_a_qr_code_that_scans(url):
     assert scanned(shown(View(), url)) == url
+
+
+def test_holding_zonk_asks_before_switching_off_and_a_stuck_button_is_named(game):
+    game.start().table.edge(Button.ZONK, True, game.now)
+    game.now += 6
+    game.table.tick()
+    assert says(shown(game.view), "Power off?", scale=2) and lamps.lit(game.view, 0) == {"bank"}
+    game.now += 6
+    game.table.tick()
+    assert says(shown(game.view, now=screens.PAGE_S), "ZONK is stuck down")
 
 
 def test_a_hotspot_that_is_up_shows_how_to_join_it_and_then_the_address():

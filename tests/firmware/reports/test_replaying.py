@@ -117,6 +117,18 @@ def test_any_play_is_repeated_from_wherever_the_report_begins(moves):
         assert (printer.decided, failure, view.game_json()) == (report.journal.decided, None, table.view.game_json())
 
 
+def test_a_report_that_begins_with_the_dice_in_a_hand_reaches_the_same_game(zonk, table, tmp_path):
+    scene = table.scene
+    table.start()
+    table.film(scene.wait(0.3), scene.throw((1, 2, 3, 3, 5, 6)), scene.wait(0.7), scene.gather(), scene.wait(2))
+    table.wait(22)
+    table.film(scene.throw((1, 2, 2, 4, 4, 6)), scene.wait(2))
+    status, out, errors = zonk("replay", table.report(tmp_path / "r.zip"), "--json")
+    events, game = events_of(out)
+    assert (status, errors, game) == (0, "", table.game)
+    assert [(event["type"], event["player"]) for event in events] == [("bank", 0), ("throw", 1)]
+
+
 def test_a_report_of_a_table_with_no_game_replays(zonk, table, tmp_path):
     table.film(table.scene.wait(0.2))
     status, out, _ = zonk("replay", table.report(tmp_path / "r.zip"), "--explain")
