@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,12 +47,12 @@ def rerun(journal: Journal, listeners: Sequence[Listener]) -> tuple[View, str | 
 
 
 def _resumed(journal: Journal, store: Store, referee: Referee, listeners: Sequence[Listener]) -> Table:
-    setup, steps = journal.setup, journal.steps
+    setup = journal.setup
     try:
-        games = (
-            list(accumulate(steps[1:], log.advance, initial=log.begin(setup.game_id or 1, steps[0]))) if steps else []
-        )
-        for game, step in (written := list(zip(games, steps, strict=True))):
+        written: list[tuple[log.Game, log.Step]] = []
+        for step in journal.steps:
+            game = log.advance(written[-1][0], step) if written else log.begin(setup.game_id or 1, step)
+            written.append((game, step))
             if any(getattr(event, "player", 0) not in range(len(game.state.players)) for event in step.events):
                 raise ValueError("the game has no such player")
         store.write(setup.start.version, shows_unsaved=False, games=written)

@@ -46,7 +46,7 @@ class Watching:
         for sound in frames:
             self._watch(sound)
         if soundness and (frames or soundness.fault):  # a fault stays on show until a frame has been watched
-            self._show_fault(soundness.fault)
+            self._table.fault(Fault.CAMERA, soundness.fault)
         self._measure_speed(frame.t, table.now() - began)
 
     def finish(self) -> None:
@@ -73,11 +73,6 @@ class Watching:
             if observation := look():
                 self._observation = observation
                 self._table.see(observation, self._baseline)
-
-    def _show_fault(self, text: str | None) -> None:
-        self._table.fault(Fault.CAMERA, text)
-        if text:
-            self._table.activity(Activity.STILL)  # or moves would wait for a hand that nobody will see leave
 
     @property
     def _frame_rate(self) -> float | None:
@@ -128,7 +123,7 @@ class LiveWatching(Watching):
             match item:
                 case CameraFailed(cause):
                     viewfinder.show(None)
-                    self._show_fault(cause)
+                    self._table.fault(Fault.CAMERA, cause)
                 case FootageEnded():
                     self.finish()
                     self._start_again()
@@ -142,7 +137,7 @@ class LiveWatching(Watching):
             self._log_error("Reading the dice failed", error)
             viewfinder.show(self._soundness.latest)
             self._watched_size = None
-            self._show_fault(READER_FAILED)
+            self._table.fault(Fault.CAMERA, READER_FAILED)
         viewfinder.observation, viewfinder.frame_rate = self._observation, self._frame_rate
         viewfinder.moving = self._watcher.activity is not Activity.STILL
 

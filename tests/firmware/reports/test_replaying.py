@@ -130,7 +130,7 @@ def test_a_report_that_begins_with_the_dice_in_a_hand_reaches_the_same_game(zonk
 
 
 def test_a_report_of_a_table_with_no_game_replays(zonk, table, tmp_path):
-    table.film(table.scene.wait(0.2))
+    table.film(table.scene.wait(1.5))
     status, out, _ = zonk("replay", table.report(tmp_path / "r.zip"), "--explain")
     assert status == 0 and "Not judged" in out and out.endswith("No game had been started.\n")
 
