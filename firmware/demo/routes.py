@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, abort, jsonify
 
 from firmware.demo.board import Board
-from firmware.demo.thrower import Move, Thrower
+from firmware.demo.thrower import HandMove, Thrower
 from firmware.panel.pins import BUTTONS
 from web.access.guards import json_body
 from zonk_table.base.parsing import parse
@@ -35,9 +35,9 @@ def demo_routes(thrower: Thrower, board: Board) -> Blueprint:
 
     @routes.post("/moves/<name>")
     def move(name: str) -> Response:
-        if name not in list(Move):
+        if name not in list(HandMove):
             abort(404, "The demo's hand has no such move.")
-        thrower.ask(Move(name))
+        thrower.ask(HandMove(name))
         return state()
 
     return routes

@@ -18,7 +18,7 @@ IDLE_S = 0.1
 AFTER_MOVE_S = 0.6
 
 
-class Move(StrEnum):
+class HandMove(StrEnum):
     THROW = "throw"
     GENTLE = "gentle"
     CUP = "cup"
@@ -36,7 +36,7 @@ class Thrower:
 
     def __init__(self, scene: Scene, view: Callable[[], View]) -> None:
         self._scene, self._view = scene, view
-        self._move: Move | None = None
+        self._move: HandMove | None = None
         self._kept_at_last_throw: Dice = ()
         self._kept_before: dict[int, Dice] = {}  # by the throw's id
 
@@ -44,16 +44,16 @@ class Thrower:
     def moving(self) -> bool:
         return self._move is not None
 
-    def possible_moves(self) -> list[Move]:
+    def possible_moves(self) -> list[HandMove]:
         game = self._view().game
         if self._move or not game or game.phase is Phase.OVER or game.paused:
             return []
-        moves = [Move.THROW, Move.GENTLE, Move.CUP, Move.THROW_OUT]
+        moves = [HandMove.THROW, HandMove.GENTLE, HandMove.CUP, HandMove.THROW_OUT]
         if game.throw and game.turn.points and not (game.question or game.turn.waiting or game.turn.hot_dice):
-            moves += [Move.TURN] if game.throw.held else [Move.HOLD, Move.TURN]
+            moves += [HandMove.TURN] if game.throw.held else [HandMove.HOLD, HandMove.TURN]
         return moves
 
-    def ask(self, move: Move) -> None:
+    def ask(self, move: HandMove) -> None:
         if move not in self.possible_moves():
             raise RefusedError("The hand cannot do that now.", "demo_move")
         self._move = move
@@ -81,20 +81,20 @@ class Thrower:
                 shown_t, shown_at = frame.t, time.monotonic()
                 yield frame
 
-    def _play(self, move: Move, game: GameView) -> Iterator[Frame]:
+    def _play(self, move: HandMove, game: GameView) -> Iterator[Frame]:
         scene, count, again = self._scene, game.turn.dice_to_roll, bool(game.turn.waiting)
-        if move in (Move.HOLD, Move.TURN):
-            yield from scene.keep(self._to_keep(game) + ((1,) if move is Move.TURN else ()))
+        if move in (HandMove.HOLD, HandMove.TURN):
+            yield from scene.keep(self._to_keep(game) + ((1,) if move is HandMove.TURN else ()))
             return
         if not again:
             kept = self._to_keep(game)
             yield from scene.keep(kept) if kept else scene.gather()
             self._kept_at_last_throw = kept
-        if move is Move.CUP:
+        if move is HandMove.CUP:
             yield from scene.cup(count, again=again)
         else:
-            out = move is Move.THROW_OUT
-            yield from scene.throw(count, out="table" if out else None, gentle=move is Move.GENTLE, again=again)
+            out, gentle = move is HandMove.THROW_OUT, move is HandMove.GENTLE
+            yield from scene.throw(count, out="table" if out else None, gentle=gentle, in_sight=gentle, again=again)
 
     def _to_keep(self, game: GameView) -> Dice:
         """All the dice that should lie in the hold corner for the next throw."""

@@ -1,6 +1,6 @@
 """Follows simulated games from frames to the score sheet. A test of the logic, not of accuracy on real dice.
 
-python -m tests.bench.play [--throws 2000] [--seed N] [--collage | --soft] [--cases DIR]
+python -m tests.bench.play [--throws 2000] [--seed N] [--soft]
 """
 
 import argparse
@@ -14,8 +14,6 @@ from pathlib import Path
 
 import cv2
 
-from tests.bench.cases import CaseKeeper
-from tests.vision.collage import Collage
 from tests.vision.filmed import Filmed
 from vision.sim.footage import Scene
 from zonk_table.game import events
@@ -28,7 +26,7 @@ THROWS_A_TABLE = 50
 MISHAPS = {None: 76, "table": 4, "away": 2, "cocked": 2, "spin": 3, "dribble": 3, "aim": 4, "over": 3, "rim": 3}
 SOFT_THROWS = {"gentle": 60, "cup": 40}
 DISTURBANCES = {None: 76, "nudge": 8, "bump": 4, "shadow": 4, "relight": 4, "hover": 4}
-FAULTS = ("false Zs", "wrong values", "throws missed", "throws invented", "needless questions")
+FAULTS = ("false Zs", "wrong players", "wrong values", "throws missed", "throws invented", "needless questions")
 
 
 class Players:
@@ -38,9 +36,9 @@ class Players:
         self.mishaps = mishaps
         self.seed, self.tally, self.random = seed, tally, random.Random(seed)
         self.scene = footage(seed, fps=self.random.choice([15, 15, 15, 20, 30]), hold=self.random.random() < 0.8)
-        self.referee = CaseKeeper()
-        self.filmed = Filmed(self.scene, store, referee=self.referee)
+        self.filmed = Filmed(self.scene, store)
         self.delays, self.habits, self.due = [], [], 6
+        self.passed = False  # The dice were passed on with no BANK, so the next throw banks.
         self.filmed.start()
 
     @property
@@ -49,7 +47,8 @@ class Players:
         return [player["rounds"] for player in game["players"]], game["turn"]["points"], game["turn"]["dice_to_roll"]
 
     def take_throw(self):
-        scene, play, before, began = self.scene, self.filmed.play, self.score, self.scene.t
+        scene, play, before = self.scene, self.filmed.play, self.score
+        thrower = (self.filmed.game["current"] + self.passed) % 2
         mishap = self.choose(self.mishaps)
         self.tally["throws"] += 1
         options = {
@@ -71,17 +70,18 @@ class Players:
             if not (answered or self.filmed.table.view.offer):
                 play(scene.wait(0.2))
         out = mishap in ("table", "away")
-        self.referee.label(scene.thrown, out=out, from_s=began, rest_s=scene.rested_at, to_s=scene.t)
         if self.filmed.table.view.offer:
             self.tally["offered"] += 1
             self.filmed.press("bank")
             play(scene.wait(0.4))
-        if not self.is_right(mishap):
+        if not self.is_right(mishap, thrower):
             self.take_back(before)
+            if self.passed:
+                self.do("bank")
             self.do("roll", dice=list(scene.thrown)) if not out else self.call_out_of_tray()
         self.go_on(() if out else best_keep(scene.thrown, PRESETS["zonk"]).dice)
 
-    def is_right(self, mishap):
+    def is_right(self, mishap, thrower):
         """False after a fault, and after a fair question too."""
         seen, scene = self.filmed.take(), self.scene
         self.tally[mishap] += 1
@@ -93,6 +93,8 @@ class Players:
         if isinstance(event, events.Asked):
             self.tally[f"{mishap}, asked"] += 1
             return mishap not in ("away", "cocked") and self.fault("needless questions", seen)
+        if event.player != thrower:
+            return self.fault("wrong players", seen)
         if mishap in ("table", "away"):
             return event.out or self.fault("wrong values", seen)
         keep = best_keep(scene.thrown, PRESETS["zonk"])
@@ -106,7 +108,10 @@ class Players:
         scene, play = self.scene, self.filmed.play
         left, self.habits = self.due - len(keep), []
         goes_on = keep and left and (left > 2 or self.random.random() < 0.5)
-        if keep and left and not goes_on:
+        banks, game = bool(keep and left and not goes_on), self.filmed.game
+        may_win = game["players"][game["current"]]["score"] + game["turn"]["points"] >= game["target"]
+        self.passed = banks and not may_win and self.choose({"no BANK": 30, None: 70}) is not None
+        if banks and not self.passed:
             self.do("bank")
         if self.filmed.game["phase"] == "over":
             self.tally["games"] += 1
@@ -166,7 +171,7 @@ class Players:
         return False
 
 
-def follow(throws, seed, footage, mishaps, cases):
+def follow(throws, seed, footage, mishaps):
     tally, delays = Counter(), []
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         for table in range(-(-throws // THROWS_A_TABLE)):
@@ -174,8 +179,6 @@ def follow(throws, seed, footage, mishaps, cases):
             while tally["throws"] < min(throws, THROWS_A_TABLE * (table + 1)):
                 players.take_throw()
             delays += players.delays
-            if cases:
-                players.referee.save(cases / f"{seed + table}.cases")
             print(f"  {tally['throws']} throws so far", file=sys.stderr, flush=True)
     return tally, delays
 
@@ -195,15 +198,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--throws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--collage", action="store_true", help="move dice that are cut from real photographs")
     parser.add_argument("--soft", action="store_true", help="only gentle throws and cups, in a small tray")
-    parser.add_argument("--cases", type=Path, help="keep what the referee was shown, for tests.bench.fit")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    footage, mishaps = Collage if options.collage else partial(Scene, plain=False), MISHAPS
+    footage, mishaps = partial(Scene, plain=False), MISHAPS
     if options.soft:
         footage, mishaps = partial(Scene, size=(960, 600), small=True), SOFT_THROWS
-    report(*follow(options.throws, options.seed, footage, mishaps, options.cases))
+    report(*follow(options.throws, options.seed, footage, mishaps))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
+from vision.sim.backgrounds import felt
 from vision.sim.dice import Cube, draw_dice, pose
-from vision.sim.grounds import felt
 from vision.sim.style import Style
 
 GREEN = (60, 110, 40)

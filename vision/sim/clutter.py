@@ -10,8 +10,8 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.frame import Image
+from vision.sim.backgrounds import noise
 from vision.sim.dice import Light
-from vision.sim.grounds import noise
 from vision.sim.style import Colour, random_colour
 
 UNIT = 40
@@ -168,7 +168,7 @@ def plug(rng: Generator, sheet: Sheet) -> None:
 
 
 def specks(rng: Generator, sheet: Sheet) -> None:
-    """Dust and lint, which look like a lone pip where the ground is plain."""
+    """Dust and lint, which look like a lone pip where the background is plain."""
     colour = random_colour(rng, (0, 0.3), (0.6, 1) if rng.random() < 0.6 else (0, 0.3))
     for x, y in [(0, 0), *rng.uniform(-1.8, 1.8, (rng.integers(3), 2))]:
         dx, dy = rng.normal(0, 0.03, 2)
@@ -177,12 +177,12 @@ def specks(rng: Generator, sheet: Sheet) -> None:
 
 def scraps(rng: Generator, sheet: Sheet) -> None:
     """Petals, leaves and logos: heaps of shapes of every size."""
-    colours, (ground, ink) = [random_colour(rng) for _ in range(2)], _plastic(rng)
+    colours, (background, ink) = [random_colour(rng) for _ in range(2)], _plastic(rng)
     size, spread = math.exp(rng.uniform(-2, -0.5)), rng.uniform(0.4, 1.5)
     if rng.random() < 0.6:
-        sheet.slab(0, 0, 2.6 * spread, 2.6 * spread, rng.uniform(0, 0.5), ground)
+        sheet.slab(0, 0, 2.6 * spread, 2.6 * spread, rng.uniform(0, 0.5), background)
     for _ in range(rng.integers(4, 50)):
-        colour, (x, y) = [*colours, ground, ink, ink][rng.integers(5)], rng.uniform(-spread, spread, 2)
+        colour, (x, y) = [*colours, background, ink, ink][rng.integers(5)], rng.uniform(-spread, spread, 2)
         length = size * UNIT * math.exp(rng.normal(0, 0.5))
         axes = (round(length), round(length * rng.uniform(0.1, 0.7)))
         cv2.ellipse(sheet.pixels, _at(x, y), axes, rng.uniform(0, 180), 0, 360, (*colour, 255), -1)

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from vision.frame import Frame
-from vision.sim.stage import CUP_BEHIND_FINGERS, HALF_TRAY, Hand, Moment, Sprite, Stage
+from vision.sim.stage import CUP_BEHIND_FINGERS, HALF_TRAY, Hand, Shot, Sprite, Stage
 from vision.sim.style import random_colour
 
 Frames = Iterator[Frame]
@@ -101,20 +101,21 @@ class Scene:
         linger: Literal["over", "rim"] | None = None,
         again: bool = False,
         gentle: bool = False,
+        in_sight: bool = False,
     ) -> Frames:
         """Picks up the leftover dice, or all if those are too few, and throws these values or so many random ones.
 
         The last die goes `out`, onto the table or away out of view, or lands `cocked`, or spins for `spin_s`. With
         `dribble_s` they leave the hand that far apart. A `linger`ing hand stays for two seconds. To throw a die
         `again` leaves the others lying, and picks up only one that is cocked or out. A `gentle` throw rolls a die
-        width or two under the hand, which then draws back slowly.
+        width or two under the hand, which then draws back slowly; `in_sight`, it rolls off the fingertips instead.
         """
         rng, stage = self._rng, self._stage
         values = yield from self._take_for_throw(dice, again=again)
         facing = self._enter().facing
         release = -facing * rng.uniform(3.5, 5) * self._scale + self._scatter(0.8)
         if gentle:
-            release = self._clear_spot() + 2 * facing
+            release = self._clear_spot() + (-2.5 if in_sight else 2) * facing
         yield from self._reach(release - 2 * facing, open=0.2)
         for _ in range(0 if self._plain else rng.integers(3)):
             yield from self._reach(release - 2 * facing + self._scatter(1.5), open=0.2)
@@ -122,10 +123,10 @@ class Scene:
         pieces = []
         for number, value in enumerate(values):
             heading = facing * cmath.rect(1, rng.uniform(-0.55, 0.55))
-            at = self._free(release - facing * (rng.uniform(0, 1) + 3 * gentle) + self._scatter(0.5), apart=1.0)
+            at = self._free(release - facing * (rng.uniform(0, 1) + 3 * (gentle and not in_sight)) + self._scatter(0.5), apart=1.0)
             if aim and not number:
                 heading = (stage.hold_at - at) / abs(stage.hold_at - at)
-            pace = rng.uniform(5, 10) if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
+            pace = rng.uniform(5, 10) + 5 * in_sight if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
             piece = Piece(value, at, stage.tumbling[0], speed=heading * pace, lands_on=value)
             if number == len(values) - 1:
                 piece.spin_s, piece.cocked = spin_s, cocked
@@ -329,8 +330,8 @@ class Scene:
         dice = (*self._spare, *((piece.sprite, piece.at, piece.speed * EXPOSURE_S) for piece in self._pieces))
         gain = self._gain * (1 + self._flicker * rng.uniform(-1, 1))
         shake = self._shake + self._wobble * complex(math.sin(7 * self.t), math.sin(11 * self.t))
-        moment = Moment(self.t, dice, self._hand, self._shadow, gain, self._slope, shake, int(rng.integers(4096)))
-        return self._stage.frame(moment)
+        shot = Shot(self.t, dice, self._hand, self._shadow, gain, self._slope, shake, int(rng.integers(4096)))
+        return self._stage.frame(shot)
 
     def _roll(self, seconds: float) -> None:
         stage = self._stage

@@ -27,7 +27,7 @@ class Mix(NamedTuple):
     """How often each thing happens in a kind of scene.
 
     `cameras` are overhead, close with a wide lens, and slanted. `stacked` and `leaning` are shares of the dice that
-    touch another. `mixed` scenes have dice of several sets, and `messy` ones any ground, clutter and mostly a poor
+    touch another. `mixed` scenes have dice of several sets, and `messy` ones any background, clutter and mostly a poor
     camera. `gaming` is the share of sets that are gaming dice, and `coarse` that of pictures with few pixels. In a
     `glossy` scene, all dice are polished, have slightly hollow faces, and mirror the lamps around them.
     """

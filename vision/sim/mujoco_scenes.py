@@ -4,40 +4,35 @@ MuJoCo draws true perspective, and the shadows that dice and walls cast on each 
 """
 
 import math
-import os
-import sys
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.frame import Image
-from vision.sim.dice import HAS_PIP, pose
-from vision.sim.grounds import random_ground
+from vision.sim.backgrounds import random_background
+from vision.sim.dice import pose
 from vision.sim.layouts import COCKED_IN_A_TRAY, DIE_PX, SIDE_PX, Spot, Wall, random_spots, random_vector, random_walls
-from vision.sim.scenes import Label, Scene, photographed, unclear_at
+from vision.sim.physical import ROUNDINGS, SETS, dice_model, dress, mujoco, paint
+from vision.sim.scenes import Label, LabelledScene, photographed, unclear_at
 from vision.sim.style import Style, random_colour
 
-# MuJoCo chooses its renderer when it is imported. OSMesa needs no screen.
-if sys.platform == "linux":
-    os.environ.setdefault("MUJOCO_GL", "osmesa")
-    os.environ.setdefault("LP_NUM_THREADS", "0")
-import mujoco
-
-MOST_DICE, SETS = 30, 3
-ROUNDINGS = (0.03, 0.07, 0.11, 0.15, 0.19, 0.23)
-FACE_PX, FLOOR_PX = 64, 256
-FACE_ORDER = (3, 4, 2, 5, 1, 6)
-"""The values on a cube texture's faces, which are +x, -x, +y, -y, +z and -z."""
+MOST_DICE, FLOOR_PX = 30, 256
 MIDDLE = SIDE_PX / DIE_PX / 2
 OUT_OF_SIGHT = (0, 0, -9)
+WORLD = f"""<light directional="true"/><light directional="true" castshadow="false"/><camera/>
+  <geom type="plane" size="{MIDDLE + 1} {MIDDLE + 1} 1" material="paint{SETS}"/>
+  {'<body mocap="true"><geom type="box" size="1 1 1"/></body>' * 2}"""
+WALLS = slice(-2, None)  # among the model's shapes
+SETTINGS = f"""<statistic extent="12" center="0 0 0"/><option><flag contact="disable"/></option>
+  <visual><global offwidth="{SIDE_PX}" offheight="{SIDE_PX}"/><map znear="0.5" zfar="9"/>
+  <quality shadowsize="512" offsamples="0" numquads="1"/></visual>"""
 
 
-def mujoco_scenes(rng: Generator, count: int) -> Iterator[Scene]:
-    model = mujoco.MjModel.from_xml_string(_model_xml())
+def mujoco_scenes(rng: Generator, count: int) -> Iterator[LabelledScene]:
+    model = dice_model(MOST_DICE, 1, [FLOOR_PX], WORLD, SETTINGS)
     data, world = mujoco.MjData(model), mujoco.MjvScene(model, 2 * MOST_DICE)
     screen = mujoco.GLContext(SIDE_PX, SIDE_PX)
     screen.make_current()
@@ -54,57 +49,19 @@ def mujoco_scenes(rng: Generator, count: int) -> Iterator[Scene]:
         _place(rng, model, data, walls, spots, values, eye)
         picture = _render(model, data, world, context, eye)
         labels = [_label(model, data, at, spot, values[at], eye) for at, spot in enumerate(spots)]
-        yield photographed(rng, Scene(picture, labels), COCKED_IN_A_TRAY, messy=rng.random() < 0.25)
+        yield photographed(rng, LabelledScene(picture, labels), COCKED_IN_A_TRAY, messy=rng.random() < 0.25)
     context.free()
     screen.free()
 
 
-def _model_xml() -> str:
-    """The first bodies, shapes, textures and materials are those of the dice. Two walls and the floor follow."""
-    ways = np.array([way for way in product((0, 0.45, 1), repeat=3) if max(way) == 1])
-    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-    signs = np.array(list(product((-1, 1), repeat=3)))[:, None]
-    corners = [(signs * (0.5 - rounding + rounding * ways)).ravel() for rounding in ROUNDINGS]
-    meshes = [f'<mesh name="die{at}" vertex="{" ".join(map(str, each))}"/>' for at, each in enumerate(corners)]
-    kinds = [("cube", FACE_PX)] * SETS + [("2d", FLOOR_PX)]
-    paints = [
-        f'<texture name="paint{at}" type="{kind}" builtin="flat" width="{side}" height="{side}"/>'
-        f'<material name="paint{at}" texture="paint{at}" specular="0"/>'
-        for at, (kind, side) in enumerate(kinds)
-    ]
-    shapes = ['type="mesh" mesh="die0"'] * MOST_DICE + ['type="box" size="1 1 1"'] * 2
-    shapes.append(f'type="plane" size="{MIDDLE + 1} {MIDDLE + 1} 1" material="paint{SETS}"')
-    bodies = [f'<body mocap="true"><geom {shape} contype="0" conaffinity="0"/></body>' for shape in shapes]
-    return f"""<mujoco><statistic extent="12" center="0 0 0"/>
-      <visual><global offwidth="{SIDE_PX}" offheight="{SIDE_PX}"/><map znear="0.5" zfar="9"/>
-        <quality shadowsize="512" offsamples="0" numquads="1"/></visual>
-      <asset>{"".join(meshes + paints)}</asset>
-      <worldbody><light directional="true"/><light directional="true" castshadow="false"/><camera/>
-        {"".join(bodies)}</worldbody></mujoco>"""
-
-
 def _paint(rng: Generator, model: Any, context: Any) -> None:
-    paints = [_faces(Style.random(rng)) for _ in range(SETS)]
-    paints.append(random_ground(rng, (FLOOR_PX, FLOOR_PX), DIE_PX, plain=True))
-    for at, paint in enumerate(paints):
-        model.tex_data[model.tex_adr[at] :][: paint.size] = np.clip(paint, 0, 255).ravel()
-        mujoco.mjr_uploadTexture(model, context, at)
-    model.geom_dataid[:MOST_DICE] = rng.integers(len(ROUNDINGS))
-    model.geom_matid[:MOST_DICE] = rng.integers(SETS if rng.random() < 0.3 else 1, size=MOST_DICE)
+    styles = [Style.random(rng) for _ in range(SETS)]
+    paint(model, styles, [random_background(rng, (FLOOR_PX, FLOOR_PX), DIE_PX, plain=True)])
+    for texture in range(model.ntex):
+        mujoco.mjr_uploadTexture(model, context, texture)
+    dress(model, int(rng.integers(len(ROUNDINGS))), rng.integers(SETS if rng.random() < 0.3 else 1, size=MOST_DICE))
     model.mat_specular[:SETS], model.mat_shininess[:SETS] = rng.uniform(0, 0.7), rng.uniform(0.3, 1)
-    model.geom_rgba[MOST_DICE:-1, :3] = np.array(random_colour(rng, (0, 0.7))) / 255
-
-
-def _faces(style: Style) -> Image:
-    faces = np.full((6, FACE_PX, FACE_PX, 3), style.body, np.uint8)
-    for face, value in zip(faces, FACE_ORDER, strict=True):
-        pips = style.faces[value - 1]
-        for row, column in np.argwhere(HAS_PIP[value - 1].reshape(3, 3)) - 1:
-            # In sixteenths of a pixel.
-            x, y, radius = np.rint(8 * FACE_PX * np.array([column * pips.across, row * pips.along, pips.radius]))
-            middle = 8 * FACE_PX - 8
-            cv2.circle(face, (middle + int(x), middle + int(y)), int(radius), pips.colour, -1, cv2.LINE_AA, 4)
-    return faces
+    model.geom_rgba[WALLS, :3] = np.array(random_colour(rng, (0, 0.7))) / 255
 
 
 def _light(rng: Generator, model: Any) -> None:
@@ -120,18 +77,19 @@ def _light(rng: Generator, model: Any) -> None:
 def _place(
     rng: Generator, model: Any, data: Any, walls: list[Wall], spots: list[Spot], values: list[int], eye: Image
 ) -> None:
-    data.mocap_pos[:-1] = OUT_OF_SIGHT
+    poses = data.qpos.reshape(MOST_DICE, 7)
+    poses[:, :3] = data.mocap_pos[:] = OUT_OF_SIGHT
     for at, (spot, value) in enumerate(zip(spots, values, strict=True)):
         rotation = pose(value, spot.turn, spot.lean, spot.towards)
         above_floor = 0.5 + spot.stacked + 0.42 * (np.abs(rotation[2]).sum() - 1)
-        data.mocap_pos[at] = *(spot.at / DIE_PX - MIDDLE), above_floor
-        mujoco.mju_mat2Quat(data.mocap_quat[at], rotation.ravel())
+        poses[at, :3] = *(spot.at / DIE_PX - MIDDLE), above_floor
+        mujoco.mju_mat2Quat(poses[at, 3:], rotation.ravel())
     half_thickness, half_height = rng.uniform(0.1, 0.5), rng.uniform(0.4, 1.3)
-    for at, (inward, foot) in enumerate(walls, MOST_DICE):
-        model.geom_size[at] = half_thickness, 2 * MIDDLE, half_height
+    for at, (inward, foot) in enumerate(walls):
+        model.geom_size[WALLS][at] = half_thickness, 2 * MIDDLE, half_height
         data.mocap_pos[at] = *(inward * (foot / DIE_PX - half_thickness - MIDDLE * inward.sum())), half_height
         mujoco.mju_axisAngle2Quat(data.mocap_quat[at], [0, 0, 1], math.atan2(inward[1], inward[0]))
-    model.geom_rbound[MOST_DICE:-1] = 3 * MIDDLE
+    model.geom_rbound[WALLS] = 3 * MIDDLE
     model.cam_pos[0] = eye
     mujoco.mj_forward(model, data)
 
@@ -158,10 +116,10 @@ def _label(model: Any, data: Any, at: int, spot: Spot, value: int, eye: Image) -
 
     def shows(point: Image) -> bool:
         hit = np.zeros(1, np.int32)
-        mujoco.mj_ray(model, data, eye, point - eye, None, 1, -1, hit)
-        return bool(hit[0] == at and np.abs(pixel(point) - SIDE_PX / 2).max() < SIDE_PX / 2)
+        mujoco.mj_ray(model, data, eye, point - eye, mujoco.MjvOption().geomgroup, 1, -1, hit)
+        return bool(model.geom_bodyid[hit[0]] == at + 1 and np.abs(pixel(point) - SIDE_PX / 2).max() < SIDE_PX / 2)
 
-    centre, (across, along, up) = data.mocap_pos[at], pose(1, spot.turn, spot.lean, spot.towards).T / 2
+    centre, (across, along, up) = data.xpos[at + 1], pose(1, spot.turn, spot.lean, spot.towards).T / 2
     die_px = DIE_PX * (eye[2] - 1) / (eye[2] - centre[2] - 0.5)
     points = [centre + up + u * across + v * along for u, v in product((-0.7, -0.25, 0.25, 0.7), repeat=2)]
     shown = sum(map(shows, points)) / len(points)

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from vision.frame import Image
 from vision.sim import clutter
+from vision.sim.backgrounds import felt, noise, random_background
 from vision.sim.dice import Light, draw_die, draw_shadow, nearness, pose, streak
-from vision.sim.grounds import felt, noise, random_ground
 from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Placed, Wall, arrange, random_vector, random_walls
 from vision.sim.style import random_colour
 
@@ -48,7 +48,7 @@ class Label:
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class LabelledScene:
     """`decoys` are places that may look like a die."""
 
     picture: Image
@@ -56,14 +56,14 @@ class Scene:
     decoys: list[tuple[float, float]] = field(default_factory=list)
 
 
-def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWHERE) -> Scene:
-    """`grounds` are real pictures without dice, used now and then in place of a drawn ground."""
+def random_scene(rng: Generator, backgrounds: Sequence[Image] = (), mix: Mix = ANYWHERE) -> LabelledScene:
+    """`backgrounds` are real pictures without dice, used now and then in place of a drawn background."""
     messy = rng.random() < mix.messy
-    if messy and grounds and rng.random() < 0.22:
-        ground = grounds[int(rng.integers(len(grounds)))]
-        picture = cv2.resize(ground, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    if messy and backgrounds and rng.random() < 0.22:
+        background = backgrounds[int(rng.integers(len(backgrounds)))]
+        picture = cv2.resize(background, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     else:
-        picture = random_ground(rng, SIZE, DIE_PX, plain=not messy)
+        picture = random_background(rng, SIZE, DIE_PX, plain=not messy)
     if rng.random() < 0.06:
         # Black cloth under an exposure that suits white dice: only faint blotches and lint show.
         picture *= rng.uniform(0.02, 0.15)
@@ -84,16 +84,18 @@ def random_scene(rng: Generator, grounds: Sequence[Image] = (), mix: Mix = ANYWH
     walls = _walls(rng, picture) if rng.random() < 0.45 else []
     placed = sorted(arrange(rng, walls, mix), key=lambda die: nearness(die.cube))
     labels = _draw(rng, picture, placed, light)
-    return photographed(rng, Scene(picture, labels, decoys), mix, messy=messy)
+    return photographed(rng, LabelledScene(picture, labels, decoys), mix, messy=messy)
 
 
-def photographed(rng: Generator, scene: Scene, mix: Mix, *, messy: bool) -> Scene:
+def photographed(rng: Generator, scene: LabelledScene, mix: Mix, *, messy: bool) -> LabelledScene:
     """A scene whose picture is of float32, as some camera would give it."""
     camera = _photograph_poorly if messy and rng.random() < POOR_CAMERA_SHARE else _photograph_well
     picture = camera(rng, scene.picture)
     if (coarse := rng.random() < mix.coarse) or rng.random() < 0.3:
         picture = _through_jpeg(rng, picture, rng.uniform(0.52, 0.9) if coarse else 1)
-    return Scene(picture, [die if _shows(picture, die) else replace(die, shown=0) for die in scene.dice], scene.decoys)
+    return LabelledScene(
+        picture, [die if _shows(picture, die) else replace(die, shown=0) for die in scene.dice], scene.decoys
+    )
 
 
 def _shows(picture: Image, die: Label) -> bool:
@@ -114,7 +116,7 @@ def _walls(rng: Generator, picture: Image) -> list[Wall]:
     facing = np.where(depths[0] <= depths[-1], *rng.uniform(0.4, 1.1, 2).astype(np.float32))
     wall *= cv2.merge([np.where(depth > -side, facing, np.float32(rng.uniform(0.8, 1.3)))] * 3)
     picture *= cv2.merge([1 - rng.uniform(0, 0.6) * np.exp(-np.abs(depth) / (DIE_PX * rng.uniform(0.05, 0.6)))] * 3)
-    for layer, start in ((wall, 0), (random_ground(rng, SIZE, DIE_PX), side + rim)):
+    for layer, start in ((wall, 0), (random_background(rng, SIZE, DIE_PX), side + rim)):
         share = np.clip(0.5 - depth - start, 0, 1)
         picture[:] = cv2.blendLinear(picture, layer, 1 - share, share)
     return walls
@@ -124,11 +126,11 @@ def _draw(rng: Generator, picture: Image, placed: list[Placed], light: Light) ->
     """Draws the dice, sometimes covers part of one, and labels what still shows."""
     owners = np.zeros(SIZE, np.uint8)
     contact = Light((0, 0), rng.uniform(0.04, 0.12), rng.uniform(0.2, 0.8))
-    grounded = rng.random() < 0.6
+    has_contact_shadow = rng.random() < 0.6
     cubes = [die.cube for die in placed]
     for cube in cubes:
         draw_shadow(picture, cube, light)
-        if grounded:
+        if has_contact_shadow:
             draw_shadow(picture, cube, contact)
     areas = []
     for number, cube in enumerate(cubes, 1):

@@ -12,8 +12,8 @@ from numpy.random import Generator
 from vision.calibration.tray import Calibration, Polygon
 from vision.frame import SMALL_PX, Frame, Image, thumbnail
 from vision.sim import clutter
+from vision.sim.backgrounds import felt, wood
 from vision.sim.dice import Cube, Light, draw_dice, pose, streak
-from vision.sim.grounds import felt, wood
 from vision.sim.style import Colour, Style, random_colour
 
 # The advised build: a 300 x 220 mm tray, 16 mm dice, and a lens 520 mm above that sees 41 dice across.
@@ -69,7 +69,7 @@ class Hand:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class Shot:
     """All that one frame shows. Each die is a sprite, its place and its move during the exposure."""
 
     t: float
@@ -105,9 +105,9 @@ class Stage:
         self._light = Light((self._cast.real, self._cast.imag))
         self._darkness = 0.25 if plain else rng.uniform(0.15, 0.45)
         self._small_scale = min(1.0, SMALL_PX / max(size))
-        self._ground = self._draw_ground(rng, FELTS[cloth], plain=plain, hold=hold)
+        self._background = self._draw_background(rng, FELTS[cloth], plain=plain, hold=hold)
         small_size = (round(size[0] * self._small_scale), round(size[1] * self._small_scale))
-        self._small_ground = cv2.resize(self._ground, small_size, interpolation=cv2.INTER_AREA)
+        self._small_background = cv2.resize(self._background, small_size, interpolation=cv2.INTER_AREA)
         noise = rng.standard_normal((small_size[1] + 64, small_size[0] + 64, 3), np.float32)
         self._grain = (noise * (1 if plain else rng.uniform(1, 3)) + 16).round().clip(0, 32).astype(np.uint8)
         self.tumbling = [
@@ -138,47 +138,47 @@ class Stage:
             draw_dice(picture, [cube], self._light)
         return Sprite((lit - own) / 100, own, round(side * self._small_scale))
 
-    def frame(self, moment: Moment) -> Frame:
-        small = self._draw(moment, small=True)
+    def frame(self, shot: Shot) -> Frame:
+        small = self._draw(shot, small=True)
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-        return Frame(moment.t, self.size, grey, thumbnail(small), lambda: self._draw(moment, small=False))
+        return Frame(shot.t, self.size, grey, thumbnail(small), lambda: self._draw(shot, small=False))
 
-    def _draw(self, moment: Moment, *, small: bool) -> Image:
-        picture = (self._small_ground if small else self._ground).copy()
+    def _draw(self, shot: Shot, *, small: bool) -> Image:
+        picture = (self._small_background if small else self._background).copy()
         die_px = self.die_px * (self._small_scale if small else 1)
         middle = complex(*picture.shape[1::-1]) / 2
-        for sprite, at, smear in moment.dice:
+        for sprite, at, smear in shot.dice:
             top = middle + at * (1 + 1 / CAMERA_HEIGHT) * die_px
             _blit(picture, sprite.small if small else sprite, top, smear * die_px)
-        self._shade(picture, moment)
-        if moment.hand:
-            _draw_hand(picture, moment.hand, middle, die_px)
-        if abs(shake := moment.shake * die_px) > 0.05:
+        self._shade(picture, shot)
+        if shot.hand:
+            _draw_hand(picture, shot.hand, middle, die_px)
+        if abs(shake := shot.shake * die_px) > 0.05:
             centre = middle - shake - (0.5 + 0.5j)
             picture = cv2.getRectSubPix(picture, picture.shape[1::-1], (centre.real, centre.imag))
-        height, width = self._small_ground.shape[:2]
-        grain: Image = self._grain[moment.grain % 64 :, moment.grain // 64 % 64 :][:height, :width]
+        height, width = self._small_background.shape[:2]
+        grain: Image = self._grain[shot.grain % 64 :, shot.grain // 64 % 64 :][:height, :width]
         if not small:
             rows, columns = picture.shape[:2]
             grain = np.tile(grain, (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
-        return cv2.addWeighted(picture, moment.gain, grain, 1, -16, picture)
+        return cv2.addWeighted(picture, shot.gain, grain, 1, -16, picture)
 
-    def _shade(self, picture: Image, moment: Moment) -> None:
+    def _shade(self, picture: Image, shot: Shot) -> None:
         """Soft shadows and uneven light, worked out at two pixels a die."""
-        if not (moment.hand or moment.shadow is not None or moment.slope):
+        if not (shot.hand or shot.shadow is not None or shot.slope):
             return
         light: Image = np.full((round(self.half_view.imag * 4), round(self.half_view.real * 4)), 255, np.uint8)
         dark = (255 * (1 - self._darkness),)
-        if hand := moment.hand:
+        if hand := shot.hand:
             palm = hand.at - 3 * hand.facing + 9 * self._cast + self.half_view
             cv2.line(light, _point(2 * palm), _point(2 * (palm - 50 * hand.facing)), dark, 9)
-        if moment.shadow is not None:
-            cv2.circle(light, _point(2 * (moment.shadow + self.half_view)), 14, dark, -1)
-        dimmed = cv2.blur(light, (4, 4)) * np.linspace(1 - moment.slope, 1, light.shape[1])
+        if shot.shadow is not None:
+            cv2.circle(light, _point(2 * (shot.shadow + self.half_view)), 14, dark, -1)
+        dimmed = cv2.blur(light, (4, 4)) * np.linspace(1 - shot.slope, 1, light.shape[1])
         light = cv2.resize(dimmed.astype(np.uint8), picture.shape[1::-1])
         cv2.multiply(picture, cv2.merge([light] * 3), picture, 1 / 255)
 
-    def _draw_ground(self, rng: Generator, cloth: Colour, *, plain: bool, hold: bool) -> Image:
+    def _draw_background(self, rng: Generator, cloth: Colour, *, plain: bool, hold: bool) -> Image:
         half = (self.size[0] // 2, self.size[1] // 2)
         board = (95, 135, 175) if plain else random_colour(rng, (0.1, 0.5), (0.35, 0.85))
         table = wood(rng, half, self.die_px / 2, board).astype(np.float32)

@@ -14,7 +14,7 @@ from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import LabelledPhoto
 from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_DICE
-from vision.sim.scenes import Scene, random_scene
+from vision.sim.scenes import LabelledScene, random_scene
 from zonk_table.base.errors import ZonkError
 
 
@@ -102,7 +102,7 @@ def train(
     click.echo(f"Wrote the weights to {out}, from {len(drawn)} drawn scenes and {len(real)} photographs.")
 
 
-def _from_mujoco(rng: np.random.Generator, count: int) -> list[Scene]:
+def _from_mujoco(rng: np.random.Generator, count: int) -> list[LabelledScene]:
     try:
         from vision.sim.mujoco_scenes import mujoco_scenes
     except (ImportError, AttributeError) as error:  # Without OSMesa, PyOpenGL fails with an AttributeError.

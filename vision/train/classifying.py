@@ -14,7 +14,7 @@ from vision.frame import Image
 from vision.reader import model
 from vision.reader.finder import peaks
 from vision.sim.layouts import DIE_PX
-from vision.sim.scenes import LEAST_SHOWN, Label, Scene
+from vision.sim.scenes import LEAST_SHOWN, Label, LabelledScene
 from vision.train.augment import random_axes, recolour
 from vision.train.choosing import Chooser
 from vision.train.descent import Course, descend, run
@@ -31,8 +31,8 @@ def train_classifier(
     rng: Generator,
     network: nn.Sequential,
     finder: nn.Sequential,
-    drawn: Sequence[Scene],
-    real: Sequence[Scene],
+    drawn: Sequence[LabelledScene],
+    real: Sequence[LabelledScene],
     course: Course,
 ) -> None:
     sites = [
@@ -57,7 +57,7 @@ def train_classifier(
     descend(network, loss, course, "classifier")
 
 
-def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> Iterator[Label]:
+def _sites(rng: Generator, scene: LabelledScene, finder: nn.Sequential, tries: int) -> Iterator[Label]:
     """The scene's dice, then places and sizes at which there is none (value 0)."""
     yield from (die for die in scene.dice if die.shown >= LEAST_SHOWN)
     size = np.array(scene.picture.shape[1::-1])
@@ -90,7 +90,7 @@ def _sites(rng: Generator, scene: Scene, finder: nn.Sequential, tries: int) -> I
         yield Label(x, y, DIE_PX * (rng.uniform(0.2, 0.33) if rng.random() < 0.7 else rng.uniform(2.8, 3.6)), 0)
 
 
-def _batch(rng: Generator, sites: list[tuple[Scene, Label]]) -> tuple[Image, Image]:
+def _batch(rng: Generator, sites: list[tuple[LabelledScene, Label]]) -> tuple[Image, Image]:
     """Crops, and the outputs wanted of them: column 0 is the class, and NaN means any."""
     count = len(sites)
     x, y, die_px, value, exact, *tilt = np.array([(d.x, d.y, d.die_px, d.value, d.exact, *d.tilt) for _, d in sites]).T

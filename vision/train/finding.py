@@ -10,7 +10,7 @@ from torch import nn
 from vision.frame import Image
 from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
 from vision.sim.layouts import DIE_PX
-from vision.sim.scenes import LEAST_SHOWN, Scene
+from vision.sim.scenes import LEAST_SHOWN, LabelledScene
 from vision.train.augment import random_axes, recolour
 from vision.train.descent import Course, descend, run
 from vision.train.networks import load
@@ -24,7 +24,11 @@ _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
 def train_finder(
-    rng: Generator, network: nn.Sequential, drawn: Sequence[Scene], real: Sequence[Scene], course: Course
+    rng: Generator,
+    network: nn.Sequential,
+    drawn: Sequence[LabelledScene],
+    real: Sequence[LabelledScene],
+    course: Course,
 ) -> None:
     # A photograph with many dice has more to teach.
     odds = np.array([2.0 + len(scene.dice) for scene in real])
@@ -47,7 +51,7 @@ def train_finder(
     descend(network, loss, course, "finder")
 
 
-def _tile(rng: Generator, scene: Scene, axes: Image) -> tuple[Image, Image, Image]:
+def _tile(rng: Generator, scene: LabelledScene, axes: Image) -> tuple[Image, Image, Image]:
     """A tile, its wanted map, and each cell's weight: none where a die is nearly covered."""
     step = DIE_PX / FINDER_DIE_PX * np.exp(rng.uniform(-0.33, 0.45))
     size = np.array(scene.picture.shape[1::-1])

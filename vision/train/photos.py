@@ -17,7 +17,7 @@ from vision.reader.reading import LEAST_DIE_PX, read_dice
 from vision.recordings.photos import load_photo
 from vision.recordings.recording import LabelledPhoto
 from vision.sim.layouts import DIE_PX
-from vision.sim.scenes import Label, Scene
+from vision.sim.scenes import Label, LabelledScene
 
 STOCK = (
     "astronaut",
@@ -40,7 +40,7 @@ DICE_ACROSS = 20
 """How many dice wide a picture is taken to be, when it has none."""
 
 
-def real_scenes(photos: Iterable[LabelledPhoto]) -> list[Scene]:
+def real_scenes(photos: Iterable[LabelledPhoto]) -> list[LabelledScene]:
     """Each is scaled until its dice are as large as the drawn ones."""
     scenes = []
     for photo in photos:
@@ -55,7 +55,7 @@ def real_scenes(photos: Iterable[LabelledPhoto]) -> list[Scene]:
         dice = [
             replace(d, x=(d.x + 0.5) * scale - 0.5, y=(d.y + 0.5) * scale - 0.5, die_px=d.die_px * scale) for d in dice
         ]
-        scenes.append(Scene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
+        scenes.append(LabelledScene(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return scenes
 
 
@@ -105,7 +105,7 @@ def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
     ]
 
 
-def real_backgrounds(rng: Generator, scenes: Iterable[Scene]) -> list[Image]:
+def real_backgrounds(rng: Generator, scenes: Iterable[LabelledScene]) -> list[Image]:
     """Squares of the photographs that hold no part of a die."""
     backgrounds = []
     for scene in scenes:

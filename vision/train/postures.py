@@ -13,7 +13,7 @@ from torch.nn import functional
 from vision.frame import Image
 from vision.reader import rings
 from vision.sim.layouts import STEEPEST_VIEW_OF_A_LEAN
-from vision.sim.scenes import Label, Scene
+from vision.sim.scenes import Label, LabelledScene
 from vision.train.augment import random_axes, recolour
 from vision.train.choosing import Chooser
 from vision.train.descent import Course, descend, run
@@ -40,7 +40,11 @@ class _Site(NamedTuple):
 
 
 def train_posture(
-    rng: Generator, network: nn.Sequential, drawn: Sequence[Scene], real: Sequence[Scene], course: Course
+    rng: Generator,
+    network: nn.Sequential,
+    drawn: Sequence[LabelledScene],
+    real: Sequence[LabelledScene],
+    course: Course,
 ) -> None:
     sites = [site for scene in drawn for site in _sites(scene)]
     groups = ["stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat" for site in sites]
@@ -66,7 +70,7 @@ def train_posture(
     descend(network, loss, course, "posture")
 
 
-def _sites(scene: Scene) -> list[_Site]:
+def _sites(scene: LabelledScene) -> list[_Site]:
     """From far to the side, a die on another looks like one in front of it, so those are left out."""
     dice = np.array([(die.x, die.y, die.shown) for die in scene.dice])
     return [

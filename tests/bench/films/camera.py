@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from tests.bench.films import hand
-from tests.bench.films.model import build_model, mujoco
+from tests.bench.films.model import build_model
 from tests.bench.films.physics import SAMPLE_S, parked
 from tests.bench.films.scenes import Scene
+from vision.sim.physical import mujoco
 
 ENCODER = "ffmpeg -v error -y -f rawvideo -pix_fmt yuv420p -s {}x{} -r {} -i - -threads 1 -preset ultrafast -crf 22"
 SHADOW_S = 1.4
@@ -24,6 +25,7 @@ class Camera:
         self.model = build_model(scene, rng, dice)
         self.data = mujoco.MjData(self.model)
         self.poses = self.data.qpos.reshape(dice, 7)
+        self.poses[:, :3] = [parked(die) for die in range(dice)]
         mujoco.mj_forward(self.model, self.data)
         self.renderer = mujoco.Renderer(self.model, scene.size[1], scene.size[0])
         self.tracks = {}  # for each rolling die, when it began and its poses

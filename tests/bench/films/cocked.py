@@ -13,10 +13,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tests.bench.films.model import build_model, mujoco
+from tests.bench.films.model import build_model
 from tests.bench.films.scenes import SCENES
 from vision import read_dice
 from vision.sim.dice import pose
+from vision.sim.physical import mujoco
 
 POSES = ("flat, against a wall", "flat, against a die", "leaning on a wall", "leaning on a die", "stacked")
 PICTURES_A_MODEL = 5

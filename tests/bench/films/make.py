@@ -40,7 +40,7 @@ def film_game(path, rng, kinds, slip_rate, target):
         game.play_turn(slip, target)
         if game.total(game.turns[-1]["player"]) >= target:
             break
-    game.save(kind="game", rules={"end": "reach", "target": target, "second_target": target})
+    game.save(kind="game", rules={"end": "reach", "target": target})
 
 
 def films_wanted(args):

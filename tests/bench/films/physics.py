@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tests.bench.films.model import NORMALS, PLY, STEP_S, mujoco
+from tests.bench.films.model import PLY, STEP_S
 from tests.bench.films.scenes import SPEEDS, Scene
+from vision.sim.physical import NORMALS, mujoco
 
 SAMPLE_S = 0.004
 LONGEST_ROLL_S = 1.6

@@ -21,6 +21,7 @@ class Scene:
     tray: tuple[float, float] = (0.30, 0.22)
     wall: float = 0.03
     fence: bool = False
+    lip: tuple[float, float, float] | None = None  # an outer lip's inside length and width, and its height
     floor: tuple[int, int, int] = (30, 95, 55)
     table: tuple[int, int, int] = (170, 130, 85)
     dice: tuple = ((WHITE, BLACK),)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from firmware.demo.thrower import Move, Thrower, demo_scene
+from firmware.demo.thrower import HandMove, Thrower, demo_scene
 from firmware.runtime.playback import Playback
 from vision.watcher import Watcher
 from zonk_table.base.errors import RefusedError
@@ -41,9 +41,9 @@ def demo(tmp_path):
 
 def test_the_hand_reaches_the_game_only_through_frames_and_makes_one_move_at_a_time(demo):
     demo.playback.play(demo.scene.wait(0.6))
-    demo.thrower.ask(Move.THROW)
+    demo.thrower.ask(HandMove.THROW)
     with pytest.raises(RefusedError):
-        demo.thrower.ask(Move.CUP)
+        demo.thrower.ask(HandMove.CUP)
     frames = list(demo.thrower.frames())
     assert demo.game.throw is None
     demo.playback.play(frames)
@@ -51,20 +51,29 @@ def test_the_hand_reaches_the_game_only_through_frames_and_makes_one_move_at_a_t
 
 
 def test_the_hand_keeps_its_dice_after_an_undo(demo):
-    demo.make(Move.THROW)
+    demo.make(HandMove.THROW)
     due = demo.game.turn.dice_to_roll
-    demo.make(Move.THROW)
+    demo.make(HandMove.THROW)
     kept = demo.scene.kept
     demo.table.act(a.Undo())
-    demo.make(Move.THROW)
+    demo.make(HandMove.THROW)
     assert (sorted(demo.scene.kept), len(kept)) == (sorted(kept), 6 - due)
     assert (demo.last_throw(), demo.game.throw.count) == (demo.scene.thrown, due)
 
 
 def test_a_cup_is_offered_and_a_gentle_throw_counts(demo):
-    demo.make(Move.CUP)
+    demo.make(HandMove.CUP)
     assert (sorted(demo.table.view.offer), demo.game.throw) == (list(demo.scene.thrown), None)
     demo.playback.press(Button.BANK)
     assert demo.last_throw() == demo.scene.thrown
-    demo.make(Move.GENTLE)
+    demo.make(HandMove.GENTLE)
     assert demo.last_throw() == demo.scene.thrown
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_gentle_first_throw_is_seen_to_roll_and_counts(tmp_path, seed):
+    with Store(tmp_path) as store:
+        demo = Demo(store, seed)
+        demo.make(HandMove.GENTLE)
+        assert demo.table.view.offer is None
+        assert demo.last_throw() == demo.scene.thrown

@@ -12,7 +12,7 @@ from tests.vision.drawn import cloth, throw
 from vision import read_dice
 from vision.reader.finder import TILE_PX
 from vision.reader.model import FINDER_DIE_PX
-from vision.sim import clutter, grounds
+from vision.sim import backgrounds, clutter
 from vision.sim.dice import Cube, Light, draw_dice, pose
 from vision.sim.style import Pips, Style
 from zonk_table.base.errors import MalformedError
@@ -101,7 +101,7 @@ def test_writing_is_at_worst_an_unsure_die():
     assert not any(die.sure for die in dice)
 
 
-@pytest.mark.parametrize("ground", [grounds.felt, grounds.wood, grounds.woven, grounds.dotted])
+@pytest.mark.parametrize("ground", [backgrounds.felt, backgrounds.wood, backgrounds.woven, backgrounds.dotted])
 @pytest.mark.parametrize("die_px", [48, None])
 def test_an_empty_tray_is_surely_empty(ground, die_px):
     picture = np.clip(ground(np.random.default_rng(2), (400, 300), 48, (200, 210, 220)), 0, 255).astype(np.uint8)

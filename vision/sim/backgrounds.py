@@ -68,7 +68,7 @@ def blotched(rng: Generator, size: Size, die_px: float, colour: Colour) -> Image
     return picture
 
 
-def random_ground(rng: Generator, size: Size, die_px: float, *, plain: bool = False) -> Image:
+def random_background(rng: Generator, size: Size, die_px: float, *, plain: bool = False) -> Image:
     """A `plain` one is felt or wood, as the floor of a tray is."""
     kinds: list[Callable[[Generator, Size, float, Colour], Image]] = [felt, wood, woven, dotted, blotched]
     kind = kinds[rng.choice(5, p=[0.8, 0.2, 0, 0, 0] if plain else [0.5, 0.17, 0.11, 0.09, 0.13])]
