@@ -108,7 +108,8 @@ class Scene:
         The last die goes `out`, onto the table or away out of view, or lands `cocked`, or spins for `spin_s`. With
         `dribble_s` they leave the hand that far apart. A `linger`ing hand stays for two seconds. To throw a die
         `again` leaves the others lying, and picks up only one that is cocked or out. A `gentle` throw rolls a die
-        width or two under the hand, which then draws back slowly; `in_sight`, it rolls off the fingertips instead.
+        width or two under the hand, which then draws back slowly. If it is `in_sight`, it rolls two to four
+        widths from the fingertips, and the hand leaves as usual.
         """
         rng, stage = self._rng, self._stage
         values = yield from self._take_for_throw(dice, again=again)
@@ -123,7 +124,9 @@ class Scene:
         pieces = []
         for number, value in enumerate(values):
             heading = facing * cmath.rect(1, rng.uniform(-0.55, 0.55))
-            at = self._free(release - facing * (rng.uniform(0, 1) + 3 * (gentle and not in_sight)) + self._scatter(0.5), apart=1.0)
+            at = self._free(
+                release - facing * (rng.uniform(0, 1) + 3 * (gentle and not in_sight)) + self._scatter(0.5), apart=1.0
+            )
             if aim and not number:
                 heading = (stage.hold_at - at) / abs(stage.hold_at - at)
             pace = rng.uniform(5, 10) + 5 * in_sight if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
@@ -140,7 +143,7 @@ class Scene:
             yield from self.wait(0.3)
             yield from self._reach(pieces[0].at + 4 * facing if linger == "over" else -facing * 7.5)
             yield from self.wait(2)
-        if gentle:
+        if gentle and not in_sight:
             yield from self.wait(0.2)
             self._hand_speed = SLOW_HAND_SPEED
         yield from self._leave()

@@ -70,10 +70,6 @@ def test_a_cup_is_offered_and_a_gentle_throw_counts(demo):
     assert demo.last_throw() == demo.scene.thrown
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_gentle_first_throw_is_seen_to_roll_and_counts(tmp_path, seed):
-    with Store(tmp_path) as store:
-        demo = Demo(store, seed)
-        demo.make(HandMove.GENTLE)
-        assert demo.table.view.offer is None
-        assert demo.last_throw() == demo.scene.thrown
+def test_a_gentle_first_throw_is_seen_to_roll_and_counts(demo):
+    demo.make(HandMove.GENTLE)
+    assert (demo.table.view.offer, demo.last_throw()) == (None, demo.scene.thrown)
