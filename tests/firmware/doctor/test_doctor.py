@@ -7,6 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 import pytest
+from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from firmware.demo.board import Board
 from firmware.doctor import panel as doctor_panel
@@ -90,6 +91,13 @@ def test_undervoltage_is_read_from_the_pi(doctor, monkeypatch, flags, status):
     monkeypatch.setattr(system, "is_pi", lambda: True)
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: subprocess.CompletedProcess([], 0, f"throttled={flags}\n"))
     assert doctor("--camera", "none", "--gpio", "none")["power"].startswith(status)
+
+
+def test_a_shorted_button_is_named(doctor, monkeypatch):
+    board = MockFactory(pin_class=MockPWMPin)
+    monkeypatch.setattr(board.pin(DEFAULT_PINS["cheat_button"]), "_set_pull", lambda _: None)  # so it stays low
+    monkeypatch.setattr("firmware.panel.chip.pi_factory", lambda: board)
+    assert doctor("--camera", "none", "--gpio", "pi")["gpio"].startswith("FAIL gpio: The CHEAT button is stuck down")
 
 
 def test_calibrating_an_empty_picture_saves_nothing(zonk, camera, picture, tmp_path):

@@ -85,6 +85,16 @@ def test_holding_bank_asks_for_a_second_press_also_in_the_roll_for_who_starts(ca
     expect(page.locator("#stage")).to_contain_text("Press ZONK on the table to end the game")
 
 
+def test_holding_zonk_asks_for_a_second_press_and_then_it_is_named_as_stuck(camera_server, phone, game, table, clock):
+    game.start()
+    page = phone(camera_server, paired=False, locale="nb-NO")
+    table.edge(Button.ZONK, True, clock.now)
+    for place, words in (("#stage", "Trykk BANK på bordet"), ("#banners", "Knappen ZONK sitter fast")):
+        clock.now += 5.1
+        table.tick()
+        expect(page.locator(place)).to_contain_text(words)
+
+
 def test_a_refused_press_and_a_fault_are_shown_in_the_pages_language(camera_server, phone, game, table, clock):
     game.start()
     page = phone(camera_server, paired=False, locale="nb-NO")
