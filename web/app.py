@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import msgspec
 from flask import Blueprint, Flask
 from flask.json.provider import DefaultJSONProvider
 
@@ -12,11 +13,12 @@ from web.routes.history import history_routes
 from web.routes.page import page_routes
 from web.routes.phones import phone_routes
 from web.routes.streams import Streams
-from web.routes.tray import Tray, tray_routes
+from web.routes.tray import TrayCamera, tray_routes
 from zonk_table.table.table import Table
 
 
-class _OrderedJSON(DefaultJSONProvider):
+class _JSON(DefaultJSONProvider):
+    default = staticmethod(msgspec.to_builtins)
     sort_keys = False
 
 
@@ -24,7 +26,7 @@ def create_app(
     table: Table,
     pairing: Pairing,
     *,
-    tray: Tray | None = None,
+    tray: TrayCamera | None = None,
     hosts: Iterable[str] = (),
     extras: Iterable[Blueprint] = (),
     buttons: bool = False,
@@ -36,7 +38,7 @@ def create_app(
     """
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    app.json = _OrderedJSON(app)
+    app.json = _JSON(app)
     guard(app, pairing, hosts)
     streams = Streams(table)
     for routes in (

@@ -24,6 +24,7 @@ from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
+from firmware.runtime.routes import live_routes, report_routes, upkeep_routes
 from firmware.runtime.upkeep import TableUpkeep
 from firmware.runtime.viewfinder import Viewfinder
 from firmware.runtime.watching import LiveWatching
@@ -33,9 +34,6 @@ from vision.reader.table_reader import TableReader
 from vision.recordings.logo_teacher import LogoTeacher
 from web.access.pairing import Pairing
 from web.app import create_app
-from web.routes.live import live_routes
-from web.routes.reports import report_routes
-from web.routes.upkeep import upkeep_routes
 from web.server import Server
 from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import SEAT_BUTTONS, Button

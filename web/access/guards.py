@@ -7,13 +7,14 @@ import re
 import socket
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 from flask import Flask, Response, abort, g, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from web.access.pairing import BusyError, Pairing, Phone
 from zonk_table.base.errors import MalformedError, StorageError, ZonkError
+from zonk_table.storage.history import MissingError
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_NESTING = 8
@@ -37,7 +38,7 @@ class UnpairedError(ZonkError):
     """The request has no right to do this."""
 
 
-STATUSES = {MalformedError: 400, UnpairedError: 401, BusyError: 429, StorageError: 503}
+STATUSES = {MalformedError: 400, UnpairedError: 401, MissingError: 404, BusyError: 429, StorageError: 503}
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +106,8 @@ def json_body() -> Any:
     """The request's JSON, whatever its Content-Type, so that a plain `curl -d` works."""
     too_deep = MalformedError(f"The request nests more than {MAX_NESTING} levels deep.")
     try:
-        body = json.loads(request.get_data(), parse_constant=_refuse_constant)
-        json.dumps(body, ensure_ascii=False, allow_nan=False).encode()  # Finds half characters and 1e999.
+        body = json.loads(request.get_data())
+        json.dumps(body, ensure_ascii=False, allow_nan=False).encode()  # Finds half characters, NaN and 1e999.
     except RecursionError:
         raise too_deep from None
     except ValueError:
@@ -118,10 +119,6 @@ def json_body() -> Any:
     if any(isinstance(item, dict | list) for item in level):
         raise too_deep
     return body
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(name)
 
 
 def _identify(pairing: Pairing) -> Caller:

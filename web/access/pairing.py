@@ -8,11 +8,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock
+from msgspec.structs import replace
 
 from zonk_table.base.errors import RefusedError, StorageError, ZonkError
 from zonk_table.base.files import write_atomically
@@ -36,24 +37,21 @@ def new_secret() -> str:
     return secrets.token_hex(24)
 
 
-@dataclass(frozen=True, slots=True)
-class Phone:
-    """`seat` is a player's name, so that it lasts through a rematch; `seated_in` is the game it last sat in."""
+class Phone(msgspec.Struct, frozen=True):
+    """`seat` is a player's name, so that it lasts through a rematch. `left_seat_in` is the last game it left one in."""
 
     id: str
     digest: str
     label: str
     seat: str | None = None
-    seated_in: int | None = None
+    left_seat_in: int | None = msgspec.field(default=None, name="seated_in")
 
 
-@dataclass(frozen=True, slots=True)
-class _Format:
+class _Format(msgspec.Struct, frozen=True):
     version: int
 
 
-@dataclass(frozen=True, slots=True)
-class _Keys(_Format):
+class _Keys(_Format, frozen=True):
     """The contents of pairing.json."""
 
     token: str
@@ -152,11 +150,11 @@ class Pairing:
             if others != keys.phones:
                 self._write(replace(keys, phones=others, invite_key=new_secret()))
 
-    def seat(self, phone_id: str, name: str | None, game_id: int | None) -> None:
+    def seat(self, phone_id: str, name: str | None, left_seat_in: int | None) -> None:
         with self._locked() as keys:
             if name is not None and any(phone.seat == name and phone.id != phone_id for phone in keys.phones):
                 raise RefusedError(f"Another phone has {name}'s seat.", "seat_taken")
-            phones = (replace(p, seat=name, seated_in=game_id) if p.id == phone_id else p for p in keys.phones)
+            phones = (replace(p, seat=name, left_seat_in=left_seat_in) if p.id == phone_id else p for p in keys.phones)
             self._write(replace(keys, phones=tuple(phones)))
 
     def rename_seat(self, old: str, new: str) -> None:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, jsonify
 from web.access.guards import caller, json_body
 from web.routes.phones import seat_of
 from web.routes.streams import Serialiser, Streams
-from web.routes.tray import Tray
+from web.routes.tray import TrayCamera
 from zonk_table.base.parsing import parse
 from zonk_table.game import actions as a
 from zonk_table.table.inputs import PhoneSeat, Photo
@@ -22,7 +22,7 @@ class _Versioned:
     version: int | None = None
 
 
-def api_routes(table: Table, streams: Streams, tray: Tray | None) -> Blueprint:
+def api_routes(table: Table, streams: Streams, tray: TrayCamera | None) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
     serialise = Serialiser(View.game_json)
 
@@ -54,7 +54,7 @@ def _version(body: object) -> int | None:
     return parse(body, _Versioned, ignore_unknown=True).version
 
 
-def _photo(tray: Tray, action: a.Action) -> Photo | None:
+def _photo(tray: TrayCamera, action: a.Action) -> Photo | None:
     """Everyone is shown the tray as it was when a throw was typed or a step undone."""
     if isinstance(action, a.Roll):
         return tray.typed_photo()
@@ -62,7 +62,4 @@ def _photo(tray: Tray, action: a.Action) -> Photo | None:
 
 
 def _phone_seat(view: View) -> PhoneSeat | None:
-    if (phone := caller().phone) is None:
-        return None
-    player = seat_of(phone, view.game)
-    return PhoneSeat(player, given_up=player is None and view.game is not None and phone.seated_in == view.game.id)
+    return seat_of(phone, view.game) if (phone := caller().phone) else None

@@ -12,7 +12,7 @@ from web.access.pairing import Pairing
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.parsing import parse
 from zonk_table.game.names import checked_name
-from zonk_table.storage.history import History, MissingError
+from zonk_table.storage.history import History
 from zonk_table.table.table import Table
 from zonk_table.view.game import game_view
 
@@ -63,10 +63,6 @@ def history_routes(table: Table, pairing: Pairing) -> Blueprint:
             for spelling in (new, wish.old):  # a phone may hold its seat under another spelling of the new name
                 pairing.rename_seat(spelling, new)
         return {"name": new}
-
-    @routes.errorhandler(MissingError)
-    def missing(error: MissingError) -> tuple[dict[str, str | None], int]:
-        return {"error": str(error), "code": error.code}, 404
 
     return routes
 

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, request
 from web.access.guards import require_pairing
 from web.access.pairing import Pairing
 from web.routes.streams import Serialiser, Streams
-from web.routes.tray import Tray, jpeg
+from web.routes.tray import TrayCamera, jpeg
 from zonk_table.game.rules import PRESETS
 from zonk_table.storage.history import History
 from zonk_table.table.table import Table
@@ -22,26 +22,26 @@ TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg":
 
 
 @dataclass(frozen=True, slots=True)
-class _File:
+class _StaticFile:
     mimetype: str
     plain: bytes
     packed: bytes
     tag: str
 
 
-def _read_files() -> dict[str, _File]:
+def _read_files() -> dict[str, _StaticFile]:
     """All are read at the start, so that no request ever names a file on disk."""
     found = {}
     for path in STATIC.rglob("*.*"):
         if mimetype := TYPES.get(path.suffix[1:]):
             plain = path.read_bytes()
-            file = _File(mimetype, plain, gzip.compress(plain, 6), hashlib.sha256(plain).hexdigest()[:16])
+            file = _StaticFile(mimetype, plain, gzip.compress(plain, 6), hashlib.sha256(plain).hexdigest()[:16])
             found[path.relative_to(STATIC).as_posix()] = file
     return found
 
 
 def page_routes(
-    table: Table, pairing: Pairing, streams: Streams, tray: Tray | None, *, buttons: bool, demo: bool
+    table: Table, pairing: Pairing, streams: Streams, tray: TrayCamera | None, *, buttons: bool, demo: bool
 ) -> Blueprint:
     routes = Blueprint("page", __name__)
     static = _read_files()

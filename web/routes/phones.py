@@ -13,7 +13,9 @@ from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, jso
 from web.access.pairing import BusyError, Pairing, Phone
 from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.base.parsing import parse
+from zonk_table.game.rules import Cheating
 from zonk_table.game.state import Phase
+from zonk_table.table.inputs import PhoneSeat
 from zonk_table.table.table import Table
 from zonk_table.view.game import GameView
 
@@ -33,9 +35,11 @@ class _SeatRequest:
     player: int | None = None
 
 
-def seat_of(phone: Phone, game: GameView | None) -> int | None:
-    players = game.players if game else ()
-    return next((index for index, player in enumerate(players) if player.name == phone.seat), None)
+def seat_of(phone: Phone | None, game: GameView | None) -> PhoneSeat:
+    if not (phone and game):
+        return PhoneSeat()
+    player = next((index for index, player in enumerate(game.players) if player.name == phone.seat), None)
+    return PhoneSeat(player, given_up=phone.left_seat_in == game.id)
 
 
 class _Tries:
@@ -71,12 +75,13 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
     def me() -> Response:
         phone = caller().phone
         asking = any(map(pairing.is_asking, cookie_secrets()))
-        seat = seat_of(phone, table.view.game) if phone else None
+        seat = seat_of(phone, table.view.game)
         response = jsonify(
             paired=caller().paired,
             id=phone and phone.id,
             seat=phone and phone.seat,
-            pad=0 if seat is None else table.pad_of(seat),
+            left_seat=seat.given_up,
+            pad=0 if seat.player is None else table.pad_of(seat.player),
             asking=asking,
         )
         own = next(filter(pairing.phone, cookie_secrets()), None)
@@ -110,7 +115,7 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
 
     @routes.delete("/phones/<phone_id>")
     def revoke(phone_id: str) -> list[dict[str, Any]]:
-        seats = [seat_of(phone, table.view.game) for phone in pairing.phones if phone.id == phone_id]
+        seats = [seat_of(phone, table.view.game).player for phone in pairing.phones if phone.id == phone_id]
         pairing.revoke(phone_id)
         drop_pads(*seats)
         return phones()
@@ -123,17 +128,24 @@ def phone_routes(table: Table, pairing: Pairing, *, demo: bool) -> Blueprint:
         if player is not None and not 0 <= player < len(game.players):
             raise MalformedError("`player` must be a player's number, or null to give up the seat.")
         name = None if player is None else game.players[player].name
-        # Otherwise a player could move into a rival's empty seat, pad that turn and then challenge it.
-        has_sat = phone.seated_in == game.id or seat_of(phone, game) is not None
-        in_play = game.phase is Phase.PLAYING and player == game.current and game.turn.points
-        if has_sat and in_play and name != phone.seat:
-            raise RefusedError("A phone cannot move into a seat in the middle of that player's turn.", "seat_in_play")
-        pairing.seat(phone.id, name, game.id)
         if name != phone.seat:
-            drop_pads(seat_of(phone, game), player)
+            before = seat_of(phone, game)
+            if player is not None:
+                _require_free_to_sit(game, player, has_sat=before.given_up or before.player is not None)
+            pairing.seat(phone.id, name, phone.left_seat_in if before.player is None else game.id)
+            drop_pads(before.player, player)
         return {"seat": name}
 
     return routes
+
+
+def _require_free_to_sit(game: GameView, player: int, *, has_sat: bool) -> None:
+    # From a rival's empty seat, a player could pad that turn and then challenge it, and a winner could close the game.
+    if has_sat and game.phase is Phase.PLAYING and player == game.current and game.turn.points:
+        raise RefusedError("A phone cannot move into a seat in the middle of that player's turn.", "seat_in_play")
+    contested = game.rules.cheating is Cheating.WITNESS and len(game.players) > 1
+    if contested and game.phase is Phase.OVER and not game.closed:
+        raise RefusedError("No seat can be taken while the win can be challenged.", "challenge_time")
 
 
 def _device() -> str:

@@ -8,7 +8,7 @@ from web.access.guards import json_body, require_pairing
 from zonk_table.table.inputs import Photo
 
 
-class Tray(Protocol):
+class TrayCamera(Protocol):
     """The camera's picture and its calibration. Proposals and saves give `{"calibration", "warnings"}`."""
 
     def preview(self) -> bytes | None: ...
@@ -30,10 +30,10 @@ def jpeg(picture: bytes | None) -> Response:
     return Response(picture, mimetype="image/jpeg")
 
 
-def tray_routes(tray: Tray | None) -> Blueprint:
+def tray_routes(tray: TrayCamera | None) -> Blueprint:
     routes = Blueprint("tray", __name__, url_prefix="/ui")
 
-    def camera() -> Tray:
+    def camera() -> TrayCamera:
         require_pairing()
         return tray or abort(404, "This table has no camera.")
 

@@ -4,16 +4,16 @@ import { keepAwake } from "./core/awake.js";
 import { openDialog } from "./core/dialog.js";
 import { $, button, h, iconButton, patch } from "./core/dom.js";
 import { follow, onChange, redraw, refreshMe, state } from "./core/link.js";
-import { has, loadWords, t, translated } from "./core/words.js";
+import { has, loadWords, plain, t, translated } from "./core/words.js";
 import { openCalibration } from "./screens/calibrate.js";
 import { controls } from "./screens/controls.js";
 import { rememberThrow } from "./screens/corrections.js";
 import { openMenu } from "./screens/menu.js";
 import { announce } from "./screens/moments.js";
 import { pair } from "./screens/phones.js";
-import { scores } from "./screens/scores.js";
+import { liveSheet, totals } from "./screens/scores.js";
 import { speechAwaitsTap } from "./screens/speech.js";
-import { stage } from "./screens/stage.js";
+import { pressPrompt, scene } from "./screens/stage.js";
 import { summary } from "./screens/summary.js";
 import { followDraft } from "./screens/typing.js";
 
@@ -29,27 +29,24 @@ function passingBanner() {
 
 function faultBanners() {
   const { table, me } = state;
-  const calibrate = () => me.paired && button(t("calibrate"), openCalibration, { class: "small" });
+  const calibrate = me.paired && button(t("calibrate"), openCalibration, { class: "small" });
   const banner = ({ name, code = name, text }) => {
     const words = h("p", translated("fault", code, text, table.stuck.join(", ").toUpperCase()), name === "camera" && ` ${t("typeMeanwhile")}`);
     // The table's own sentence names files and drivers, which a repair may need.
-    const details = has(`fault.${name}`) && h("button.details", { onclick: () => openDialog(t("details"), () => h("p", { lang: "en" }, text)) }, t("details"));
-    return h("div.banner.bad", h("div", words, details), name === "calibration" && calibrate());
+    const details = () => openDialog(t("details"), () => h("p", { lang: "en" }, plain(text)));
+    return h("div.banner.bad", words, name === "calibration" ? calibrate : has(`fault.${name}`) && iconButton("more", t("details"), details));
   };
   const uncalibrated = needsCalibration() && !table.faults.some(({ name }) => name === "calibration" || name === "camera");
-  return [table.faults.map(banner), uncalibrated && h("div.banner", h("p", t("uncalibrated")), calibrate())];
+  return [table.faults.map(banner), uncalibrated && h("div.banner", h("p", t("uncalibrated")), calibrate)];
 }
 
 const needsCalibration = () => state.me.paired && state.table.camera && !state.table.calibrated;
 
 let welcomed = false;
-let demoMounted = false;
 
 async function mountDemo() {
-  demoMounted = true;
   const section = h("section", { id: "demo" });
-  $("play").before(section);
-  section.parentNode.classList.add("demo");
+  $("felt").before(section);
   if (!state.me.paired) await pair();
   (await import("/ui/demo/demo.js")).mount(section);
 }
@@ -59,15 +56,18 @@ function draw() {
   document.body.classList.toggle("offline", !state.online);
   patch($("banners"), passingBanner(), table && faultBanners());
   if (!table) return;
+  document.body.classList.toggle("closed", Boolean(game?.closed));
   followDraft();
   rememberThrow();
   patch($("status"), game && h("span.hint", t("target", game.target)), iconButton("menu", t("menu"), openMenu));
-  patch($("stage"), stage());
-  patch($("controls"), controls());
+  const { felt, moves = [] } = scene();
+  patch($("totals"), totals());
+  patch($("stage"), felt, pressPrompt());
+  patch($("controls"), controls(moves.filter(Boolean)));
   patch($("summary"), summary());
-  patch($("scores"), scores());
+  patch($("sheet"), liveSheet());
   announce();
-  if (table.demo && !demoMounted) mountDemo();
+  if (table.demo && !$("demo")) mountDemo();
   if (!welcomed && needsCalibration() && !game && !table.faults.length && !$("dialog").open) {
     welcomed = true;
     openCalibration();

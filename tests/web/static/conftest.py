@@ -8,12 +8,15 @@ import pytest
 from PIL import Image
 
 from web.app import create_app
+from zonk_table.referee.observation import Observation
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need `pip install playwright`")
 expect = playwright.expect
 
 BROWSERS = (os.environ.get("ZONK_BROWSER", "chromium"), "chromium-browser", "google-chrome")
 PATIENCE_MS = 30_000
+# The page's clock moves only when a test moves it, so that a slow machine cannot stretch the time between two taps.
+FAKE_CLOCK = "window.now = 0; performance.now = () => now;"
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +43,17 @@ def camera_server(serve, table, pairing, still_tray, jpeg):
 
 
 @pytest.fixture
+def see(table, referee, jpeg):
+    """Has the camera find these things in the tray."""
+
+    def show(*findings, offer=None, marks=()):
+        referee.findings, referee.offer, referee.marks = findings, offer, marks
+        table.see(Observation(0, (), picture=lambda: jpeg))
+
+    return show
+
+
+@pytest.fixture
 def server(serve, app):
     return serve(app)
 
@@ -54,7 +68,7 @@ def phone(browser, pairing):
         contexts.append(browser.new_context(**defaults | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
-        page.add_init_script(before_load or ";")
+        page.add_init_script(FAKE_CLOCK + before_load)
         page.on("pageerror", errors.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
         page.goto(f"http://table.test:{server.port}{pairing.invite() if paired else '/'}")

@@ -2,16 +2,7 @@
 
 from playwright.sync_api import expect
 
-# Timed inside the page, so that a slow machine cannot stretch the pause beyond the guard against double taps.
-_DOUBLE_TAP = """async (control) => {
-    const {x, y, width, height} = control.getBoundingClientRect();
-    const tap = () => {
-        const under = document.elementFromPoint(x + width / 2, y + height / 2);
-        under.dispatchEvent(new MouseEvent("click", {bubbles: true}));
-    };
-    tap();
-    await new Promise((resume) => setTimeout(() => resume(tap()), 200));
-}"""
+THINKING_MS = 1000
 
 
 def control(page, name):
@@ -19,25 +10,56 @@ def control(page, name):
     return page.locator("dialog[open], body:not(:has(dialog[open]))").get_by_role("button", name=name, exact=True)
 
 
-def tap(page, *names):
-    for name in names:
-        control(page, name).click()
+def wait(page, ms=THINKING_MS):
+    page.evaluate("(ms) => (now += ms)", ms)
 
 
-def double_tap(button):
-    button.hover()
-    button.evaluate(_DOUBLE_TAP)
+def tap(page, *targets, after_ms=THINKING_MS):
+    """Taps each control, given by its name or its locator, that long after it could be tapped."""
+    for target in targets:
+        button = control(page, target) if isinstance(target, str) else target
+        expect(button).to_be_enabled()
+        wait(page, after_ms)
+        button.click()
+
+
+def place_of(button):
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def touch(page, place, after_ms):
+    """Taps whatever lies there now."""
+    wait(page, after_ms)
+    page.mouse.click(*place)
+
+
+def double_tap(page, button):
+    place = place_of(button)
+    touch(page, place, THINKING_MS)
+    touch(page, place, 150)
 
 
 def take_seat(page, name):
-    tap(page, "Take a seat", name)
-    expect(page.locator(".lane", has_text=name)).to_contain_text("you")
+    tap(page, "Menu", "Take a seat", name)
+    expect(page.locator(".lane", has_text=name).get_by_label("Your seat")).to_be_visible()
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def type_dice(page, dice):
+    wait(page)
+    page.keyboard.type(dice)
 
 
 def type_throw(page, dice, points):
     expect(page.locator("#stage")).to_contain_text(f"Throw {len(dice)} dice")
-    page.keyboard.type(dice)
+    type_dice(page, dice)
     expect(page.locator("#points")).to_have_text(points)
+
+
+def toast(page):
+    return expect(page.locator("#toast"))
 
 
 def sheet(page):

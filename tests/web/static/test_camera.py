@@ -3,21 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.static.taps import control, sheet, tap
+from tests.web.static.taps import control, sheet, take_seat, tap
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
-from zonk_table.referee.observation import Activity, Observation
+from zonk_table.referee.observation import Activity
 from zonk_table.referee.ruling import Mark
 from zonk_table.view.faults import Fault
-
-
-@pytest.fixture
-def see(table, referee, jpeg):
-    def show(*findings, offer=None, marks=()):
-        referee.findings, referee.offer, referee.marks = findings, offer, marks
-        table.see(Observation(0, (), picture=lambda: jpeg))
-
-    return show
 
 
 def test_the_status_line_moves_nothing_and_one_tap_counts_an_offer(camera_server, phone, game, table, see):
@@ -33,13 +24,14 @@ def test_the_status_line_moves_nothing_and_one_tap_counts_an_offer(camera_server
     expect(page.get_by_label("Dice that are not counted yet").locator(".die")).to_have_count(6)
     tap(page, "Count these dice")
     expect(norwegian.locator("#points")).to_have_text("150")
+    expect(page.locator(".note")).not_to_contain_text("typed by hand")
 
 
 def test_counting_an_empty_tray_says_why_it_cannot(camera_server, phone, game):
     game.start()
     page = phone(camera_server)
     with page.expect_response("**/actions") as answer:
-        tap(page, "Count as they lie")
+        tap(page, "More", "Count as they lie")
     assert (answer.value.request.post_data_json["type"], answer.value.status) == ("count", 409)
     expect(page.locator("#toast")).to_have_text(answer.value.json()["error"])
 
@@ -52,7 +44,7 @@ def test_a_question_says_whose_throw_and_marks_its_picture_for_paired_phones(cam
     expect(onlooker.locator("#stage")).to_contain_text("Ada's throwA die is not lying flat")
     expect(onlooker.locator("img")).to_have_count(0)
     expect(page.locator(".marks .sure")).to_have_count(5)
-    picture, ring = page.locator("#stage img").bounding_box(), page.locator(".marks .doubted circle").bounding_box()
+    picture, ring = page.locator("#stage img").bounding_box(), page.locator(".marks .doubted").bounding_box()
     assert (ring["x"] + ring["width"] / 2 - picture["x"]) / picture["width"] == pytest.approx(0.5, abs=0.01)
     assert (ring["y"] + ring["height"] / 2 - picture["y"]) / picture["height"] == pytest.approx(0.75, abs=0.01)
 
@@ -62,7 +54,7 @@ def test_a_die_of_a_short_or_out_of_tray_throw_is_corrected_in_two_taps(camera_s
     page = phone(camera_server)
     see(DoubtfulThrow(Doubt.MISSING, (2, 3, 4, 4, 6)))
     tap(page, "2. Correct", "1")
-    page.get_by_role("button", name="Still in the hand").click()
+    tap(page, page.get_by_role("button", name="Still in the hand"))
     expect(page.locator("#stage")).to_contain_text("Throw the last die")
     tap(page, "3. Correct", "5")
     expect(control(page, "5. Correct")).to_be_visible()
@@ -101,7 +93,62 @@ def test_a_refused_press_and_a_fault_are_shown_in_the_pages_language(camera_serv
     table.edge(Button.UNDO, True, clock.now)
     table.edge(Button.UNDO, False, clock.now + 0.1)
     expect(page.locator("#toast")).to_have_text("UNDO: Det er ingenting å angre.")
-    table.fault(Fault.DISPLAY, "No display answers on I2C.")
-    expect(page.locator("#banners")).to_have_text("Skjermen på bordet virker ikke. Sjekk ledningene.Tekniske detaljer")
+    table.fault(Fault.DISPLAY, "No display answers; run `zonk doctor`.")
+    expect(page.locator("#banners")).to_have_text("Skjermen på bordet virker ikke. Sjekk ledningene.")
     tap(page, "Tekniske detaljer")
-    expect(page.locator("dialog")).to_contain_text("No display answers on I2C.")
+    expect(page.locator("dialog")).to_contain_text("No display answers; run “zonk doctor”.")
+
+
+def test_a_bank_by_passing_is_announced_and_can_be_challenged(camera_server, phone, game, see):
+    game.start()
+    page = phone(camera_server)
+    take_seat(page, "Bo")
+    see(Throw((1, 2, 3, 3, 5, 6)))
+    game.act("pad", points=100)
+    see(Throw((1, 1, 2, 3, 4, 6)))
+    expect(page.locator(".note")).to_have_text("Ada banks 250 by passing the dice.")
+    said = "Ada banks 250 by passing the dice. Bo to play. 200 points. Throw 4 dice, or bank"
+    expect(page.locator("#call")).to_have_text(said)
+    tap(page, "Challenge")
+    sheet(page).to_have_text(["Zcheat", ""])
+    expect(control(page, "Bank 200")).to_be_enabled()
+
+
+def test_snatched_dice_take_back_the_throw_and_the_bank(camera_server, phone, game, see):
+    game.start()
+    see(Throw((1, 2, 3, 3, 5, 6)))
+    see(Throw((1, 1, 2, 3, 4, 6)))
+    page = phone(camera_server)
+    tap(page, "More", "Foul", "Out of turn, and take back the throw counted for Bo")
+    expect(page.locator("#stage h2")).to_have_text("Ada")
+    expect(page.locator("#points")).to_have_text("150")
+
+
+def test_the_question_names_a_die_that_had_to_be_kept_and_the_throws_that_wait(camera_server, phone, game, see):
+    game.start()
+    page = phone(camera_server, locale="nb-NO")
+    see(Throw((1, 2, 3, 3, 5, 6)))
+    see(Throw((2, 2, 3, 4, 6)))
+    expect(page.locator("#stage")).to_contain_text("Du måtte spare 5 også.")
+    tap(page, page.get_by_role("button", name="Kast på nytt"))
+    expect(page.locator("#stage")).to_contain_text("Kast 4 terninger")
+    see(DoubtfulThrow(Doubt.MISSING, (2, 3, 4)))
+    see(Throw((1, 1, 2, 3, 4, 6)))
+    expect(page.locator("#stage")).to_contain_text("1 kast venter på svaret")
+    tap(page, page.get_by_role("button", name="Ut av brettet"))
+    expect(page.locator("#stage h2")).to_have_text("Bo")
+    expect(page.locator("#points")).to_have_text("200")
+
+
+@pytest.mark.parametrize(("ended", "entry"), [("With a bank", 1200), ("With a Z", "Z")])
+def test_the_last_throw_is_given_to_the_next_player(camera_server, phone, game, ended, entry):
+    game.start(rules={"hot_dice": "may_bank"})
+    game.roll("111551")
+    game.roll("123346")
+    page = phone(camera_server)
+    tap(page, "More")
+    expect(page.locator("dialog")).to_contain_text("Was the last throw Bo's? Then say how Ada's turn ended.")
+    tap(page, ended)
+    expect(page.locator("#stage h2")).to_have_text("Bo")
+    expect(page.locator("#points")).to_have_text("100")
+    assert game.sheet == [[entry], []]

@@ -25,13 +25,13 @@ def test_the_phone_shows_the_tables_tally_after_a_lost_answer_a_reload_and_an_un
     tap(page, "Tell 50 more")
     network.lose_answer(script)
     expect(page.locator("#toast")).to_have_text("The table did not answer.")
-    expect(page.locator(".tally b")).to_have_text("200")
+    expect(page.locator("#points")).to_have_text("200")
     page.reload()
-    expect(page.locator(".tally b")).to_have_text("200")
+    expect(page.locator("#points")).to_have_text("200")
     game.act("bank")
     sheet(page).to_have_text(["200", ""])
     game.act("undo")
-    expect(page.locator(".tally b")).to_have_text("200")
+    expect(control(page, "Bank 200")).to_be_enabled()
     game.act("bank")
     assert game.sheet == [[200], []]
 
@@ -43,11 +43,43 @@ def test_only_a_rival_can_cut_short_the_countdown_for_challenges(server, phone, 
     take_seat(rival, "Bo")
     game.turns(1, "111234")
     expect(control(rival, "Reveal the cheats")).to_be_visible()
+    tap(rival, "Challenge")
     for page in (winner, seatless):
+        tap(page, "Play on")
         expect(page.get_by_role("timer")).to_contain_text(" s")
-        expect(page.locator("#stage button")).to_have_count(0)
+        expect(control(page, "Reveal the cheats")).to_have_count(0)
         tap(page, "Menu")
-        expect(control(page, "New game")).to_be_disabled()
+        expect(page.locator("dialog")).to_contain_text("A new game can start when")
+        expect(control(page, "New game").or_(control(page, "Take a seat"))).to_have_count(0)
+
+
+def test_the_padders_phone_counts_its_pad_towards_the_target(server, phone, game):
+    game.start(rules={"target": 250})
+    game.roll()
+    page = phone(server, viewport={"width": 360, "height": 640})
+    take_seat(page, "Ada")
+    tap(page, "Tell 50 more")
+    expect(page.locator(".odds")).to_contain_text("to go50")
+    tap(page, "Tell 50 more", "Tell 50 more")
+    expect(page.locator("#stage")).to_contain_text("Banking now would pass 250")
+    tap(page, "Tell 50 less")
+    expect(page.locator(".odds")).to_contain_text("to go0")
+
+
+def test_a_tally_that_was_told_is_caught_after_an_undo_and_shown_in_a_pause(server, phone, game):
+    game.start()
+    game.roll()
+    game.act("pad", points=100)
+    game.act("bank")
+    page = phone(server)
+    tap(page, "Undo")
+    expect(page.locator("#points")).to_have_text("250")
+    tap(page, "Menu", "Pause")
+    expect(page.locator("#stage h2")).to_have_text("Paused")
+    tap(page, "Challenge", "Bo (2 left)")
+    expect(page.locator("#stage")).to_contain_text("Ada is guilty!True tally150Told250")
+    tap(page, "Play on", "Resume")
+    expect(page.locator("#stage h2")).to_have_text("Bo")
 
 
 def test_everyone_sees_the_challenges_left_and_a_cheat_that_ended_in_a_z(server, phone, game):
@@ -61,3 +93,6 @@ def test_everyone_sees_the_challenges_left_and_a_cheat_that_ended_in_a_z(server,
     game.turns(1, "111234")
     game.act("close")
     expect(page.locator(".reveal")).to_contain_text("Ada cheated, and then got a ZRound 1: had 150, and told 250.")
+    game.start()
+    page.reload()
+    expect(page.locator(".reveal")).to_contain_text("The cheats of the last gameAda cheated")

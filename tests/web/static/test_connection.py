@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.static.taps import sheet, tap
+from tests.web.static.taps import control, sheet, tap
 from web.access.pairing import Pairing
 from web.app import create_app
 from web.routes import streams
@@ -21,7 +21,7 @@ def test_a_phone_asks_to_pair_where_there_are_buttons_and_is_sent_to_the_qr_code
     tap(page, "Pair to play")
     expect(page.locator("dialog")).to_contain_text("Hold BANK and ZONK")
     pairing.approve()
-    expect(page.locator("#stage")).to_contain_text("New game")
+    expect(control(page, "New game")).to_be_visible()
 
 
 def test_the_page_says_when_it_is_offline_and_catches_up(serve, server, phone, game, table, tmp_path, monkeypatch):
@@ -51,3 +51,14 @@ def test_the_page_is_small_and_loads_nothing_from_elsewhere(server, phone):
     )
     assert all(load["name"].startswith("http://table.test:") for load in loads)
     assert 20_000 < sum(load["transferSize"] for load in loads) < 150_000
+
+
+def test_the_qr_code_is_renewed_when_another_phone_unpairs_one(server, phone, pairing):
+    stranger = pairing.phone(pairing.admit("iPad"))
+    page = phone(server)
+    tap(page, "Menu", "Phones")
+    link = page.locator("dialog a")
+    dead = link.get_attribute("href")
+    pairing.revoke(stranger.id)
+    expect(link).not_to_have_attribute("href", dead)
+    assert pairing.is_invite(link.get_attribute("href").partition("=")[2])

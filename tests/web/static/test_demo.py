@@ -12,7 +12,7 @@ from firmware.demo.routes import demo_routes
 from firmware.demo.thrower import Thrower, demo_scene
 from firmware.runtime.program import TICK_S, Program
 from firmware.settings import Settings
-from tests.web.static.taps import control, tap
+from tests.web.static.taps import control, place_of, tap, wait
 from zonk_table.storage.store import Store
 
 
@@ -43,11 +43,8 @@ def demo(serve, tmp_path, scene):
             ticking.join()
 
 
-def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(demo, scene, phone):
-    page = phone(demo, paired=False, viewport={"width": 375, "height": 640}, has_touch=True)
-    for part in (control(page, "BANK"), control(page, "Throw the dice"), page.locator("#stage h2")):
-        expect(part).to_be_in_viewport(ratio=1)
-    assert page.locator(".demo-tray img").bounding_box()["width"] * scene.calibration.die_px / 960 > 18
+def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(demo, phone):
+    page = phone(demo, paired=False, viewport={"width": 360, "height": 640}, has_touch=True)
     expect(control(page, "Cup")).to_be_disabled()
 
     for _ in range(2):
@@ -55,6 +52,10 @@ def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(
     expect(page.locator("#stage")).to_contain_text("Seats 1, 2, 3")
     tap(page, "BANK")
     expect(page.locator("#stage")).to_contain_text("Who starts?")
+    for part in (".demo-tray", ".demo-throws", ".demo-bank", "#totals", "#felt"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    control(page, "Throw too hard").hover()
+    expect(page.locator(".demo-tray")).to_be_in_viewport(ratio=1)
     tap(page, "Cup")
     expect(control(page, "Throw the dice")).to_be_disabled()
 
@@ -70,7 +71,10 @@ def test_the_live_view_draws_the_outline_and_each_die_and_zooms_where_it_is_tapp
     expect(page.locator(".live polygon")).to_have_count(2)
     expect(page.locator(".live text")).to_have_count(6)
     expect(page.locator("dialog dd").first).to_have_text("1 2 3 3 5 6")
+    for ring, number in zip(page.locator(".live circle").all(), page.locator(".live text").all(), strict=True):
+        assert place_of(number) == pytest.approx(place_of(ring), abs=2)
     box = page.locator(".live").bounding_box()
+    wait(page)
     page.locator(".live").click(position={"x": box["width"] - 2, "y": box["height"] - 2})
     expect(page.locator(".live svg")).to_have_attribute("viewBox", "480 300 480 300")
     expect(page.locator(".live img")).to_have_js_property("naturalWidth", 480)
@@ -78,7 +82,9 @@ def test_the_live_view_draws_the_outline_and_each_die_and_zooms_where_it_is_tapp
 
 def test_one_tap_saves_a_report_that_can_be_downloaded(demo, phone):
     page = phone(demo, paired=False)
-    tap(page, "BANK", "That was wrong")
+    tap(page, "BANK")
+    expect(page.locator("#stage")).to_contain_text("Who starts?")
+    tap(page, "More", "That was wrong", "Close", "Menu", "Table", "Saved reports")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
+        tap(page, page.get_by_role("link", name="Download"))
     assert zipfile.is_zipfile(download.value.path())

@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.web.static.taps import tap
+from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
+from zonk_table.view.faults import Fault
 
 TOO_SMALL = """[...document.querySelectorAll("button, a, select")].filter((each) => {
     const {width, height} = each.getBoundingClientRect();
@@ -27,13 +29,47 @@ def test_odd_and_long_names_stay_text_and_fit_a_small_norwegian_phone(server, ph
     page = phone(server, locale="nb-NO")
     expect(page.locator(".lane .name")).to_have_text(names)
     expect(page.locator("#stage")).to_contain_text("Kast 4 terninger, eller bank")
-    for path in ([], ["Utfordre"], ["Regelbrudd"], ["Meny", "Nytt spill"], ["Meny", "Spillere"], ["Meny", "Historikk"]):
+    menu = (["Meny", name] for name in ("Nytt spill", "Spillere", "Historikk"))
+    for path in ([], ["Utfordre"], ["Mer", "Regelbrudd"], *menu):
         tap(page, *path)
         expect(page.locator("dialog[open]" if path else "main")).to_contain_text(names[1])
         assert page.evaluate("[document.documentElement, dialog].every((box) => box.scrollWidth <= 320)"), path
         assert page.evaluate(TOO_SMALL) == []
         assert page.locator("img").count() == 0
         page.keyboard.press("Escape")
+        expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_a_small_phone_shows_the_totals_the_felt_and_what_to_do_without_scrolling(
+    camera_server, phone, game, table, see
+):
+    game.start(["Ingebjørg", "Torbjørn", "Anne-Marie", "Kristoffer", "Åse", "Ola"], first=None, rules={"target": 2000})
+    page = phone(camera_server, locale="nb-NO", viewport={"width": 360, "height": 640})
+
+    def fits(words):
+        expect(page.locator("main")).to_contain_text(words)
+        for part in ("#totals", "#felt", "#controls"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        assert page.evaluate("stage.scrollHeight <= stage.clientHeight + 1"), words
+
+    fits("Hvem begynner?")
+    for die in "632451":
+        game.roll(die)
+    game.turns(6, "111234")
+    game.roll()
+    fits("Kast 4 terninger, eller bank")
+    see(offer=(1, 2, 3, 4))
+    fits("Tell disse terningene")
+    see(DoubtfulThrow(Doubt.MISSING, (1, 2, 3)))
+    see(Throw((1, 2, 3, 3, 4, 6)))
+    fits("1 kast venter på svaret")
+    game.act("undo")
+    game.act("undo")
+    table.fault(Fault.CAMERA, "The camera is unplugged.")
+    fits("Dere kan taste inn kastene")
+    game.act("pad", points=850)
+    game.act("bank")
+    fits("Ingebjørg vinner!")
 
 
 def test_a_tv_shows_the_sheet_beside_the_reveal_and_the_race_at_the_end(server, phone, game):
@@ -52,7 +88,7 @@ def test_after_a_reload_the_page_asks_for_one_tap_and_then_speaks(server, phone,
     game.start()
     page = phone(server, before_load=IPHONE_VOICE)
     tap(page, "Menu")
-    page.get_by_label("Spoken calls").check()
+    tap(page, page.get_by_label("Spoken calls"))
     page.reload()
     expect(page.locator("#banners")).to_have_text("Tap anywhere to hear the calls.")
     page.locator("#stage h2").click()

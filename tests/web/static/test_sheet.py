@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.static.taps import control, sheet, tap
+from tests.web.static.taps import control, sheet, tap, toast
 
 
 def test_any_entry_is_amended_and_one_saved_unchanged_can_still_be_challenged(server, phone, game):
@@ -14,7 +14,10 @@ def test_any_entry_is_amended_and_one_saved_unchanged_can_still_be_challenged(se
     game.act("bank")
     page = phone(server)
     tap(page, "250", "Save")
-    page.get_by_title("Correct Ada's round 1").click()
+    tap(page, page.get_by_title("Correct Ada's round 1"))
+    page.get_by_label("Points", exact=True).fill("425")
+    tap(page, "Save")
+    toast(page).to_have_text("A turn is worth a Z, or points in steps of 50, up to 100,000.")
     page.get_by_label("Points", exact=True).fill("400")
     tap(page, "Save")
     expect(page.locator(".note")).to_have_text("Ada's round 1 was corrected to 400.")
@@ -27,7 +30,7 @@ def test_a_die_of_a_banked_throw_is_corrected_in_two_taps(server, phone, game):
     game.roll("123356")
     page = phone(server)
     tap(page, "Bank 150", "Correct the banked throw")
-    page.get_by_role("group", name="Change a 2 to").get_by_role("button", name="1").click()
+    tap(page, page.get_by_role("group", name="Change a 2 to").get_by_role("button", name="1"))
     sheet(page).to_have_text(["250", ""])
 
 
@@ -35,13 +38,13 @@ def test_a_throw_is_taken_back_only_when_it_may_be_a_stray_one(server, phone, ga
     game.start(["Ada", "Bo", "Cy"])
     game.turns(1)
     page = phone(server)
-    tap(page, "Foul", "Cy")
+    tap(page, "More", "Foul", "Cy")
     expect(page.locator("dialog")).to_contain_text("Cy gets a Z in place of their next turn.")
     expect(page.locator("dialog")).not_to_contain_text("take back")
     tap(page, "Close")
     game.roll("223346")
     sheet(page).to_have_text(["150", "Z", ""])
-    tap(page, "Foul", "Ada", "Out of turn, and take back the throw counted for Bo")
+    tap(page, "More", "Foul", "Ada", "Out of turn, and take back the throw counted for Bo")
     sheet(page).to_have_text(["150", "", ""])
     assert (game["current"], game["players"][0]["owes"]) == (1, "out_of_turn")
 
@@ -52,9 +55,12 @@ def test_a_late_joiner_scores_in_the_round_played_and_a_leaver_returns(server, p
     page = phone(server)
     tap(page, "Menu", "Players")
     page.get_by_label("Name", exact=True).fill("Cy")
-    tap(page, "Join", "Leave: Bo")
+    tap(page, "Join")
+    expect(control(page, "Leave: Cy")).to_be_visible()
+    tap(page, "Leave: Bo")
     expect(control(page, "Return: Bo")).to_be_enabled()
     game.turns(2, "111234")
+    sheet(page).to_have_count(6)
     tap(page, "Return: Bo")
     expect(page.locator(".note")).to_have_text("Bo is back.")
     sheet(page).to_have_text(["150", "150", "", "1,000", "", "1,000"])
@@ -89,8 +95,7 @@ def test_all_that_a_move_caused_is_announced_and_so_is_its_undoing(server, phone
 def test_an_error_in_the_house_rules_names_the_field_as_the_form_does(server, phone, game, locale, path, label, error):
     game.start()
     page = phone(server, locale=locale)
-    page.locator("#status button").click()
-    tap(page, *path)
+    tap(page, page.locator("#status button"), *path)
     page.get_by_label(label).fill("75")
     tap(page, "Start")
     expect(page.locator("#toast")).to_contain_text(error)

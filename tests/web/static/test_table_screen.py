@@ -114,7 +114,7 @@ def test_the_self_test_puts_what_is_wrong_first_with_its_remedy_and_the_camera_r
     tap(page, "Self-test")
     lines = page.locator("dialog li")
     expect(lines.nth(0)).to_contain_text("at 5 frames a second. Below 10")
-    expect(lines.nth(1).get_by_role("button")).to_have_text("Calibrate")
+    expect(lines.nth(1)).to_contain_text("Calibration")
     expect(lines.filter(has_text="Sharp, on 6 dice").get_by_role("img")).to_have_accessible_name("Fine")
     expect(page.locator("dialog")).not_to_contain_text("table.check")
 
@@ -139,7 +139,7 @@ def test_lamps_and_buttons_are_tried_in_mid_game_and_play_again_afterwards(page,
     press(rig, "bank")
     expect(page.locator("dialog li", has_text="BANK")).to_contain_text("1 press")
     assert rig.table.view.game.current == 0
-    tap(page, "Close")
+    tap(page, "Back")
     until(lambda: rig.board.lit() == ["bank", "seat1"])
     press(rig, "bank")
     until(lambda: rig.table.view.game.current == 1)
@@ -164,7 +164,7 @@ def test_the_backup_downloads_and_restores(page, tmp_path):
 
 
 def test_shutting_down_asks_first_and_says_when_it_is_refused(page, rig):
-    double_tap(control(page, "Shut down"))
+    double_tap(page, control(page, "Shut down"))
     expect(page.locator("dialog")).to_contain_text("This switches off")
     rig.power_fault = "The computer could not be shut down (Access denied)."
     tap(page, "Shut down")

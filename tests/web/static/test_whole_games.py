@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.static.taps import sheet, take_seat, tap, type_throw
+from tests.web.static.taps import control, sheet, take_seat, tap, type_dice, type_throw
 
 
 def test_two_phones_play_a_game_with_a_correction_a_cheat_and_a_rematch(server, phone, game):
@@ -24,9 +24,9 @@ def test_two_phones_play_a_game_with_a_correction_a_cheat_and_a_rematch(server, 
     tap(bo, "2, does not score. Correct", "5")
     expect(ada.locator(".note")).to_have_text("Ada's throw was corrected to 1 3 3 5 5 6.")
     tap(ada, "Tell 50 more")
-    expect(ada.locator(".tally b")).to_have_text("250")
+    expect(ada.locator("#points")).to_have_text("250")
     expect(bo.locator("#points")).to_have_text("200")
-    expect(bo.locator(".tally")).to_have_count(0)
+    expect(control(bo, "Tell 50 more")).to_have_count(0)
     tap(ada, "Bank 250")
     sheet(bo).to_have_text(["250", ""])
     tap(bo, "Challenge")
@@ -34,7 +34,7 @@ def test_two_phones_play_a_game_with_a_correction_a_cheat_and_a_rematch(server, 
     sheet(ada).to_have_text(["Zcheat", ""])
 
     tap(bo, "Play on")
-    bo.keyboard.type("223346")
+    type_dice(bo, "223346")
     expect(ada.locator("#call")).to_have_text("Zonk for Bo: nothing scored. Ada to play.")
     type_throw(ada, "111123", "1,100")
     tap(ada, "Tell 50 more", "Tell 50 more", "Bank 1,200")
@@ -52,11 +52,27 @@ def test_one_tablet_without_a_seat_runs_the_table(server, phone, game):
     game.start()
     tablet = phone(server, viewport={"width": 1024, "height": 768})
     type_throw(tablet, "123356", "150")
-    tap(tablet, "Set aside", "5", "Done")
+    tap(tablet, "More", "Set aside", "5", "Done")
     type_throw(tablet, "234", "0")
     tap(tablet, "Undo", "Bank 200", "Challenge", "Bo (2 left)")
     expect(tablet.locator("#stage h2")).to_have_text("Ada is guilty!")
-    tap(tablet, "Foul", "Out of the tray")
+    tap(tablet, "More", "Foul", "Out of the tray")
     sheet(tablet).to_have_text(["Zcheat", "Zoff tray"])
     tap(tablet, "Menu", "Pause")
     expect(tablet.locator("#stage h2")).to_have_text("Paused")
+
+
+def test_one_player_practises_alone_and_stays_out_of_the_standings(server, phone):
+    page = phone(server)
+    tap(page, "New game")
+    page.get_by_label("Name").fill("Ada")
+    tap(page, "House rules")
+    page.get_by_label("Target", exact=True).fill("1000")
+    tap(page, "Start")
+    type_throw(page, "111234", "1,000")
+    expect(control(page, "Challenge")).to_have_count(0)
+    tap(page, "Bank 1,000", "Reveal the cheats", "Rematch")
+    expect(page.locator("#stage")).to_contain_text("Throw 6 dice")
+    tap(page, "Menu", "History")
+    expect(page.locator(".old-game b")).to_have_text(["In play", "Ada won"])
+    expect(page.locator(".standings")).to_have_count(0)

@@ -39,6 +39,12 @@ def test_every_text_that_the_page_asks_for_exists():
     assert asked - set(words("en")) == set()
 
 
+def test_every_text_is_used():
+    """A key with a dot is put together from its parts, so only the plain ones can be looked for."""
+    scripts = [path for path in STATIC.rglob("*.js") if path.parent.name != "lang"]
+    assert {key for key in words("nb") if "." not in key} - found(r'"(\w+)"', scripts) == set()
+
+
 @pytest.mark.parametrize(
     ("kind", "names"),
     [

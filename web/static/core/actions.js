@@ -2,6 +2,8 @@
 // game that its player saw, so the table refuses a move that someone else has overtaken.
 
 import { accept, notePad, redraw, refreshMe, request, state } from "./link.js";
+import { toast } from "./toast.js";
+import { t } from "./words.js";
 
 // A move that ends a turn waits at the table until the dice lie still.
 const PATIENCE_MS = 15000;
@@ -18,7 +20,10 @@ export function act(action) {
   const last = queue.at(-1);
   const job = { action, version: state.game.version };
   // A second tap while the first is on its way asks for nothing more.
-  if (last && last.version === job.version && JSON.stringify(last.action) === JSON.stringify(action)) return last.answer;
+  if (last && last.version === job.version && JSON.stringify(last.action) === JSON.stringify(action)) {
+    toast(t("onItsWay"));
+    return last.answer;
+  }
   job.answer = Promise.resolve(last?.answer).then(() => (queue.includes(job) ? send(job) : null));
   queue.push(job);
   redraw();
@@ -40,15 +45,4 @@ async function send({ action, version }) {
   if (!game) failures += 1;
   setTimeout(redraw); // The caller hears first, and may close its dialog.
   return game;
-}
-
-let lastSeen = null;
-let othersMoves = 0;
-
-/** A number that changes with each move of the game that did not come from this phone. */
-export function outsideMoves() {
-  const seen = `${state.game.id} ${state.game.last_event.id}`;
-  if (seen !== lastSeen && !isSending()) othersMoves += 1;
-  lastSeen = seen;
-  return othersMoves;
 }

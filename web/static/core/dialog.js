@@ -1,49 +1,41 @@
-// The one dialog: a sheet that slides up on a phone. It is redrawn with the rest of the page.
+// Dialogs: sheets that slide up on a phone, one upon another. Only the top one shows, and the browser's Back closes it.
 
 import { isSending } from "./actions.js";
 import { $, button, h, iconButton, patch } from "./dom.js";
-import { clearToast, onChange, state } from "./link.js";
+import { onChange, state } from "./link.js";
 import { news } from "./news.js";
-import { guard, guarding, isGuarded } from "./taps.js";
+import { clearToast } from "./toast.js";
 import { t } from "./words.js";
 
-let shown = null;
-let serial = 0;
+const dialog = $("dialog");
+const stack = [];
 
 /**
- * `draw` gives the content, or nothing to close the dialog. `about` gives the part of the game that the dialog acts
- * on; if someone else changes that, the dialog says so in place of its controls.
+ * `draw` gives the content, or nothing to close the dialog. A `menu` gives way to the dialog that is opened from it;
+ * any other waits beneath that one, and is then told by `onreturn`. `about` gives the part of the game that the
+ * dialog acts on: if someone else changes that, the dialog says so in place of its controls.
  */
-export function openDialog(title, draw, { wide = false, onclose, about = () => null } = {}) {
+export function openDialog(title, draw, { about = () => null, ...options } = {}) {
+  const below = stack.at(-1);
+  if (below?.menu || below?.title === title) stack.pop().onclose?.();
+  else if (below) below.scroll = dialog.scrollTop;
   const subject = () => JSON.stringify(about());
-  guarding(() => {
-    shown?.onclose?.();
-    shown = { title, draw, wide, onclose, subject, opening: subject(), key: ++serial, used: false, overtaken: false };
-    drawDialog();
-    if (!shown) return;
-    clearToast();
-    if (!$("dialog").open) $("dialog").showModal();
-    $("dialog").append($("toast"));
-    $("dialog").scrollTop = 0;
-    $("dialog-title").focus();
-    guard($("dialog"));
-  });
+  stack.push({ title, draw, subject, opening: subject(), scroll: 0, ...options });
+  clearToast();
+  showTop();
 }
 
 export function closeDialog() {
-  guarding(() => {
-    shown?.onclose?.();
-    shown = null;
-    $("dialog").close();
-    document.body.append($("toast"));
-  });
+  stack.pop()?.onclose?.();
+  stack.at(-1)?.onreturn?.();
+  showTop();
 }
 
 /** Close the dialog if the request went through; otherwise it stays, with the refusal on top. */
 export async function closeAfter(request) {
-  const mine = shown;
+  const mine = stack.at(-1);
   const answer = await request;
-  if (answer && shown === mine) closeDialog();
+  if (answer && stack.at(-1) === mine) closeDialog();
   return answer;
 }
 
@@ -55,31 +47,51 @@ export function confirm(title, text, label, act) {
   ]);
 }
 
-const overtaken = () => [h("p.prompt", { role: "alert" }, t("movedOn")), state.game && h("p", news(state.game))];
+function showTop() {
+  patch($("dialog-content"));
+  drawTop();
+  if (!stack.length) dialog.close();
+  else if (!dialog.open) dialog.showModal();
+  // An open dialog covers and silences everything outside it.
+  (dialog.open ? dialog : document.body).append($("toast"));
+  $("dialog-title")?.focus();
+  dialog.scrollTop = stack.at(-1)?.scroll ?? 0;
+  matchHistory();
+}
 
-function drawDialog() {
-  if (!shown) return;
-  if (shown.subject() !== shown.opening) {
+function drawTop() {
+  const top = stack.at(-1);
+  if (!top) return;
+  if (top.subject() !== top.opening) {
     if (isSending()) return; // The change may be this dialog's own.
-    shown.overtaken = true;
+    top.overtaken = true;
   }
-  const content = shown.overtaken ? overtaken() : shown.draw();
+  const content = top.overtaken ? [h("p.prompt", { role: "alert" }, t("movedOn")), state.game && h("p", news(state.game))] : top.draw();
   if (!content) return closeDialog();
-  $("dialog").classList.toggle("wide", shown.wide);
-  patch(
-    $("dialog-content"),
-    h("header", h("h2", { id: "dialog-title", tabindex: -1 }, shown.title), iconButton("close", t("close"), closeDialog)),
-    h("div.stack", { key: shown.key }, content),
-  );
+  const leave = stack.length > 1 ? "back" : "close";
+  dialog.classList.toggle("wide", Boolean(top.wide));
+  patch($("dialog-content"), h("header", h("h2", { id: "dialog-title", tabindex: -1 }, top.title), iconButton(leave, t(leave), closeDialog)), h("div.stack", content));
 }
 
-onChange(drawDialog);
-$("dialog").onclose = () => $("dialog").open || closeDialog();
+// The browser's history has one entry for each open dialog. Going back in it takes a moment, and ends in `popstate`.
+const historyDepth = () => history.state?.dialogs ?? 0;
+let goingBack = false;
 
-// A tap outside closes a dialog only while nothing in it has been touched, so that it never discards any work.
-for (const type of ["pointerup", "input", "keydown"]) {
-  $("dialog-content").addEventListener(type, () => shown && (shown.used = true));
+function matchHistory() {
+  if (goingBack) return;
+  goingBack = historyDepth() > stack.length;
+  if (goingBack) history.go(stack.length - historyDepth());
+  while (historyDepth() < stack.length) history.pushState({ dialogs: historyDepth() + 1 }, "");
 }
-$("dialog").onclick = ({ target }) => {
-  if (target === $("dialog") && shown && !isGuarded(target) && (!shown.used || shown.overtaken)) closeDialog();
-};
+
+addEventListener("popstate", () => {
+  if (!goingBack && historyDepth() < stack.length) return closeDialog();
+  goingBack = false;
+  matchHistory();
+});
+matchHistory(); // A reload leaves the entries of the dialogs that were open.
+
+onChange(drawTop);
+dialog.onclose = () => dialog.open || closeDialog();
+// A tap outside must never discard any work.
+dialog.onclick = ({ target }) => target === dialog && !dialog.querySelector("input:not([type=checkbox]), .draft") && closeDialog();

@@ -3,7 +3,7 @@
 import { h, range } from "./dom.js";
 import { t } from "./words.js";
 
-const FACES = [1, 2, 3, 4, 5, 6];
+export const FACES = [1, 2, 3, 4, 5, 6];
 
 // Places on a three by three grid, row by row.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -19,12 +19,12 @@ export const dieButton = (value, label, onclick, props = {}) =>
 export const smallDice = (values, marked = () => false) =>
   h("span.dice.small", values.map((value, index) => die(value, { class: marked(value, index) && "marked" })));
 
-/** With `repeats`, it takes several dice in quick taps. `current` is the face to point out. */
-export const keypad = (onface, { current, repeats = false }) =>
+/** With `repeats`, it takes several dice in quick taps. `current` is the face to point out. For `about`, see taps.js. */
+export const keypad = (onface, { current, repeats, about }) =>
   h(
     "div.dice.keypad",
     { role: "group", "aria-label": t("keypad") },
-    FACES.map((face) => dieButton(face, face, () => onface(face), { "data-face": face, "data-repeats": repeats, "aria-current": face === current })),
+    FACES.map((face) => dieButton(face, face, () => onface(face), { "data-face": face, "data-repeats": repeats, "data-about": about, "aria-current": face === current })),
   );
 
 /** The dice typed so far, in `room` places. A tap takes one back. */
@@ -42,6 +42,6 @@ export function draftDice(draft, room, changed) {
 addEventListener("keydown", (event) => {
   if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
-  if (/^[1-6]$/.test(event.key)) scope.querySelector(`[data-face="${event.key}"]`)?.onclick();
+  if (/^[1-6]$/.test(event.key)) scope.querySelector(`[data-face="${event.key}"]`)?.click();
   if (event.key === "Backspace") scope.querySelector(".draft button:last-of-type")?.onclick();
 });

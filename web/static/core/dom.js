@@ -41,7 +41,7 @@ export function patch(parent, ...children) {
 }
 
 function update(node, next) {
-  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name) && name !== "data-guarded") node.removeAttribute(name);
+  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of next.attributes) {
     if (name === "style") node.style.cssText = value;
     else if (node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -64,6 +64,10 @@ export const button = (label, onclick, props = {}) => h("button.button", { oncli
 const ICONS = {
   menu: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6L6 18",
+  back: "M15 5l-7 7 7 7",
+  more: "M4 12h1M11.5 12h1M19 12h1",
+  tellLess: "M6 12h12",
+  tellMore: "M6 12h12M12 6v12",
   undo: "M9 4L4 9l5 5M4 9h10.5a5.5 5.5 0 010 11H10",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zm10-2.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5z",
   pencil: "M4 20l1-5L16 4l4 4L9 19z",
@@ -77,26 +81,11 @@ export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden
 export const iconButton = (name, label, onclick, props = {}) =>
   h("button.round", { onclick, "aria-label": label, title: label, ...props }, icon(name));
 
+export const sideButton = (name, label, onclick, props = {}) => button([icon(name), label], onclick, { class: "side", ...props });
+
 /** The picture once it can be drawn at once, or null if there is none. */
 export async function loadImage(path) {
   const image = new Image();
   image.src = path;
   return image.decode().then(() => image, () => null);
-}
-
-/** A small choice that this browser keeps. Storage may be switched off, and then it lasts for the visit. */
-export function remembered(name, fallback) {
-  let value = fallback;
-  try {
-    value = JSON.parse(localStorage.getItem(`zonk.${name}`)) ?? fallback;
-  } catch {}
-  return {
-    get: () => value,
-    set(next) {
-      value = next;
-      try {
-        localStorage.setItem(`zonk.${name}`, JSON.stringify(next));
-      } catch {}
-    },
-  };
 }

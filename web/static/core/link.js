@@ -1,22 +1,23 @@
 // The connection to the table: its state as it changes, and requests to it. Recovers from any break by itself.
 
-import { $, h, patch } from "./dom.js";
-import { guarding } from "./taps.js";
+import { noteControls } from "./taps.js";
+import { toast } from "./toast.js";
 import { refusalText, t } from "./words.js";
 
 const SILENCE_MS = 12000; // The table sends its clock every five seconds.
 const RETRY_MS = 2000;
 const REQUEST_MS = 8000;
-const TOAST_MS = 5000;
 
-/** `table` is what /ui/events sent last, and `me` what /ui/me says of this phone. */
-export const state = { table: null, game: null, me: { paired: false }, online: true };
+/** `table` is what /ui/events sent last, and `me` what /ui/me says of this phone. `outsideMoves` counts the moves made elsewhere. */
+export const state = { table: null, game: null, me: { paired: false }, online: true, outsideMoves: 0 };
 
 const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
-export const redraw = () => guarding(() => listeners.forEach((listener) => listener()));
+export const redraw = () => listeners.forEach((listener) => listener());
 
 export const nameOf = (player) => state.game?.players[player]?.name ?? "";
+
+export const cameraWorks = () => state.table.camera && !state.table.faults.some((fault) => fault.name === "camera");
 
 export function mySeat() {
   const seat = state.game?.players.findIndex((player) => player.name === state.me.seat) ?? -1;
@@ -26,16 +27,6 @@ export function mySeat() {
 let clockOffset = 0;
 const setClock = (now) => (clockOffset = now - performance.now() / 1000);
 export const tableNow = () => performance.now() / 1000 + clockOffset;
-
-let toastTimer;
-export function toast(text) {
-  // An open dialog covers and silences everything outside it.
-  ($("dialog").open ? $("dialog") : document.body).append($("toast"));
-  patch($("toast"), h("p", { key: performance.now() }, text));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(clearToast, TOAST_MS);
-}
-export const clearToast = () => patch($("toast"));
 
 async function send(method, path, body, patience = REQUEST_MS) {
   const abort = new AbortController();
@@ -132,6 +123,11 @@ let stream, watchdog;
 function receive(table, first) {
   const before = state.table;
   if (before && before.edition !== table.edition) return location.reload();
+  // While a request is on its way, a change is taken to be its doing.
+  if (!onTheirWay.size) {
+    noteControls();
+    if (table.game?.last_event.id > state.game?.last_event.id) state.outsideMoves += 1;
+  }
   const phones = (seen) => JSON.stringify([seen?.phones, seen?.seats, seen?.asking]);
   if (first || phones(before) !== phones(table)) refreshMe();
   // A table restored from a backup may count from lower down, so a new connection is always believed.

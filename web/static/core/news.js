@@ -1,11 +1,11 @@
 // What has just happened in the game, in words.
 
-import { nameOf, state } from "./link.js";
+import { cameraWorks, nameOf } from "./link.js";
 import { has, list, t } from "./words.js";
 
 export const verdictText = ({ guilty, player }) => t(guilty ? "isGuilty" : "isInnocent", nameOf(player));
 
-const typedBesideCamera = ({ last_event: event, throw: last }) => event.id === last?.id && last.typed && state.table.camera;
+const typedBesideCamera = ({ last_event: event, throw: last }) => event.id === last?.id && last.typed && cameraWorks();
 
 /** Whether the last move overruled the camera, so that everyone should be shown its picture. */
 export const overruledCamera = (game) => ["correct", "amend", "undo"].includes(game.last_event.type) || typedBesideCamera(game);
@@ -15,14 +15,16 @@ export const news = (game) => sentences([typedBesideCamera(game) && t("event.typ
 
 export const sentences = (parts) => parts.filter(Boolean).join(" ");
 
-function sentence(event) {
+export function sentence(event) {
   const name = event.name ?? nameOf(event.player);
   switch (event.type) {
     case "zonk":
     case "foul":
       return t(`event.${event.type}`, name, t(`reason.${event.reason}`).toLowerCase());
     case "bank":
-      return t("event.bank", name, event.points);
+      return t(event.passed ? "event.passed" : "event.bank", name, event.points);
+    case "queued":
+      return event.dice.length ? t("event.queued", event.dice.join(" ")) : "";
     case "amend":
       return t("event.amend", name, event.points, event.round + 1);
     case "away":

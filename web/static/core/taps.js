@@ -1,61 +1,49 @@
-// The one guard against a tap that was meant for something else.
+// A tap does what its player saw, once, or is refused aloud.
 //
-// A control ignores taps for a moment after it was tapped, and after it appeared, moved or changed its meaning.
-// Its meaning is its `data-about` if it has one, or else its words. A `data-repeats` control, such as a key of the
-// keypad, is made for quick taps, and is guarded only when it appears.
+// A finger may still be on its way to a control that was just tapped, or that someone else's move has just changed.
+// If it lands there on something with another meaning, the tap is refused. Every other place takes taps at once.
+// A control's meaning is its words, and its `data-about` where the same words can stand for different moves.
 
-// Longer than a double tap, and than it takes to stop a finger that is on its way.
-const GUARD_MS = 500;
-const MOVED_PX = 8;
-const CONTROLS = "button, a, label";
+import { $ } from "./dom.js";
+import { toast } from "./toast.js";
+import { t } from "./words.js";
 
-const timers = new WeakMap();
+const REACTION_MS = 500; // To see a change, and stop a finger.
+const DOUBLE_TAP_MS = 250; // A second tap this soon is not meant, unless the control is `data-repeats`.
+const FINGER_PX = 44;
+const CONTROLS = "button:enabled, a, input[type=checkbox]";
 
-export const isGuarded = (node) => node.hasAttribute("data-guarded");
+/** Where a finger may be heading, what it expects there, and since when. `tapped` says that it has been there. */
+let aims = [];
 
-export function guard(node) {
-  node.setAttribute("data-guarded", "");
-  clearTimeout(timers.get(node));
-  timers.set(node, setTimeout(() => node.removeAttribute("data-guarded"), GUARD_MS));
+const meaningOf = (control) => [control.dataset.about, control.getAttribute("aria-label") ?? control.textContent].join();
+const aimAt = (control) => ({ box: control.getBoundingClientRect(), meaning: meaningOf(control), time: performance.now() });
+const ageOf = (aim) => performance.now() - aim.time;
+const freshAims = () => aims.filter((aim) => ageOf(aim) < REACTION_MS);
+
+/** Call this just before the page shows a change that its own player did not make. */
+export function noteControls() {
+  const controls = ($("dialog").open ? $("dialog") : document).querySelectorAll(CONTROLS);
+  aims = [...freshAims(), ...[...controls].map(aimAt)];
 }
 
-function reachableControls() {
-  const found = new Map();
-  for (const node of (document.querySelector("dialog[open]") ?? document.body).querySelectorAll(CONTROLS)) {
-    const { x, y, width } = node.getBoundingClientRect();
-    const meaning = node.dataset.about ?? `${node.getAttribute("aria-label")} ${node.textContent}`;
-    if (width && !node.closest(".covered")) found.set(node, { x, y, meaning });
-  }
-  return found;
+function judgeTap(event) {
+  // A tap on the dialog itself is one on the backdrop around it.
+  const outside = event.target === $("dialog");
+  const control = outside ? event.target : event.target.closest(CONTROLS);
+  if (!control) return;
+  const tap = { ...aimAt(control), tapped: true };
+  const [x, y] = event.detail ? [event.x, event.y] : [tap.box.x + tap.box.width / 2, tap.box.y + tap.box.height / 2]; // A key has no place.
+  if (outside) tap.box = new DOMRect(x - FINGER_PX / 2, y - FINGER_PX / 2, FINGER_PX, FINGER_PX);
+
+  const here = freshAims().filter(({ box }) => box.left <= x && x < box.right && box.top <= y && y < box.bottom);
+  const missed = here.find((aim) => aim.meaning !== tap.meaning);
+  const doubled = !control.hasAttribute("data-repeats") && here.some((aim) => aim.tapped && ageOf(aim) < DOUBLE_TAP_MS);
+  if (!missed) aims = [...freshAims().filter((aim) => !aim.tapped), tap];
+  if (!missed && !doubled) return;
+  event.preventDefault();
+  event.stopPropagation();
+  toast(t(missed && !missed.tapped ? "changedUnderTap" : "doubleTap"));
 }
 
-let changing = false;
-
-/** Runs `change`, which may alter the page in any way, and guards the controls that it disturbed. */
-export function guarding(change) {
-  if (changing) return change();
-  const before = reachableControls();
-  changing = true;
-  try {
-    change();
-  } finally {
-    changing = false;
-  }
-  for (const [node, now] of reachableControls()) {
-    const was = before.get(node);
-    const disturbed = was && (was.meaning !== now.meaning || Math.hypot(was.x - now.x, was.y - now.y) > MOVED_PX);
-    if (!was || (disturbed && !node.hasAttribute("data-repeats"))) guard(node);
-  }
-}
-
-// The style sheet keeps fingers off a guarded control. A key held down on one is stopped here.
-let lastPressed = null;
-
-function guardPressed(event) {
-  const node = event.target.closest("button[type=button]:not([data-repeats])");
-  if (node && node === lastPressed && isGuarded(node)) return event.stopPropagation();
-  lastPressed = node;
-  if (node) guard(node);
-}
-
-addEventListener("click", guardPressed, { capture: true });
+addEventListener("click", judgeTap, { capture: true });

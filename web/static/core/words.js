@@ -30,8 +30,11 @@ export function t(key, ...values) {
   return text.replace(/\{(\d)\}/g, (_, index) => show(values[index]));
 }
 
+/** The table's sentences are also printed on consoles, where backticks mark a command. */
+export const plain = (english) => english.replace(/`([^`]+)`/g, "“$1”");
+
 /** The table speaks English; its sentences come with a code by which other languages find theirs. */
-export const translated = (kind, code, english, ...values) => (has(`${kind}.${code}`) ? t(`${kind}.${code}`, ...values) : english);
+export const translated = (kind, code, english, ...values) => (has(`${kind}.${code}`) ? t(`${kind}.${code}`, ...values) : plain(english));
 
 /** A refusal in the page's language. One about a house rule names it as the form does. */
 export function refusalText({ code, error }) {

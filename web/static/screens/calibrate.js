@@ -9,7 +9,6 @@ const FRAME_MS = 400;
 const PATIENCE_MS = 30000; // A small computer takes a while to search a whole picture for dice.
 const GRAB_PX = 30;
 const FEWEST_CORNERS = 3;
-const DICE_ACROSS = 30; // A first guess at the die's size, as a share of the picture's width.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const box = (left, top, right, bottom) => [[left, top], [right, top], [right, bottom], [left, bottom]];
@@ -35,7 +34,6 @@ export async function openCalibration() {
     const hold = edit.calibration?.hold;
     const found = await ask("POST", "/ui/calibration/proposal", {});
     if (found && hold) edit.calibration.hold ??= hold;
-    edit.calibration ??= await byHand();
     edit.shape = "tray";
     redraw();
   }
@@ -47,24 +45,20 @@ export async function openCalibration() {
     h("p", t(edit.calibration ? `drag.${edit.shape}` : "putDice")),
     edit.frame || edit.calibration ? editor(edit) : h("p.hint", t("noPicture")),
     edit.calibration && tools(edit),
-    h("div.stack", { role: "status" }, edit.warnings.map(({ code, text }) => h("p.banner", translated("warning", code, text))), edit.saved && h("p.saved", `✓ ${t("saved")}`)),
+    // What came of a tap stays in view beside its button, however small the screen.
     h(
-      "div.row.fill",
-      button(t(edit.busy ? "working" : "findTray"), propose, { class: !edit.calibration && "bank big", disabled: edit.busy }),
-      edit.calibration && button(t(edit.saved ? "done" : "save"), edit.saved ? closeDialog : save, { class: "bank", disabled: edit.busy }),
+      "div.stack.pinned",
+      h("div", { role: "status" }, edit.warnings.map(({ code, text }) => h("p.banner", translated("warning", code, text))), edit.saved && h("p.saved", `✓ ${t("saved")}`)),
+      h(
+        "div.row.fill",
+        button(t(edit.busy ? "working" : "findTray"), propose, { class: !edit.calibration && "bank big", disabled: edit.busy }),
+        edit.calibration && button(t(edit.saved ? "done" : "save"), edit.saved ? closeDialog : save, { class: "bank", disabled: edit.busy }),
+      ),
     ),
   ];
 
   if (state.table.calibrated) edit.calibration = await peek("/ui/calibration");
   openDialog(t("calibrate"), () => state.me.paired && draw(), { wide: true, onclose: poll(watch, FRAME_MS) });
-}
-
-/** Something to drag when the table finds nothing. */
-async function byHand() {
-  const photo = await loadImage("/ui/photo.jpg");
-  if (!photo) return null;
-  const [width, height] = [photo.naturalWidth, photo.naturalHeight];
-  return { image_size: [width, height], die_px: Math.round(width / DICE_ACROSS), tray: box(0.2 * width, 0.2 * height, 0.8 * width, 0.8 * height) };
 }
 
 function changed(edit) {

@@ -5,6 +5,7 @@ import { closeAfter, closeDialog, openDialog } from "../core/dialog.js";
 import { die, dieButton, draftDice, keypad } from "../core/dice.js";
 import { button, h } from "../core/dom.js";
 import { nameOf, redraw, state } from "../core/link.js";
+import { toast } from "../core/toast.js";
 import { t } from "../core/words.js";
 import { picture } from "./pictures.js";
 
@@ -19,22 +20,31 @@ export function rememberThrow({ game } = state) {
 export function throwOnShow({ game } = state) {
   if (!game || game.closed) return null;
   const { question, turn, throw: last } = game;
-  if (question?.dice.length) return { id: question.id, dice: question.dice, picture: question.picture };
-  if (turn.waiting) return { id: turn.waiting_id, dice: turn.waiting };
+  if (question?.dice.length) return { id: question.id, dice: question.dice, count: question.dice.length, picture: question.picture };
+  if (turn.waiting) return { id: turn.waiting_id, dice: turn.waiting, count: turn.waiting.length };
   if (!last) return null;
   const remembered = lastListed?.game === game.id && lastListed.id === last.id;
   return { ...last, dice: remembered ? lastListed.dice : [] };
+}
+
+/** A challenged throw stands as it is, and so does one whose turn was found guilty. */
+export function mayCorrect(game) {
+  const { throw: last, question, paused, players } = game;
+  if (!state.me.paired || !throwOnShow() || question?.kind === "verdict") return false;
+  if (throwOnShow().id !== last?.id) return !paused;
+  const ended = last.player !== game.current || !game.turn.points;
+  return !players[last.player].left && !(ended && players[last.player].reasons.at(-1) === "cheating");
 }
 
 /** The dice of the throw on show. On a paired phone, a tap on one corrects it. */
 export const correctableDice = (values) => values.map((value) => correctableDie(value, String(value)));
 
 export const correctableDie = (value, label, props = {}) =>
-  state.me.paired ? dieButton(value, `${label}. ${t("correct")}`, () => openCorrection(value), props) : h("span", props, die(value, { "aria-label": label }));
+  mayCorrect(state.game) ? dieButton(value, `${label}. ${t("correct")}`, () => openCorrection(value), props) : h("span", props, die(value, { "aria-label": label }));
 
 function aboutThrow(title, draw) {
   const shown = throwOnShow();
-  openDialog(title, () => draw(shown), { about: () => [throwOnShow()?.id, throwOnShow()?.dice] });
+  openDialog(title, () => draw(shown), { menu: true, about: () => [throwOnShow()?.id, throwOnShow()?.dice] });
 }
 
 /** The faces that one die of a throw can be changed to. */
@@ -46,10 +56,8 @@ function faces({ id, dice }, index) {
   return keypad(choose, { current: dice[index] });
 }
 
-const retyping = ({ count }) => [count && button(t("retype"), openRetyping), h("p.hint", t("openAct"))];
-
 function openCorrection(value) {
-  aboutThrow(t("correctTitle"), (shown) => [picture(shown.picture, t("lastThrow")), faces(shown, shown.dice.indexOf(value)), retyping(shown)]);
+  aboutThrow(t("correctTitle"), (shown) => [picture(shown.picture, t("lastThrow")), faces(shown, shown.dice.indexOf(value)), h("p.hint", t("openAct"))]);
 }
 
 /** A banked throw lies face down, so this shows every face that the phone saw, each with what it can become. */
@@ -57,12 +65,13 @@ export function openBankedCorrection() {
   if (!throwOnShow().dice.length) return openRetyping();
   const row = (shown) => (value) =>
     h("div.change", { role: "group", "aria-label": t("changeThe", value) }, h("p.hint", t("changeThe", value)), faces(shown, shown.dice.indexOf(value)));
-  aboutThrow(t("correctBanked"), (shown) => [[...new Set(shown.dice)].map(row(shown)), retyping(shown)]);
+  aboutThrow(t("correctBanked"), (shown) => [[...new Set(shown.dice)].map(row(shown)), h("p.hint", t("openAct"))]);
 }
 
 function diceForm(dice, room, hint, ready, submit) {
   const add = (face) => {
-    if (dice.length < room) dice.push(face);
+    if (dice.length === room) return toast(t("noRoom", room));
+    dice.push(face);
     redraw();
   };
   return [
@@ -75,7 +84,7 @@ function diceForm(dice, room, hint, ready, submit) {
 
 export function openRetyping() {
   const dice = [];
-  aboutThrow(t("retype"), ({ id, count, picture: seen }) => [
+  aboutThrow(t("correctLast"), ({ id, count, picture: seen }) => [
     picture(seen, t("lastThrow")),
     diceForm(dice, count, t("openAct"), dice.length === count, () => act({ type: "correct", throw: id, dice: [...dice] })),
   ]);
@@ -97,21 +106,17 @@ export function openAmend(player, entry, row) {
     event.preventDefault();
     amend(Number(typed));
   };
-  const draw = () => {
-    const { throw: last, current, players } = state.game;
-    const endedByLastThrow = last?.player === player && current !== player && entry === players[player].rounds.length - 1;
-    const oninput = ({ target }) => (typed = target.value);
-    return [
-      h(
-        "form.entry",
-        { onsubmit: submit },
-        h("input", { type: "number", inputmode: "numeric", min: 50, step: 50, required: true, "aria-label": t("pointsLabel"), value: typed, oninput }),
-        button(t("save"), null, { type: "submit", class: "bank" }),
-      ),
-      was !== "Z" && button(t("makeZ"), () => amend("Z"), { class: "zonk" }),
-      endedByLastThrow && throwOnShow()?.id === last.id && button(t("correctLast"), openRetyping),
-      h("p.hint", t("amendHint")),
-    ];
-  };
+  const oninput = ({ target }) => (typed = target.value);
+  // The table judges the points, since its refusal is in the page's language and the browser's is not.
+  const draw = () => [
+    h(
+      "form.entry",
+      { onsubmit: submit, novalidate: true },
+      h("input", { type: "number", inputmode: "numeric", step: 50, "aria-label": t("pointsLabel"), value: typed, oninput }),
+      button(t("save"), null, { type: "submit", class: "bank" }),
+    ),
+    was !== "Z" && button(t("makeZ"), () => amend("Z"), { class: "zonk" }),
+    h("p.hint", t("amendHint")),
+  ];
   openDialog(t("amendTitle", nameOf(player), row + 1), draw, { about: () => [state.game?.id, written()] });
 }

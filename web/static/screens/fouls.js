@@ -16,13 +16,13 @@ export function openFoul() {
   const call = (reason, stray) => () => closeAfter(act({ type: "foul", player, reason, throw: stray }));
   const draw = () => {
     const { players, current, stray } = state.game;
-    const takeBack = stray && stray.player !== player;
+    const takeBack = stray && (stray.passed || stray.player !== player);
     return [
       h("div.row.fill", { role: "group", "aria-label": t("players") }, players.map(choose)),
       h("p", h("b", t(player === current ? "foulNow" : "foulLater", nameOf(player)))),
       ["out_of_tray", "absent", "out_of_turn"].map((reason) => button(t(`reason.${reason}`), call(reason), { class: "zonk" })),
       takeBack && button(t("takeBackStray", nameOf(stray.player)), call("out_of_turn", stray.throw), { class: "zonk" }),
-      takeBack && h("p.hint", t("strayHint", nameOf(player), nameOf(stray.player))),
+      takeBack && h("p.hint", t(stray.passed ? "snatchedHint" : "strayHint", nameOf(player), nameOf(stray.player))),
     ];
   };
   openDialog(t("foulTitle"), draw, { about: playSoFar });

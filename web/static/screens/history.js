@@ -13,31 +13,34 @@ const PAGE = 20;
 const COLUMNS = ["player", "winsColumn", "bestTurn", "zonkRate", "average"];
 
 export async function openHistory() {
-  const games = [];
-  let more = false;
-  const page = async () => {
-    more = false;
-    const rows = await request("GET", `/api/games?limit=${PAGE}${games.length ? `&before=${games.at(-1).id}` : ""}`);
-    games.push(...(rows ?? []));
-    more = !rows || rows.length === PAGE;
+  let standings, games = [], more;
+  /** Reads at least the `wanted` newest games. */
+  const load = async (wanted) => {
+    const found = [];
+    standings = (await request("GET", "/api/standings")) ?? standings;
+    do {
+      const page = await request("GET", `/api/games?limit=${PAGE}${found.length ? `&before=${found.at(-1).id}` : ""}`);
+      if (!page) return;
+      found.push(...page);
+      more = page.length === PAGE;
+    } while (more && found.length < wanted);
+    games = found;
     redraw();
   };
-  const [standings] = await Promise.all([request("GET", "/api/standings"), page()]);
-  if (!standings) return;
   const draw = () => [
     standings.length > 0 && [standingsTable(standings), h("p.hint", t("averageHint"))],
-    games.length ? h("ul.lines", games.map((game) => gameRow(game, back))) : h("p.hint", t("noGames")),
-    more && button(t("older"), page),
+    games.length ? h("ul.lines", games.map(gameRow)) : h("p.hint", t("noGames")),
+    more && button(t("older"), () => load(games.length + PAGE)),
   ];
-  const back = () => openDialog(t("history"), draw);
-  back();
+  await load(PAGE);
+  if (standings) openDialog(t("history"), draw, { onreturn: () => load(games.length) });
 }
 
 function standingsTable(standings) {
   const row = ({ name, wins, games, best_turn: best, zonk_rate: zonks, average }) =>
     h(
       "tr",
-      h("th.name", { scope: "row" }, nameButton(name, undefined, openHistory)),
+      h("th.name", { scope: "row" }, nameButton(name)),
       [`${num(wins)}/${num(games)}`, num(best), percent(zonks), num(Math.round(average))].map((cell) => h("td", cell)),
     );
   return h("table.standings", h("thead", h("tr", COLUMNS.map((column) => h("th", { scope: "col" }, t(column))))), h("tbody", standings.map(row)));
@@ -45,34 +48,38 @@ function standingsTable(standings) {
 
 const outcome = ({ players, winner, closed }) => (winner != null ? t("won", players[winner].name) : t(closed === false ? "inPlay" : "unfinished"));
 
-const gameRow = (game, back) =>
+const gameRow = (game) =>
   h(
     "li",
     h(
       "button.old-game",
-      { onclick: () => openOldGame(game, back) },
+      { onclick: () => openOldGame(game) },
       h("b", outcome(game)),
       h("span", game.players.map(({ name, score }) => t("nameScore", name, score)).join(" · ")),
       h("span.hint", dateTime(game.started)),
     ),
   );
 
-async function openOldGame(row, back) {
+async function openOldGame(row) {
   const path = `/api/games/${row.id}`;
-  const game = row.damaged ? null : await request("GET", path);
-  if (!game && !row.damaged) return;
-  const remove = async () => (await request("DELETE", path, {})) && openHistory();
+  let game, deleted;
+  const load = async () => {
+    if (!row.damaged && !deleted) game = (await request("GET", path)) ?? game;
+    redraw();
+  };
+  const remove = async () => (deleted = await request("DELETE", path, {}));
   const askFirst = () => confirm(t("deleteTitle"), t("deleteHint", outcome(row), dateTime(row.started)), t("delete"), remove);
-  const score = ({ name, score: points }) => h("li.entry", h("div.grow", nameButton(name, row.id, openHistory)), h("b", num(points)));
-  openDialog(outcome(game ?? row), () => [
-    h("p.hint", dateTime(row.started)),
-    h("ul.lines", row.players.map(score)),
+  const score = ({ name, score: points }) => h("li.entry", h("div.grow", nameButton(name, row.id)), h("b", num(points)));
+  const draw = () => [
+    h("h3", outcome(game ?? row)),
+    h("ul.lines", (game ?? row).players.map(score)),
     game ? [sheet(game), reveal(game), race(game), h("h3", `${t("rules")}: ${presetName(game.preset)}`), rulesList(game.rules)] : h("p", t("gameDamaged")),
     h(
       "div.row.fill",
-      button(t("history"), back, { class: "small" }),
       game && h("a.button.small", { href: path, download: `zonk-${row.id}.json` }, t("export")),
       state.me.paired && (game ?? row).closed && button(t("delete"), askFirst, { class: "small zonk" }),
     ),
-  ]);
+  ];
+  await load();
+  if (game || row.damaged) openDialog(dateTime(row.started), () => !deleted && draw(), { onreturn: load });
 }

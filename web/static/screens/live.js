@@ -1,14 +1,14 @@
 // The live view: what the camera sees and how the table reads it, for aiming and focusing.
 
 import { openDialog } from "../core/dialog.js";
-import { button, h, loadImage } from "../core/dom.js";
-import { peek, poll, redraw, state } from "../core/link.js";
+import { h, loadImage } from "../core/dom.js";
+import { peek, poll, state } from "../core/link.js";
 import { num, t } from "../core/words.js";
 import { ring } from "./pictures.js";
-import { openReports } from "./reports.js";
 
 const POLL_MS = 400;
-const ZOOMS = [1, 2, 4];
+const MOST_ZOOM = 4;
+const NUMBER_SHARE = 1 / 22; // The height of a die's number, as a share of the width in view.
 const DICE_ACROSS = 40; // Stands in for the die's size until the table is calibrated.
 
 export function openLiveView() {
@@ -24,44 +24,39 @@ export function openLiveView() {
     sharpest = Math.max(sharpest, seen?.sharpness ?? 0);
   }
 
-  function centreOn(x, y, zoom) {
-    const corner = (middle) => Math.max(0, Math.min(1 - 1 / zoom, middle - 0.5 / zoom));
-    part = { zoom, x: corner(x), y: corner(y) };
-    redraw();
-  }
-
-  function pan({ currentTarget, clientX, clientY }) {
+  /** Each tap looks twice as close at that place, and the one after the closest shows all again. */
+  function zoomIn({ currentTarget, clientX, clientY, detail }) {
     const box = currentTarget.getBoundingClientRect();
-    const { zoom, x, y } = shown.part;
-    centreOn(x + (clientX - box.x) / box.width / zoom, y + (clientY - box.y) / box.height / zoom, Math.max(part.zoom, ZOOMS[1]));
+    const [across, down] = detail ? [(clientX - box.x) / box.width, (clientY - box.y) / box.height] : [0.5, 0.5];
+    const was = shown.part;
+    const zoom = was.zoom < MOST_ZOOM ? 2 * was.zoom : 1;
+    const corner = (start, share) => Math.max(0, Math.min(1 - 1 / zoom, start + share / was.zoom - 0.5 / zoom));
+    part = { zoom, x: corner(was.x, across), y: corner(was.y, down) };
   }
-
-  const zoomButton = (zoom) =>
-    button(`${zoom}×`, () => centreOn(part.x + 0.5 / part.zoom, part.y + 0.5 / part.zoom, zoom), { class: "small", "aria-pressed": zoom === part.zoom });
 
   const draw = () =>
     state.me.paired && [
-      shown ? annotated(shown, pan) : h("p.hint", t("noPicture")),
-      h("div.row.fill", { role: "group", "aria-label": t("zoom") }, ZOOMS.map(zoomButton)),
+      shown ? annotated(shown, zoomIn) : h("p.hint", t("noPicture")),
       shown && figures(shown, sharpest),
       h("p.hint", t(shown?.hidden ? "liveHidden" : "liveHint")),
-      button(t("reports"), () => openReports(), { class: "small" }),
     ];
   openDialog(t("liveView"), draw, { wide: true, onclose: poll(look, POLL_MS) });
 }
 
 function annotated({ image, image_size: [width, height], part: { zoom, x, y }, die_px: diePx, tray, hold, dice }, onclick) {
-  const radius = 0.9 * (diePx ?? width / DICE_ACROSS);
+  const radius = 0.75 * (diePx ?? width / DICE_ACROSS);
   return h(
-    "div.editor.live",
-    { style: `aspect-ratio: ${width} / ${height}; max-width: ${(52 * width) / height}vh`, onclick },
+    "button.editor.live",
+    { style: `aspect-ratio: ${width} / ${height}; max-width: ${(52 * width) / height}vh`, onclick, "aria-label": t("zoom") },
     h("img", { src: image.src, alt: t("livePicture") }),
     h(
       "svg.marks",
       { viewBox: [x * width, y * height, width / zoom, height / zoom].join(" "), "aria-hidden": true },
       tray && h("polygon", { points: tray.join(" ") }),
       hold && h("polygon.hold", { points: hold.join(" ") }),
-      dice.map((die) => ring(die.x, die.y, radius, !die.sure, die.sure ? die.value : `${die.value}?`)),
+      dice.map((die) => ring(die, radius, !die.sure)),
+      // A number stays small as the picture is enlarged, so that the pips around it can be checked.
+      dice.map((die) => h("text", { x: die.x, y: die.y, "font-size": (NUMBER_SHARE * width) / zoom }, die.value)),
     ),
   );
 }

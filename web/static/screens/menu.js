@@ -7,10 +7,10 @@ import { button, h } from "../core/dom.js";
 import { state } from "../core/link.js";
 import { t } from "../core/words.js";
 import { openCalibration } from "./calibrate.js";
-import { mayEndChallenges } from "./challenges.js";
+import { mayEndChallenges, winIsOpen } from "./challenges.js";
 import { openHistory } from "./history.js";
 import { openLiveView } from "./live.js";
-import { openPairing, openPhones, openSeats } from "./phones.js";
+import { openPhones, openSeats } from "./phones.js";
 import { openPlayers } from "./players.js";
 import { openRules } from "./rules.js";
 import { openSetup } from "./setup.js";
@@ -18,20 +18,18 @@ import { speechSwitch } from "./speech.js";
 import { openTable } from "./table.js";
 
 export function openMenu() {
-  openDialog(t("menu"), () => {
+  const draw = () => {
     const { game, table, me } = state;
-    const running = me.paired && game && game.phase !== "over";
     const pause = game?.paused ? "resume" : "pause";
+    const playing = me.paired && game;
+    const start = mayEndChallenges(game) ? button(t("newGame"), openSetup, { class: "bank" }) : h("p.hint", t("newGameWaits"));
     return [
-      me.paired
-        ? button(t("newGame"), () => openSetup(), { class: "bank", disabled: !mayEndChallenges(game) })
-        : button(t("pair"), openPairing, { class: "bank" }),
-      me.paired && !mayEndChallenges(game) && h("p.hint", t("winOpen")),
+      me.paired && start,
       h(
         "div.tiles",
-        running && button(t(pause), () => closeAfter(act({ type: pause }))),
-        me.paired && game && button(t("players"), openPlayers),
-        me.paired && game && button(t("mySeat"), openSeats),
+        playing && game.phase !== "over" && button(t(pause), () => closeAfter(act({ type: pause }))),
+        playing && button(t("players"), openPlayers),
+        playing && !winIsOpen(game) && button(t("takeSeat"), openSeats),
         game && button(t("rules"), () => openRules(game)),
         button(t("history"), openHistory),
         me.paired && button(t("phones"), openPhones),
@@ -42,5 +40,6 @@ export function openMenu() {
       speechSwitch(),
       !staysAwake() && h("p.hint", t("keepScreenOn")),
     ];
-  });
+  };
+  openDialog(t("menu"), draw, { menu: true });
 }

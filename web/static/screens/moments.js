@@ -2,43 +2,38 @@
 
 import { die, smallDice } from "../core/dice.js";
 import { $, h, patch, range } from "../core/dom.js";
-import { nameOf, state, toast } from "../core/link.js";
-import { news, sentences } from "../core/news.js";
-import { guarding } from "../core/taps.js";
+import { nameOf, state } from "../core/link.js";
+import { news, sentence, sentences } from "../core/news.js";
+import { toast } from "../core/toast.js";
 import { num, t, translated } from "../core/words.js";
 import { questionText } from "./questions.js";
 import { say } from "./speech.js";
 import { prompt } from "./stage.js";
-import { draft } from "./typing.js";
+import { draft, droppedDraft } from "./typing.js";
 
 const MOMENT_MS = 2200;
 const RAIN_MS = 3200;
 
-function call(game, before) {
-  const event = game.last_event;
-  if (game.question) return questionText(game);
-  if (game.winner != null) return game.winner === before.winner ? news(game) : sentences([news(game), t("wins", nameOf(game.winner))]);
-  if (game.phase === "over" || game.paused) return news(game);
-  if (game.phase === "roll_off") return sentences([news(game), `${nameOf(game.current)}.`, t("rollOne")]);
+/** What to say after the news: the question, the winner, or whose turn it is and what they may do. */
+function outlook(game, before) {
+  if (game.question) return [questionText(game)];
+  if (game.winner != null) return [game.winner !== before.winner && t("wins", nameOf(game.winner))];
+  if (game.phase === "over" || game.paused) return [];
+  if (game.phase === "roll_off") return [`${nameOf(game.current)}.`, t("rollOne")];
   const moved = game.current !== before.current || game.phase !== before.phase || game.id !== before.id;
-  const points = game.turn.points > 0 && ["throw", "correct"].includes(event.type);
-  const next = points ? `${t("points", game.turn.points)}. ${prompt(game)}` : moved && t("turnOf", nameOf(game.current));
-  return sentences([news(game), next]);
+  const scored = game.turn.points > 0 && game.announcements.some(({ type }) => type === "throw" || type === "correct");
+  return [moved && t("turnOf", nameOf(game.current)), scored && `${t("points", game.turn.points)}. ${prompt(game)}`];
 }
 
 let momentTimer;
 
 function endMoment() {
   clearTimeout(momentTimer);
-  guarding(() => {
-    patch($("moment"));
-    $("stage").classList.remove("covered");
-  });
+  patch($("moment"));
 }
 
 function show(kind, content, ms = MOMENT_MS) {
   patch($("moment"), h("div.moment", { class: kind, onclick: endMoment }, content));
-  $("stage").classList.toggle("covered", kind !== "win");
   momentTimer = setTimeout(endMoment, ms);
 }
 
@@ -49,6 +44,7 @@ function moment(game, before) {
   const cause = game.throw?.id === event.id && smallDice(game.throw.dice);
   const happened = (...types) => game.announcements.find(({ type }) => types.includes(type));
   const [zonk, bank, target] = [happened("zonk", "foul"), happened("bank"), happened("target")];
+  const banked = bank && h("p", sentence(bank));
   endMoment();
   if (event.type === "undo") return;
   if (decided) {
@@ -59,10 +55,9 @@ function moment(game, before) {
   } else if (target) {
     show("hot", [h("b", num(target.target)), news(game)]);
   } else if (zonk) {
-    const banked = bank && h("p", t("event.bank", nameOf(bank.player), bank.points));
     show("zonk", [banked, h("b", "Zonk"), cause, h("p", nameOf(zonk.player), h("br"), t(`reason.${zonk.reason}`))]);
   } else if (game.turn?.hot_dice && (!before.turn?.hot_dice || game.throw?.id !== before.throw?.id)) {
-    show("hot", [h("b", t("hotDice")), cause, t("allScored")]);
+    show("hot", [banked, h("b", t("hotDice")), cause, t("allScored")]);
   }
 }
 
@@ -83,8 +78,8 @@ export function announce() {
   // Setting dice aside is never announced, since a call or a stamp could point at a turned die.
   const moved = game.id !== before.game?.id || game.last_event.id !== before.game.last_event.id;
   if (moved && game.last_event.type !== "hold") {
-    callOut(call(game, before.game ?? {}));
-    moment(game, before.game ?? {});
+    callOut(sentences([news(game), ...outlook(game, before.game ?? {})]));
+    if (!droppedDraft()) moment(game, before.game ?? {});
   } else if (game.offer && String(game.offer.dice) !== String(before.game?.offer?.dice)) {
     callOut(t("offerCall", game.offer.dice.join(" ")));
     endMoment();

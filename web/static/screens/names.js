@@ -44,6 +44,6 @@ export function nameForm(label, add) {
     set("");
     return true;
   };
-  const draw = () => h("form.entry", { onsubmit: submit }, nameField(typed, set), button(label, null, { type: "submit" }));
-  return Object.assign(draw, { submit, pending: () => (typed.trim() ? 1 : 0) });
+  const draw = () => h("form.entry", { onsubmit: submit }, nameField(typed, set), button(label, null, { type: "submit", "data-repeats": true }));
+  return Object.assign(draw, { submit, pending: () => typed.trim() !== "" });
 }

@@ -2,8 +2,10 @@
 
 import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { mySeat, post, redraw, refreshMe, request, state } from "../core/link.js";
+import { mySeat, poll, post, redraw, refreshMe, request, state } from "../core/link.js";
 import { t } from "../core/words.js";
+
+const RENEW_MS = 60000; // An invitation runs out, and does not outlast a restart of the computer.
 
 /** Pair with an invitation's code; without one, ask the table. */
 export async function pair(code) {
@@ -30,51 +32,40 @@ export function openSeats() {
     refreshMe();
   };
   const seat = ({ name, left }, player) => {
-    const taken = player !== mySeat() && state.table.seats.includes(name);
-    return !left && button(taken ? t("seatTaken", name) : name, claim(player), { disabled: taken, "aria-pressed": player === mySeat() });
+    const mine = player === mySeat();
+    const midTurn = (mySeat() !== null || state.me.left_seat) && player === state.game.current && state.game.turn.points > 0;
+    const barred = !mine && (state.table.seats.includes(name) ? "seatTaken" : midTurn && "seatInPlay");
+    return !left && button(barred ? t(barred, name) : name, claim(mine ? null : player), { disabled: barred, "aria-pressed": mine });
   };
-  openDialog(t("takeSeat"), () => [
-    h("p.hint", t("seatHint")),
-    state.game?.players.map(seat),
-    mySeat() !== null && button(t("giveUpSeat"), claim(null)),
-  ]);
+  openDialog(t("takeSeat"), () => state.game && [h("p.hint", t("seatHint")), state.game.players.map(seat)]);
 }
 
-export async function openPhones() {
+export function openPhones() {
   let invite, phones = [], listed;
-  const renew = async () => {
-    invite = await post("/ui/invite");
+  const load = async () => {
+    [invite, phones] = await Promise.all([post("/ui/invite"), request("GET", "/ui/phones")]);
     redraw();
   };
-  const list = async () => {
-    phones = (await request("GET", "/ui/phones")) ?? phones;
-    redraw();
-  };
-  const revoke = (id) => async () => {
-    const answer = await request("DELETE", `/ui/phones/${id}`, {});
-    if (id !== state.me.id) renew();
-    return answer;
-  };
-  const row = ({ id, label, seat }) =>
-    h(
+  const row = ({ id, label, seat }) => {
+    const revoke = () => request("DELETE", `/ui/phones/${id}`, {});
+    const own = id === state.me.id;
+    return h(
       "li.entry",
-      { key: id },
-      h("span.grow", [label, seat, id === state.me.id && t("thisPhone")].filter(Boolean).join(" · ")),
-      button(t("unpair"), id === state.me.id ? () => confirm(t("unpairSelf"), t("unpairSelfHint"), t("unpair"), revoke(id)) : revoke(id), { class: "small" }),
+      h("span.grow", [label, seat, own && t("thisPhone")].filter(Boolean).join(" · ")),
+      button(t("unpair"), own ? () => confirm(t("unpairSelf"), t("unpairSelfHint"), t("unpair"), revoke) : revoke, { class: "small", "data-about": id }),
     );
+  };
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
-  openDialog(t("phones"), () => {
-    if (!state.me.paired) return null;
+  const draw = () => {
+    // An unpairing, from whichever phone, ends every invitation.
     const now = JSON.stringify([state.table.phones, state.table.seats]);
-    if (listed !== now) {
-      listed = now;
-      list();
-    }
+    if (listed && listed !== now) load();
+    listed = now;
     return [
       invite && h("a", { href: invite.url }, h("img.qr", { src: invite.qr, alt: t("qrLabel") })),
       h("p.hint", t(local ? "inviteLocal" : "inviteHint")),
-      h("ul.lines", phones.map(row)),
+      h("ul.lines", phones?.map(row)),
     ];
-  });
-  renew();
+  };
+  openDialog(t("phones"), () => state.me.paired && draw(), { onclose: poll(load, RENEW_MS) });
 }

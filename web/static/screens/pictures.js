@@ -51,18 +51,12 @@ function rings(marks, { width, height }) {
   return h(
     "svg.marks",
     { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
-    shown.map(({ x, y, in_doubt: doubted }) => ring(x, y, radius, doubted, doubted && "?")),
+    shown.map((mark) => ring(mark, radius, mark.in_doubt)),
   );
 }
 
 /** Doubt is shown by dashes as well as by colour. */
-export const ring = (x, y, radius, doubted, label) =>
-  h(
-    "g",
-    { class: doubted ? "doubted" : "sure" },
-    h("circle", { cx: x, cy: y, r: radius }),
-    label && h("text", { x, y: y - radius * 1.1, "font-size": radius * 1.4 }, label),
-  );
+export const ring = ({ x, y }, radius, doubted) => h("circle", { class: doubted ? "doubted" : "sure", cx: x, cy: y, r: radius });
 
 export const marksKey = (marks) =>
   h(

@@ -1,7 +1,7 @@
 // The players of the game in play: away, leaving, returning and joining. Also renaming, which reaches into history.
 
 import { act } from "../core/actions.js";
-import { confirm, openDialog } from "../core/dialog.js";
+import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h, icon } from "../core/dom.js";
 import { peek, post, redraw, state } from "../core/link.js";
 import { t } from "../core/words.js";
@@ -18,34 +18,34 @@ export function openPlayers() {
     const { game } = state;
     if (!game) return null;
     const running = game.phase !== "over";
-    const room = present(game).length < MOST_PLAYERS;
+    const room = present(game).length < MOST_PLAYERS && !game.last_round;
     const row = (player, number) =>
-      h("li.entry", h("div.grow", nameButton(player.name, game.id, openPlayers)), running && (player.left ? returnButton(player, room) : presenceButtons(player, number)));
+      h("li.entry", h("div.grow", nameButton(player.name, game.id)), running && (player.left ? room && returnButton(player) : presenceButtons(player, number)));
     return [h("ul.lines", game.players.map(row)), running && room && join(), h("p.hint", t("playersHint"))];
   });
 }
 
 const named = (label, name, onclick, props = {}) => button(t(label), onclick, { class: "small", "aria-label": `${t(label)}: ${name}`, ...props });
 
-const returnButton = ({ name }, room) => named("return", name, () => act({ type: "join", name }), { disabled: !room });
+const returnButton = ({ name }) => named("return", name, () => act({ type: "join", name }));
 
 function presenceButtons({ name, away }, player) {
   const leave = () => act({ type: "leave", player });
   const others = present(state.game).filter((other) => other.name !== name);
   const askFirst = () => confirm(t("leaveTitle", name), t("leavingEnds", others[0].name), t("leave"), leave);
-  return [
-    named("away", name, () => act({ type: "away", player, away: !away }), { "aria-pressed": away, "data-about": `${player} ${away}` }),
-    named("leave", name, others.length > 1 ? leave : askFirst),
+  return others.length > 0 && [
+    named("away", name, () => act({ type: "away", player, away: !away }), { "aria-pressed": away }),
+    state.game.question?.kind !== "verdict" && named("leave", name, others.length > 1 ? leave : askFirst),
   ];
 }
 
-/** A name that a paired phone taps to change. `back` reopens the dialog that it stands in. */
-export const nameButton = (name, gameId, back) =>
+/** A name that a paired phone taps to change. */
+export const nameButton = (name, gameId) =>
   state.me.paired
-    ? h("button.rename", { onclick: () => openRename(name, gameId, back), "aria-label": t("renameTitle", name) }, h("bdi.name", name), icon("pencil"))
+    ? h("button.rename", { onclick: () => openRename(name, gameId), "aria-label": t("renameTitle", name) }, h("bdi.name", name), icon("pencil"))
     : h("bdi.name", name);
 
-async function openRename(from, gameId, back) {
+async function openRename(from, gameId) {
   const game = SEAT_NAME.test(from) ? gameId : undefined;
   let typed = game ? "" : from;
   const others = ((await peek("/ui/setup"))?.names ?? []).filter((name) => name !== from && !SEAT_NAME.test(name));
@@ -53,9 +53,9 @@ async function openRename(from, gameId, back) {
     typed = name;
     redraw();
   };
-  const submit = async (event) => {
+  const submit = (event) => {
     event.preventDefault();
-    if (typed.trim() === from || (await post("/api/players/rename", { from, to: typed.trim(), game }))) back();
+    closeAfter(typed.trim() === from || post("/api/players/rename", { from, to: typed.trim(), game }));
   };
   openDialog(t("renameTitle", from), () => {
     const merging = !game && others.find((name) => sameName(name, typed));

@@ -1,4 +1,4 @@
-// The table's questions, and its offer to count dice that it did not see thrown.
+// The table's questions.
 
 import { act } from "../core/actions.js";
 import { button, h } from "../core/dom.js";
@@ -15,7 +15,7 @@ function questionKey({ kind, options }) {
 }
 
 export const questionText = ({ question }) =>
-  translated("question", questionKey(question), question.text, question.dice.join(" "), nameOf(question.player), nameOf(question.next_player));
+  translated("question", questionKey(question), question.text, question.dice.join(" "), nameOf(question.player), nameOf(question.next_player), question.unkept.join(" "));
 
 export function questionScene(game) {
   const { question, verdict } = game;
@@ -23,22 +23,24 @@ export function questionScene(game) {
     const side = ["bank", "zonk"].find((each) => question[each] === name);
     const label = h("span", t(`option.${name}`), name === question.likely && h("small", ` (${t("likely")})`));
     const answer = () => act({ type: "answer", question: question.id, option: name });
-    return button([side && h("span.tag", side.toUpperCase()), label], answer, { class: side, key: question.id, disabled: !state.me.paired });
+    return button([side && h("span.tag", side.toUpperCase()), label], answer, { class: side, "data-about": question.id, disabled: !state.me.paired });
   };
   const judging = question.kind === "verdict" && verdict;
-  return [
-    h("p.eyebrow", judging ? t("tableAsks") : t("asksAbout", nameOf(question.player))),
-    h("p.prompt", questionText(game)),
-    judging ? exhibits(verdict) : doubtfulThrow(question),
-    h("div.row.fill", question.options.map(option)),
-    judging && game.phase === "playing" && h("p.hint", t("turnOf", nameOf(game.current)), game.turn.points > 0 && ` ${t("points", game.turn.points)}.`),
-  ];
+  const points = game.turn.points > 0 && ` · ${t("points", game.turn.points)}`;
+  const whose = judging ? game.phase === "playing" && t("turnOf", nameOf(game.current)) : t("asksAbout", nameOf(question.player));
+  return {
+    felt: [
+      whose && h("p.eyebrow", whose, points),
+      h("p.prompt", questionText(game)),
+      judging ? exhibits(verdict) : doubtfulThrow(question),
+      question.queued > 0 && h("p.warning", t("throwsWait", question.queued)),
+    ],
+    moves: question.options.map(option),
+  };
 }
 
 function doubtfulThrow({ id, dice, picture: pictureId }) {
   const marks = state.table.marks;
   const seen = picture(pictureId, t("trayPicture"), marks);
-  return [seen, seen && marksKey(marks), dice.length > 0 && h("div.dice.small", { key: id }, correctableDice(dice))];
+  return [seen && h("div.doubt", seen, marksKey(marks)), dice.length > 0 && h("div.dice.small", { key: id }, correctableDice(dice))];
 }
-
-export const countDice = () => act({ type: "count" });

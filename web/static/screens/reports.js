@@ -11,7 +11,7 @@ export async function reportMistake() {
   if (await post("/ui/reports")) openReports(t("reportSaved"));
 }
 
-export function openReports(title = t("reports")) {
+export function openReports(title = t("table.reports")) {
   let reports = null;
   const row = ({ id, saved, ready }) =>
     h(

@@ -2,12 +2,11 @@
 
 import { closeAfter, openDialog } from "../core/dialog.js";
 import { button, h, iconButton } from "../core/dom.js";
-import { accept, post, redraw, request, state, toast } from "../core/link.js";
+import { accept, post, redraw, request, state } from "../core/link.js";
+import { toast } from "../core/toast.js";
 import { t } from "../core/words.js";
 import { isInvisible, MOST_PLAYERS, nameForm, sameName, SUGGESTIONS } from "./names.js";
 import { rulesPicker } from "./rules.js";
-
-const FEWEST_PLAYERS = 2;
 
 const start = async (body) => accept(await post("/api/games", body));
 
@@ -15,7 +14,7 @@ const stillPlaying = (game) => game?.players.filter((player) => !player.left).ma
 
 export function rematch() {
   const players = stillPlaying(state.game);
-  return players.length < FEWEST_PLAYERS ? openSetup() : start({ players, rules: state.game.rules, version: state.game.version });
+  return players.length ? start({ players, rules: state.game.rules, version: state.game.version }) : openSetup();
 }
 
 export async function openSetup() {
@@ -23,7 +22,6 @@ export async function openSetup() {
   if (!known) return;
   const players = stillPlaying(state.game);
   const rules = rulesPicker(known.presets, state.game?.rules ?? known.presets.zonk);
-  let replacing = state.game?.id;
   let rollOff = true;
   const then = (change) => (event) => {
     change(event);
@@ -42,26 +40,23 @@ export async function openSetup() {
     );
   const begin = async () => {
     if (!(await adder.submit())) return;
-    // Another phone may have started a game meanwhile. It takes a second tap to replace that one.
-    if (replacing !== state.game?.id) {
-      replacing = state.game?.id;
-      return toast(t("startedMeanwhile"));
-    }
-    closeAfter(start({ players, rules: rules.chosen(), first: rollOff ? undefined : 0 }));
+    closeAfter(start({ players, rules: rules.chosen(), first: rollOff && players.length > 1 ? undefined : 0 }));
   };
-  openDialog(t("newGame"), () => {
+  const draw = () => {
     const room = players.length < MOST_PLAYERS;
-    const suggestions = known.names.filter((name) => !seated(name)).slice(0, SUGGESTIONS);
+    const suggestion = (name) => button(`+ ${name}`, then(() => players.push(name)), { class: "small", disabled: !room || seated(name) });
     return [
-      h("p.hint", t("seatOrder")),
-      h("ol.lines", players.map(seat)),
+      // The names to tap come first and never move, so that they can be tapped in a row.
+      h("div.row.suggestions", known.names.slice(0, SUGGESTIONS).map(suggestion)),
       room && adder(),
-      room && h("div.row", suggestions.map((name) => button(`+ ${name}`, then(() => players.push(name)), { class: "small" }))),
+      h("p.hint", t(players.length === 1 ? "practiceHint" : "seatOrder")),
+      h("ol.lines", players.map(seat)),
       h("h3", t("rules")),
       rules.draw(),
-      h("label.field", t("rollForFirst"), h("input", { type: "checkbox", checked: rollOff, onchange: then(({ target }) => (rollOff = target.checked)) })),
+      players.length !== 1 && h("label.field", t("rollForFirst"), h("input", { type: "checkbox", checked: rollOff, onchange: then(({ target }) => (rollOff = target.checked)) })),
       state.game && state.game.phase !== "over" && h("p.hint", t("replaces")),
-      button(t("start"), begin, { class: "bank big pinned", disabled: players.length + adder.pending() < FEWEST_PLAYERS }),
+      button(t("start"), begin, { class: "bank big pinned", disabled: !players.length && !adder.pending() }),
     ];
-  });
+  };
+  openDialog(t("newGame"), draw, { about: () => state.game?.id });
 }

@@ -1,10 +1,16 @@
 // Spoken calls.
 
-import { h, remembered } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { redraw } from "../core/link.js";
 import { lang, t } from "../core/words.js";
 
-const spoken = remembered("spoken", false);
+const STORAGE_KEY = "zonk.spoken";
+
+// Storage may be switched off, and then the choice lasts for the visit.
+let spoken = false;
+try {
+  spoken = localStorage.getItem(STORAGE_KEY) === "true";
+} catch {}
 
 // A browser speaks only after a tap on the page, and an iPhone only if it first spoke during one.
 let unlocked = false;
@@ -16,7 +22,7 @@ function speak(text) {
   speechSynthesis.speak(words);
 }
 
-const wanted = () => Boolean(spoken.get() && window.speechSynthesis);
+const wanted = () => Boolean(spoken && window.speechSynthesis);
 
 export const say = (text) => wanted() && speak(text);
 
@@ -34,9 +40,12 @@ for (const type of ["click", "touchend", "keydown"]) addEventListener(type, unlo
 
 export function speechSwitch() {
   const onchange = ({ target }) => {
-    spoken.set(target.checked);
+    spoken = target.checked;
     unlocked = true;
     say(t("spokenCalls"));
+    try {
+      localStorage.setItem(STORAGE_KEY, spoken);
+    } catch {}
   };
-  return window.speechSynthesis && h("label.field", t("spokenCalls"), h("input", { type: "checkbox", checked: spoken.get(), onchange }));
+  return window.speechSynthesis && h("label.field", t("spokenCalls"), h("input", { type: "checkbox", checked: spoken, onchange }));
 }

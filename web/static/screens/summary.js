@@ -7,23 +7,19 @@ import { colour, roundCount } from "./scores.js";
 
 const DASHES = [null, "7 5", "0.1 4.5", "12 4", "7 4 0.1 4", "3 5"];
 
-let last = { id: null, game: null };
+let previous = {};
 
 export function summary() {
   const { game, table } = state;
   if (!game) return [];
-  if (game.phase === "over") {
-    last = { id: game.id, game: game.closed ? game : null };
-    return [reveal(game), !table.lobby && race(game)];
-  }
+  if (game.phase === "over") return [reveal(game), !table.lobby && race(game)];
   // Whoever starts the next game must not take the reveal from the others, so it stays until the first entry.
-  if (last.id === null || last.id === game.id || roundCount(game) > 0) {
-    last = { id: null, game: null };
-  } else if (!last.game && !last.asked) {
-    const wanted = Object.assign(last, { asked: true });
-    peek(`/api/games/${last.id}`).then((closed) => ((wanted.game = closed), redraw()));
+  if (roundCount(game) > 0 || game.id === 1) return [];
+  if (previous.id !== game.id - 1) {
+    const wanted = (previous = { id: game.id - 1 });
+    peek(`/api/games/${wanted.id}`).then((found) => ((wanted.game = found), redraw()));
   }
-  return last.game && reveal(last.game, t("lastReveal"));
+  return previous.game?.reveal?.length > 0 && reveal(previous.game, t("lastReveal"));
 }
 
 export function reveal(game, title = t("revealTitle")) {

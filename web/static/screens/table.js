@@ -1,65 +1,51 @@
 // The Table screen: all that an owner would otherwise need a terminal for.
 
-import { confirm, openDialog } from "../core/dialog.js";
+import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { poll, post, redraw, request, state, toast } from "../core/link.js";
-import { has, refusalText, t } from "../core/words.js";
-import { openCalibration } from "./calibrate.js";
+import { poll, post, redraw, request, state } from "../core/link.js";
+import { toast } from "../core/toast.js";
+import { has, plain, refusalText, t } from "../core/words.js";
 import { openHotspot } from "./hotspot.js";
+import { openReports } from "./reports.js";
 import { presetName, rulesPicker } from "./rules.js";
 
 const SLOW_REQUEST_MS = 120000; // A Pi 4 searches for the dice's size for several seconds.
 const RENEW_MS = 300; // The table ends the wiring test when a phone stops renewing it.
 const STATUSES = { FAIL: ["✗", "--red"], WARN: ["!", "--seat-2"], OK: ["✓", "--green"] }; // The worst comes first.
 
-const back = () => button(t("table.back"), openTable);
-
 export async function openTable() {
   const table = await request("GET", "/ui/table");
   if (!table) return;
-  const row = (name, action, hint = t(`table.${name}Hint`)) =>
-    h("li.entry", h("p.grow.hint", hint), h("div", { style: "flex: 0 0 48%; display: grid" }, action));
-  const plain = (name, open, props) => button(t(`table.${name}`), open, props);
-  const refocusButton = slowButton("refocus", refocus);
-  const backupButton = slowButton("backup", downloadBackup);
+  const row = (name, onclick, { hint = t(`table.${name}Hint`), style } = {}) =>
+    h("li.entry.task", h("p.grow.hint", hint), button(t(`table.${name}`), onclick, { class: style }));
   openDialog(
     t("table.title"),
     () =>
       state.me.paired && [
         h(
           "ul.lines",
-          row("selfTest", plain("selfTest", () => openSelfTest(table))),
-          table.can_test_wiring && row("wiring", plain("wiring", openWiringTest)),
-          table.can_refocus && row("refocus", refocusButton()),
-          row("rules", plain("rules", () => openButtonRules(table)), t("table.rulesHint", presetName(table.preset))),
-          table.has_hotspot && row("hotspot", plain("hotspot", openHotspot)),
-          row("backup", backupButton()),
-          table.can_shut_down && row("shutDown", plain("shutDown", confirmShutDown, { class: "zonk" })),
+          row("selfTest", openSelfTest),
+          table.can_test_wiring && row("wiring", openWiringTest),
+          table.can_refocus && row("refocus", refocus),
+          table.has_hotspot && row("hotspot", openHotspot),
+          row("rules", () => openButtonRules(table), { hint: t("table.rulesHint", presetName(table.preset)) }),
+          state.table.camera && row("reports", () => openReports()),
+          row("backup", downloadBackup),
+          table.can_shut_down && row("shutDown", confirmShutDown, { style: "zonk" }),
         ),
         h("p.hint", t("table.version", table.version)),
       ],
   );
 }
 
-/** Draws a button that says so, and takes no taps, while its `work` is under way. */
-function slowButton(name, work) {
-  let busy = false;
-  const start = async () => {
-    busy = true;
-    redraw();
-    await work();
-    busy = false;
-    redraw();
-  };
-  return () => button(t(busy ? "table.working" : `table.${name}`), start, { disabled: busy });
-}
-
 async function refocus() {
+  toast(t("table.working"));
   if (await request("POST", "/ui/table/refocus", {}, SLOW_REQUEST_MS)) toast(t("table.refocused"));
 }
 
 // A plain link would save a refusal as if it were the backup.
 async function downloadBackup() {
+  toast(t("table.working"));
   try {
     const response = await fetch("/ui/table/backup.zip");
     if (!response.ok) return toast(refusalText(await response.json()));
@@ -78,18 +64,13 @@ function confirmShutDown() {
   });
 }
 
-function openSelfTest(table) {
+function openSelfTest() {
   let findings = null;
   const run = async () => {
     findings = null;
     redraw();
     findings = (await request("POST", "/ui/table/self-test", {}, SLOW_REQUEST_MS)) ?? [];
     redraw();
-  };
-  const refocusButton = slowButton("refocus", () => refocus().then(run));
-  const remedies = {
-    calibration: () => state.table.camera && button(t("calibrate"), openCalibration),
-    focus: () => table.can_refocus && refocusButton(),
   };
   const row = ({ status, name, text }) => {
     const [mark, colour] = STATUSES[status];
@@ -99,13 +80,12 @@ function openSelfTest(table) {
       h("b", h("span", { role: "img", "aria-label": t(`table.status.${status}`), style: `display: inline-block; width: 1.3em; color: var(${colour})` }, mark), t(`table.check.${name}`)),
       // The table's sentences are in English, so other languages put the usual remedy first.
       wrong && has(`table.remedy.${name}`) && h("p", t(`table.remedy.${name}`)),
-      h("p", { lang: "en", class: wrong && !has(`table.remedy.${name}`) ? null : "hint" }, text.replaceAll("`", "")),
-      wrong && name in remedies && h("div.row", { style: "padding: 0.3rem 0" }, remedies[name]()),
+      h("p", { lang: "en", class: wrong && !has(`table.remedy.${name}`) ? null : "hint" }, plain(text)),
     );
   };
   const worstFirst = () => Object.keys(STATUSES).flatMap((wanted) => findings.filter(({ status }) => status === wanted));
   openDialog(t("table.selfTest"), () =>
-    findings ? [h("ul.lines", worstFirst().map(row)), h("div.row.fill", back(), button(t("table.again"), run))] : h("p", { role: "status" }, t("table.testing")),
+    findings ? [h("ul.lines", worstFirst().map(row)), button(t("table.again"), run)] : h("p", { role: "status" }, t("table.testing")),
   );
   run();
 }
@@ -151,7 +131,6 @@ function openWiringTest() {
         h("h3", t("table.buttons")),
         h("p.hint", t("table.buttonsHint")),
         h("ul.lines", named(/_button$/).map(input)),
-        back(),
       ],
     { onclose: end },
   );
@@ -161,11 +140,11 @@ async function openButtonRules(table) {
   const setup = await request("GET", "/ui/setup");
   if (!setup) return;
   const picker = rulesPicker(setup.presets, table.rules);
-  const save = async (rules) => (await request("PUT", "/ui/table/rules", { rules })) && openTable();
+  const save = (rules) => closeAfter(request("PUT", "/ui/table/rules", { rules }).then((saved) => saved && Object.assign(table, saved)));
   openDialog(t("table.rules"), () => [
     h("p.hint", t("table.rulesText")),
     picker.draw(),
     table.rules_chosen && button(t("table.rulesFromSettings"), () => save(null), { class: "small" }),
-    h("div.row.fill.pinned", back(), button(t("save"), () => save(picker.chosen()), { class: "bank" })),
+    button(t("save"), () => save(picker.chosen()), { class: "bank pinned" }),
   ]);
 }

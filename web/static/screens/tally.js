@@ -1,14 +1,14 @@
-// The quiet control with which a player tells a false tally. The table tells the pad only to that player's phone.
+// The turn's points, and the quiet control with which a player tells a false tally. Only that phone is told the pad.
 
 import { act, waitingActions } from "../core/actions.js";
-import { button, h } from "../core/dom.js";
+import { h, iconButton } from "../core/dom.js";
 import { mySeat, state } from "../core/link.js";
 import { num, t } from "../core/words.js";
 
 const STEP = 50;
 const MOST_PAD = 10000;
 
-export const mayPad = (game) => game.rules.cheating === "witness" && mySeat() === game.current && game.turn.points > 0;
+const mayPad = (game) => game.rules.cheating === "witness" && mySeat() === game.current && game.turn.points > 0;
 
 /** The pad that a bank tapped now would carry: the last one on its way, or else the table's. */
 export function myPad(game) {
@@ -19,13 +19,13 @@ export function myPad(game) {
 export function tally(game) {
   const pad = myPad(game);
   const told = game.turn.points + pad;
-  const move = (step) => () => act({ type: "pad", points: pad + step });
   const throwing = waitingActions().some((action) => action.type !== "pad");
+  const step = (name, points, possible) =>
+    mayPad(game) && iconButton(name, t(name), () => act({ type: "pad", points: pad + points }), { "data-repeats": true, disabled: throwing || !possible });
   return h(
-    "div.row.tally",
-    { role: "group", "aria-label": t("tallyHint") },
-    button("−", move(-STEP), { "aria-label": t("tallyDown"), "data-repeats": true, disabled: throwing || told <= STEP }),
-    h("output", { title: t("tallyHint") }, t("tally"), " ", h("b", num(told))),
-    button("+", move(STEP), { "aria-label": t("tallyUp"), "data-repeats": true, disabled: throwing || pad >= MOST_PAD }),
+    "div.tally",
+    step("tellLess", -STEP, told > STEP),
+    h("p.points", { class: !told && "nothing" }, h("span.unseen", t("turnPoints"), " "), h("span", { id: "points" }, num(told))),
+    step("tellMore", STEP, pad < MOST_PAD),
   );
 }

@@ -1,21 +1,23 @@
-// Throws typed on the keypad. Dice typed while an earlier move is on its way wait for it, and none is dropped.
+// Throws typed on the keypad. Dice typed while an earlier move is on its way wait for it.
 
 import { act, failureCount, isSending, waitingActions } from "../core/actions.js";
 import { keypad } from "../core/dice.js";
-import { redraw, state } from "../core/link.js";
+import { button } from "../core/dom.js";
+import { cameraWorks, redraw, state } from "../core/link.js";
+import { toast } from "../core/toast.js";
+import { t } from "../core/words.js";
 
 let dice = [];
-let subject = null;
-let sending = false;
-let failed = false;
+let subject = null; // What the dice are typed for. It is null while this phone's own move decides that.
 let failuresSeen = 0;
+let throwsSent = 0;
+let sending = false;
+let unsent = false; // The dice are a whole throw that did not get through.
+let dropped = null; // Why the last dice were dropped, until their player has seen it.
 let opened = false;
 
-const hasCamera = () => state.table.camera && !state.table.faults.some((fault) => fault.name === "camera");
-
 export const typing = {
-  needed: () => !hasCamera(),
-  shown: () => state.me.paired && (opened || !hasCamera()),
+  shown: () => state.me.paired && (opened || !cameraWorks()),
   toggle() {
     opened = !opened;
     clearDraft();
@@ -25,36 +27,41 @@ export const typing = {
 /** The dice that are typed and not yet sent. */
 export const draft = () => dice;
 
+export const droppedDraft = () => dropped && t(dropped);
+
 export const throwOnItsWay = () => waitingActions().find((action) => action.type === "roll")?.dice;
 
 export function clearDraft() {
-  dice = [];
-  failed = false;
+  [dice, unsent, dropped] = [[], false, null];
   redraw();
 }
 
-const subjectOf = (game) => JSON.stringify(game && [game.id, game.current, game.throw?.id, game.phase, game.paused]);
+const subjectOf = (game) => JSON.stringify(game && [game.id, game.current, game.throw?.id, game.question?.id, game.turn.dice_to_roll, game.phase, game.paused]);
 
 /** The numbers of dice that could be a whole throw. There are several until a player has chosen what to keep. */
 const lawfulCounts = ({ turn, throw: last }) => [turn.dice_to_roll, ...(last?.held ? [] : turn.keeps.map((keep) => keep.dice_to_roll))];
 
 export const mostDice = (game) => Math.max(...lawfulCounts(game));
 
-/** Whether the draft could be a whole throw that only its player can say is complete, or that must be sent again. */
-export const draftAwaitsTap = (game) => !isSending() && lawfulCounts(game).includes(dice.length);
+/** Sends a throw that only its player can say is complete, or that must be sent again. */
+export function draftButton(game) {
+  if (dropped) return button(t("ok"), clearDraft, { class: "bank" });
+  if (!dice.length) return null;
+  const whole = !isSending() && lawfulCounts(game).includes(dice.length);
+  return button(t("sendThrow", dice.length), sendDraft, { class: "bank", disabled: !whole });
+}
 
-export async function sendDraft() {
+async function sendDraft() {
   const { game } = state;
   const thrown = dice.splice(0, mostDice(game));
   // The number of dice thrown tells which were kept.
   const keep = thrown.length !== game.turn.dice_to_roll && game.turn.keeps.find((each) => each.dice_to_roll === thrown.length);
-  failed = false;
-  sending = true;
+  [unsent, sending] = [false, true];
+  if (game.phase === "playing") throwsSent += 1;
   if (keep) act({ type: "hold", dice: keep.dice });
   const answer = await act({ type: "roll", dice: thrown });
   sending = false;
-  if (answer) subject = null;
-  else [dice, subject, failed, failuresSeen] = [thrown, subjectOf(game), true, failureCount()];
+  if (!answer) [dice, subject, unsent, failuresSeen] = [thrown, subjectOf(game), true, failureCount()];
   redraw();
 }
 
@@ -62,20 +69,27 @@ export async function sendDraft() {
 export function followDraft() {
   const { game } = state;
   if (sending || isSending()) {
-    subject = null; // Whatever this phone's own move leads to is what the draft is typed for.
+    subject = null;
     return;
   }
-  const passedBy = (subject !== null && subject !== subjectOf(game)) || failuresSeen !== failureCount();
-  if (passedBy || !game || game.phase === "over") [dice, failed] = [[], false];
+  const overtaken = subject !== null && subject !== subjectOf(game);
+  if (overtaken || failuresSeen !== failureCount()) {
+    // The rest of a half-typed throw would pass for the next one, so the keypad waits until this has been seen.
+    if (dice.length && !unsent) dropped = overtaken ? "someoneWasFirst" : "diceNotSent";
+    [dice, unsent] = [[], false];
+  }
+  if (!game || game.phase === "over") [dice, unsent, dropped] = [[], false, null];
   [subject, failuresSeen] = [subjectOf(game), failureCount()];
-  failed &&= dice.length >= Math.min(...lawfulCounts(game));
-  if (game && !failed && dice.length > 0 && dice.length >= mostDice(game)) queueMicrotask(() => sending || sendDraft());
+  unsent &&= dice.length >= Math.min(...lawfulCounts(game));
+  if (!unsent && dice.length > 0 && dice.length >= mostDice(game)) queueMicrotask(() => sending || sendDraft());
 }
 
 export function throwKeypad(game) {
   const add = (face) => {
-    if (!failed) dice.push(face);
+    if (dropped || unsent) return toast(t(dropped ?? "sendOrClear"));
+    dice.push(face);
     redraw();
   };
-  return keypad(add, { repeats: mostDice(game) > 1 });
+  // A key means something new once a throw is whole, so a double tap on its last die does not start the next.
+  return keypad(add, { repeats: mostDice(game) > 1, about: `${game.phase} ${throwsSent} ${state.outsideMoves}` });
 }
