@@ -73,6 +73,10 @@ class Database:
         self.run(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
         self.run(f"PRAGMA journal_size_limit = {2 * WAL_PAGES * 4096}")
 
+    def tolerate_damage(self) -> None:
+        """Without this, SQLite refuses a whole file for a missing end or one garbled table."""
+        self.run("PRAGMA writable_schema = ON")
+
     def put(self, *rows: r.Row) -> None:
         """Writes each row in place of any with the same key."""
         for row in rows:

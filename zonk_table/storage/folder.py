@@ -12,6 +12,7 @@ NEWEST_BACKUPS_KEPT = 3
 # Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
 CHECK_AT_START_BYTES = 8_000_000
 SMALL_FILES = ("calibration.json", "button-rules.json", "logos.json")
+_BACKUP_NAME = f"games-{'[0-9]' * 8}.db"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +41,12 @@ class DataFolder:
 
     def backups(self) -> list[Path]:
         """Newest first. They go by number, because a Pi's wall clock jumps."""
-        return sorted(self.backup_folder.glob(f"games-{'[0-9]' * 8}.db"), reverse=True)
+        return sorted(self.backup_folder.glob(_BACKUP_NAME), reverse=True)
 
     def next_backup(self) -> Path:
         self.backup_folder.mkdir(exist_ok=True)
-        return self.backup_folder / f"games-{max(map(_number, self.backups()), default=0) + 1:08}.db"
+        taken = self.backup_folder.glob(f"{_BACKUP_NAME}*")  # drafts too, as another thread may be writing one
+        return self.backup_folder / f"games-{max(map(_number, taken), default=0) + 1:08}.db"
 
     def thin_backups(self) -> None:
         backups = self.backups()
@@ -83,4 +85,4 @@ class DataFolder:
 
 
 def _number(backup: Path) -> int:
-    return int(backup.stem.removeprefix("games-"))
+    return int(backup.name.partition(".")[0].removeprefix("games-"))

@@ -65,13 +65,11 @@ def reading(path: Path) -> Iterator[Database]:
         access = "mode=memory"  # SQLite would take the file for a new one, and delete the log beside it
     found = FORMAT
     with suppress(DamagedError), closing(Database(path, access)) as database:
-        database.run("PRAGMA writable_schema = ON")
+        database.tolerate_damage()
         found = database.run("PRAGMA user_version")[0][0]
     if found > FORMAT:
         raise NewerFormatError(f"{path} was made by a newer Zonk Table; upgrade this one to open it.")
     with closing((Format1Database if found == 1 else Database)(path, access)) as database:
         database.tables = _OLDER_TABLES.get(found, TABLES)
-        # Without this, SQLite refuses a whole file for a missing end or one garbled table.
-        database.run("PRAGMA writable_schema = ON")
         database.run("BEGIN")
         yield database

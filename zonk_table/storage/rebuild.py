@@ -89,6 +89,7 @@ def repair_games(
     """Gives how many games it recovered, and a sentence on what was lost. A running table says what it knows."""
     losses, path = Losses(), _newest_sound_backup(folder)
     with reading(folder.database) as damaged, reading(path) if path else nullcontext() as backup:
+        damaged.tolerate_damage()
         backed_up = backup.index() if backup else Index()
         index = known or _recovered_index(backed_up, damaged, backed_up_version(folder), losses)
 
@@ -120,7 +121,7 @@ def _newest_sound_backup(folder: DataFolder) -> Path | None:
 def _recovered_index(old: Index, damaged: Database, least_version: int, losses: Losses) -> Index:
     # Only an index that is whole, has checksums and is behind no backup tells all that there was.
     losses.maybe_more = True
-    with suppress(DamagedError):
+    with suppress(DamagedError, sqlite3.OperationalError):
         losses.maybe_more = damaged.index().shown.version < least_version or isinstance(damaged, Format1Database)
     shown = [old.shown, *_readable(damaged, r.ShownRow)]
     version = max(least_version, *(row.version for row in shown)) + VERSIONS_SKIPPED

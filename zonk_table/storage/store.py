@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import RLock
@@ -176,9 +176,11 @@ class Store:
         self._load_latest(self._connect())
 
     def _connect(self) -> Database:
-        database = Database(self.folder.database)
-        database.prepare_for_play()
-        self._database, self.index = database, database.index()
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(closing(Database(self.folder.database)))
+            database.prepare_for_play()
+            self._database, self.index = database, database.index()
+            on_failure.pop_all()
         return database
 
     def _load_latest(self, database: Database) -> None:

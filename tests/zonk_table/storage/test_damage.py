@@ -72,6 +72,18 @@ def test_a_ruined_file_is_kept_and_the_newest_good_backup_used(table, database, 
     assert table.game["faults"] == []
 
 
+@pytest.mark.parametrize(
+    "place", [b"tablerena", b"CREATE TABLE rena", b"CREATE TABLE totals (key TEXT PRIMARY KEY, na"]
+)
+def test_a_garbled_table_is_damage_and_costs_the_other_tables_nothing(table, database, place):
+    three_games(table, backed_up=0)
+    before = everything(table.store)
+    table.store.close()
+    flip_after(database, place)
+    table.open()
+    assert (everything(table.store), "3 games were recovered" in table.store.notice) == (before, True)
+
+
 def test_a_missing_file_is_not_a_new_table(table, database):
     three_games(table)
     before = everything(table.store)
@@ -183,7 +195,7 @@ def test_the_game_in_play_goes_on_from_its_last_good_move(table, database):
 def test_moves_beyond_a_ruined_page_are_joined_to_those_in_the_backup(table, database):
     table.start()
     for turn in range(80):
-        table.zonk() if turn != 30 else table.bank(6, 6, 6, 2, 3, 4)
+        table.zonk() if turn != 4 else table.bank(6, 6, 6, 2, 3, 4)
         if turn == 65:
             back_up(table.store)
     before = everything(table.store)
