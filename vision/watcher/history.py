@@ -3,17 +3,17 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
 
-from vision.frame import Image
-from vision.watcher.masks import NEIGHBOURS, Point, above, both, patches
+from vision.frame import Image, Point
+from vision.watcher.masks import NEIGHBOURS, above, both, patches
 from vision.watcher.motion import SHARP, Motion
 
 FRAMES_KEPT = 90
 LONG_AGO_S = 60.0
+LONGEST_GAP_S = 0.3  # in a longer gap between two frames, a hand can come and go unseen
 # In die widths.
 FACE_RADIUS = 0.55
 FARTHEST_HAND = 4.0
@@ -22,36 +22,32 @@ LONGEST_DIE = 2.8  # with its sides, its blur and its own shadow
 ALIKE = 0.7
 # One odd frame may be noise, or a die that flies past.
 BARE_FRAMES = 2
-MAYBE_SHADOW = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
-    """To save memory, `hands` is 255 for what is unlike a shadow and MAYBE_SHADOW for the rest of the hands."""
+class PastFrame:
+    """What `Motion` held at time `t`, which was `gap_s` after the frame before."""
 
     t: float
+    gap_s: float
     detail: Image
     hands: Image
-
-    @classmethod
-    def of(cls, motion: Motion) -> Self:
-        return cls(motion.t, motion.detail, motion.hands & (motion.unlike_shadow | MAYBE_SHADOW))
+    unlike_shadow: Image
 
 
 class History:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self._moments = deque([Moment.of(motion)], FRAMES_KEPT)
+        self._frames = deque([PastFrame(motion.t, 0, motion.detail, motion.hands, motion.unlike_shadow)], FRAMES_KEPT)
         self._idle = False
 
     def note(self) -> None:
         """Of a run of frames in which nothing moves, only the newest is kept."""
-        motion = self._motion
-        idle = not cv2.countNonZero(motion.moving)
-        if idle and self._idle:
-            self._moments.pop()
-        self._moments.append(Moment.of(motion))
-        self._idle = idle
+        motion, gap_s = self._motion, self._motion.t - self._frames[-1].t
+        if motion.idle and self._idle:
+            self._frames.pop()
+        self._frames.append(PastFrame(motion.t, gap_s, motion.detail, motion.hands, motion.unlike_shadow))
+        self._idle = motion.idle
 
     def look_of(self, at: Point) -> Image:
         """How the die at this place looks now."""
@@ -62,39 +58,45 @@ class History:
 
     def arrival(self, at: Point) -> tuple[float, float, float]:
         """When this place was last without its die, when the die was first there, and how far off the hands were."""
-        moments = list(reversed(self._moments))
-        first, bare = self._follow(moments, at, self.look_of(at))
+        frames = list(reversed(self._frames))
+        first, bare = self._follow(frames, at, self.look_of(at))
         if bare is None:  # it was not seen to come
-            return moments[-1].t - LONG_AGO_S, moments[first].t, 0.0
-        return moments[bare].t, moments[first].t, min(self._clearance(each, at) for each in moments[first : first + 2])
+            return frames[-1].t - LONG_AGO_S, frames[first].t, 0.0
+        return frames[bare].t, frames[first].t, self._clearance(frames[first : first + 2], at)
 
-    def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float]:
-        """When a die that was read here at `seen_at` was last there, and when its place was first without it."""
-        moments = [moment for moment in self._moments if moment.t >= seen_at]
-        last, bare = self._follow(moments, at, look)
-        return moments[last].t if last else seen_at, moments[-1 if bare is None else bare].t
+    def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float, float]:
+        """When a die that lay here at `seen_at` was last there, when it was gone, and how far off the hands were."""
+        frames = [frame for frame in self._frames if frame.t >= seen_at]
+        last, bare = self._follow(frames, at, look)
+        # The hand that took it may have come and gone before the oldest frame that is kept.
+        watched = last or frames[0].t == seen_at
+        clearance = self._clearance(frames[last : last + 2], at) if watched else 0.0
+        return frames[last].t if last else seen_at, frames[-1 if bare is None else bare].t, clearance
 
-    def _follow(self, moments: list[Moment], at: Point, look: Image) -> tuple[int, int | None]:
-        """Follows a die through the moments, past any hand: the last that shows it, and the next that shows it gone."""
+    def _follow(self, frames: list[PastFrame], at: Point, look: Image) -> tuple[int, int | None]:
+        """Follows a die through the frames, past any hand: the last that shows it, and the next that shows it gone."""
         last, bare = 0, list[int]()
         box = self._motion.box(at, FACE_RADIUS)
-        for number, moment in enumerate(moments):
-            if _alike(moment.detail[box], look):
+        for number, frame in enumerate(frames):
+            if _alike(frame.detail[box], look):
                 last, bare = number, []
-            elif not moment.hands[box].any():
+            elif not frame.hands[box].any():
                 bare.append(number)
                 if len(bare) == BARE_FRAMES:
                     break
         return last, bare[0] if bare else None
 
-    def _clearance(self, moment: Moment, at: Point) -> float:
+    def _clearance(self, frames: list[PastFrame], at: Point) -> float:
         """Dice often roll through the shadow of the hand that threw them, so a soft shadow does not count as hand."""
+        if any(frame.gap_s > LONGEST_GAP_S for frame in frames):
+            return 0.0
         die, box = self._motion.die, self._motion.box(at, FARTHEST_HAND + LONGEST_DIE)
-        sharp = above(cv2.convertScaleAbs(moment.detail[box], beta=-128), SHARP)
-        solid = both(above(moment.hands[box], 0), cv2.max(above(moment.hands[box], MAYBE_SHADOW), sharp))
-        hands = np.zeros_like(solid)
-        for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), LONGEST_DIE * die):
-            patch.paint(hands)
+        hands = np.zeros_like(frames[0].hands[box])
+        for frame in frames:
+            sharp = above(cv2.convertScaleAbs(frame.detail[box], beta=-128), SHARP)
+            solid = both(frame.hands[box], cv2.max(frame.unlike_shadow[box], sharp))
+            for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), LONGEST_DIE * die):
+                patch.paint(hands)
         rows, columns = np.nonzero(hands)
         pixels = np.hypot(columns + box[1].start - at[0], rows + box[0].start - at[1]).min(initial=math.inf)
         return min(FARTHEST_HAND, float(pixels) / die)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, Point
 
-Point = tuple[float, float]
 Box = tuple[slice, slice]
 
 NEIGHBOURS = np.ones((3, 3), np.uint8)

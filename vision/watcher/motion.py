@@ -1,7 +1,7 @@
 """What moves in the small picture: hands, which are large, and loose things the size of a die.
 
-Everything is judged by size and sharpness against a remembered ground. Nothing knows the colour of skin or of dice:
-colour counts only as a change, for a hand or a die may be as grey as the ground.
+Everything is judged by size and sharpness against a remembered background. Nothing knows the colour of skin or of dice:
+colour counts only as a change, for a hand or a die may be as grey as the background.
 """
 
 import math
@@ -12,8 +12,8 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from vision.frame import Frame, Image
-from vision.watcher.masks import NEIGHBOURS, Box, Patch, Point, above, both, edges, grown, overlap, patches
+from vision.frame import Frame, Image, Point
+from vision.watcher.masks import NEIGHBOURS, Box, Patch, above, both, edges, grown, overlap, patches
 from vision.watcher.steady import Steady, middle
 from vision.watcher.tint import tint_changed, tint_of
 
@@ -35,9 +35,9 @@ GAP = 0.5
 STEADY_SHARE = 0.85
 # In seconds.
 LAG_S = 0.06
-GROUND_AFTER_S = 0.15
+BACKGROUND_AFTER_S = 0.15
 GHOST_AFTER_S = 0.3
-BUSY_SWEEP_S = 1.5  # the ground is learned less often while things move, to save time
+BUSY_SWEEP_S = 1.5  # the background is learned less often while things move, to save time
 FURNITURE_AFTER_S = 20.0
 
 
@@ -45,7 +45,7 @@ class Motion:
     """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255.
 
     `hands` includes their shadows, and what is `unlike_shadow` is brighter, far darker or of another colour than
-    the ground. `rolling` has the places of small things that move clear of the hands.
+    the background. `rolling` has the places of small things that move clear of the hands.
     """
 
     def __init__(self, frame: Frame, die_px: float) -> None:
@@ -57,20 +57,21 @@ class Motion:
         self._grey = self._reduce(frame.small)
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
-        self.ground, self._ground_before, self._levels_swept = self.levels.copy(), self.levels.copy(), self.levels
-        self._tint = self._ground_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
-        self._ground_trusted = False
+        self.background, self._background_before, self._levels_swept = self.levels.copy(), self.levels.copy(), self.levels
+        self._tint = self._background_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
+        self._background_trusted = False
         self.detail = self._detail(self.levels)
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
         self._noise = 0.0
         self.moving = self.hands = self.unlike_shadow = np.zeros_like(self.levels)
         self.rolling: list[Point] = []
+        self.idle = True
 
     def see(self, frame: Frame) -> None:
         self.t = frame.t
         self._grey = self._reduce(frame.small)
-        self.levels = self._steady.levels(self._grey, self.ground)
+        self.levels = self._steady.levels(self._grey, self.background)
         self.detail = self._detail(self.levels)
         while len(self._recent) > 1 and self.t - self._recent[1][0] >= LAG_S:
             self._recent.popleft()
@@ -79,7 +80,8 @@ class Motion:
         noise = middle(cv2.absdiff(self.detail, earlier)[2::5, 2::5])
         self._noise += 0.2 * (min(noise, self._noise + 2) - self._noise)
         self.moving = self.differs(earlier)
-        if cv2.countNonZero(self.moving):
+        self.idle = not cv2.countNonZero(self.moving)
+        if not self.idle:
             self._stirred = self.t
             np.putmask(self._moved, np.not_equal(cv2.dilate(self.moving, NEIGHBOURS), 0), self.t - self._start)
         sweep = self.t - self._swept >= (BUSY_SWEEP_S if self._stirred == self.t else GHOST_AFTER_S)
@@ -87,7 +89,7 @@ class Motion:
             self._tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
             self._find_things()
         if sweep:
-            self._learn_ground()
+            self._learn_background()
 
     def differs(self, detail: Image) -> Image:
         """Where the fine detail is not as in an earlier picture. Soft shadows and a little wobble do not count."""
@@ -119,14 +121,14 @@ class Motion:
         return cover
 
     def accept(self, cover: Image) -> None:
-        """All that lies still is the ground from now on, but for `cover` and for what may be a hand that pauses."""
+        """All that lies still is the background from now on, but for `cover` and for what may be a hand that pauses."""
         busy = cover.copy()
         for patch in patches(self.hands):
             if patch.at_edge(self.levels) and patch.count(self.still(GHOST_AFTER_S)) < STEADY_SHARE * patch.area:
                 patch.paint(busy)
         self._learn(cv2.subtract(self.still(LAG_S), grown(busy, 2 * self.die)))
         if not cv2.countNonZero(cover):
-            self._ground_trusted = True
+            self._background_trusted = True
             self._steady.anchor(self._grey)
 
     def box(self, at: Point, reach: float) -> Box:
@@ -140,6 +142,11 @@ class Motion:
         dx, dy = self._steady.offset.tolist()
         return (x + 0.5) * self.scale - 0.5 - dx, (y + 0.5) * self.scale - 0.5 - dy
 
+    def to_full(self, box: Box) -> tuple[float, float, float, float]:
+        """The box's left, top, right and bottom in the camera's picture."""
+        (rows, columns), (dx, dy), scale = box, self._steady.offset.tolist(), self.scale
+        return (columns.start + dx) / scale, (rows.start + dy) / scale, (columns.stop + dx) / scale, (rows.stop + dy) / scale
+
     def _reduce(self, small: Image) -> Image:
         height, width = (max(1, length // self._step) for length in small.shape)
         whole = small[: height * self._step, : width * self._step]
@@ -150,14 +157,14 @@ class Motion:
 
     def _find_things(self) -> None:
         self.rolling, self.hands = [], np.zeros_like(self.levels)
-        change = cv2.absdiff(self.levels, self.ground)
+        change = cv2.absdiff(self.levels, self.background)
         limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
             return
-        change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.ground)), -0.3, 0)
-        tinted = tint_changed(self._tint, self._ground_tint, self.die)
+        change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.background)), -0.3, 0)
+        tinted = tint_changed(self._tint, self._background_tint, self.die)
         changed = cv2.morphologyEx(cv2.max(above(change, limit), tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
-        step = cv2.addWeighted(self.levels, 1, self.ground, -1, 128)
+        step = cv2.addWeighted(self.levels, 1, self.background, -1, 128)
         shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
         self.unlike_shadow = cv2.max(tinted, cv2.bitwise_not(shadow))
         loose = []
@@ -170,10 +177,10 @@ class Motion:
             box = self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)
             if self.hands[box].any():
                 continue
-            if self.t - self._start - self._moved[patch.box].max() >= GROUND_AFTER_S:
+            if self.t - self._start - self._moved[patch.box].max() >= BACKGROUND_AFTER_S:
                 box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
-                for now, ground in self._planes():
-                    ground[box] = now[box]
+                for now, background in self._planes():
+                    background[box] = now[box]
             elif self._rolls(patch):
                 self.rolling.append(patch.centre_of(self.moving))
 
@@ -187,15 +194,15 @@ class Motion:
         around = middle(self.levels[self.box(patch.centre, patch.span / self.die / 2 + 0.7)])
         now, then = (
             np.abs(levels[patch.box][patch.mask > 0] - np.float32(around)).sum()
-            for levels in (self.levels, self.ground)
+            for levels in (self.levels, self.background)
         )
         return bool(now < GAP * then)
 
     def _is_there(self, patch: Patch) -> bool:
         """Whether it has brought sharp edges. A shadow has not, nor has the trace of something now gone."""
-        grounds = self._ground_before, self.ground
-        unlike_before, unlike_ground = (patch.count(above(cv2.absdiff(self.levels, g), CHANGE)) for g in grounds)
-        if unlike_before < (1 - STEADY_SHARE) * unlike_ground:
+        backgrounds = self._background_before, self.background
+        unlike_before, unlike_background = (patch.count(above(cv2.absdiff(self.levels, g), CHANGE)) for g in backgrounds)
+        if unlike_before < (1 - STEADY_SHARE) * unlike_background:
             return False
         now, then = (
             reduce(cv2.max, map(edges, [cv2.blur(levels[patch.box], (3, 3)), blue[patch.box], red[patch.box]]))
@@ -208,10 +215,10 @@ class Motion:
         if max(gained, lost) > max(least, 3 * min(gained, lost)):
             return gained > lost
         gained, lost = (overlap(change, grown(patch.mask, 2)) for change in changes)
-        # The first picture may have had a hand in it; a ground that has been read has not.
-        return gained > max(least, lost * (0.4 if self._ground_trusted else 1))
+        # The first picture may have had a hand in it; a background that has been read has not.
+        return gained > max(least, lost * (0.4 if self._background_trusted else 1))
 
-    def _learn_ground(self) -> None:
+    def _learn_background(self) -> None:
         """Learns a change of light, a hand that was in the first picture, and whatever is left lying for good."""
         steady = cv2.subtract(
             self.still(GHOST_AFTER_S), above(cv2.absdiff(self.levels, self._levels_swept), CHANGE / 2)
@@ -228,9 +235,9 @@ class Motion:
 
     def _learn(self, where: Image) -> None:
         """What a large change replaces is remembered. If that was a resting arm, its going is then known at once."""
-        cv2.copyTo(self.ground, both(where, self.hands), self._ground_before)
-        for now, ground in self._planes():
-            cv2.copyTo(now, where, ground)
+        cv2.copyTo(self.background, both(where, self.hands), self._background_before)
+        for now, background in self._planes():
+            cv2.copyTo(now, where, background)
 
     def _planes(self) -> list[tuple[Image, Image]]:
-        return [(self.levels, self.ground), *zip(self._tint, self._ground_tint, strict=True)]
+        return [(self.levels, self.background), *zip(self._tint, self._background_tint, strict=True)]

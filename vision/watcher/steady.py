@@ -38,12 +38,12 @@ class Steady:
         self._grey, self._base, self._brightness = grey, self.offset, cv2.mean(grey)[0] + 1
         self._corners = np.array(corners, np.float32).reshape(-1, 2)
 
-    def levels(self, grey: Image, ground: Image | None) -> Image:
-        """The picture in levels, in the place and the light of `ground`."""
+    def levels(self, grey: Image, background: Image | None) -> Image:
+        """The picture in levels, in the place and the light of `background`."""
         gain = 1.0
-        if ground is not None:
-            now, before = grey[4::9, 4::9], _GREY_OF_LEVEL.take(ground[4::9, 4::9])
-            # The power lets the gain creep back to 1 as the ground learns the new light.
+        if background is not None:
+            now, before = grey[4::9, 4::9], _GREY_OF_LEVEL.take(background[4::9, 4::9])
+            # The power lets the gain creep back to 1 as the background learns the new light.
             gain = float(np.clip(middle((before + 2) / (now + np.float32(2))), 0.2, 5)) ** 0.97
         like_anchor = cv2.convertScaleAbs(grey, alpha=self._brightness / (cv2.mean(grey)[0] + 1))
         # Most wobble is within a pixel, and needs no pyramid.

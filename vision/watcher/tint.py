@@ -23,9 +23,9 @@ def tint_of(thumb: Image, shape: tuple[int, ...], offset: Image) -> list[Image]:
     return [cv2.resize(cv2.addWeighted(plane, 1, green, -1, 128), shape[::-1]) for plane in (blue, red)]
 
 
-def tint_changed(now: list[Image], ground: list[Image], die: float) -> Image:
+def tint_changed(now: list[Image], background: list[Image], die: float) -> Image:
     """A change of white balance moves everything alike, and does not count."""
-    shifts = (cv2.addWeighted(one, 1, other, -1, 128) for one, other in zip(now, ground, strict=True))
+    shifts = (cv2.addWeighted(one, 1, other, -1, 128) for one, other in zip(now, background, strict=True))
     blue, red = (cv2.convertScaleAbs(shift, beta=-middle(shift[::9, ::9])) for shift in shifts)
     narrowest = np.ones((round(NARROWEST_DIE_WIDTHS * die),) * 2, np.uint8)
     return cv2.morphologyEx(above(cv2.max(blue, red), CHANGE_LEVELS), cv2.MORPH_OPEN, narrowest)

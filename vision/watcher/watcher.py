@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import cv2
@@ -11,10 +12,10 @@ import numpy as np
 
 from vision.calibration.drift import Drift
 from vision.calibration.tray import Calibration
-from vision.frame import Frame, Image
-from vision.reader.reading import Reading, read_dice
+from vision.frame import Frame, Image, Point
+from vision.reader.reading import Die, Read, Reading, read_dice
 from vision.watcher.history import FRAMES_KEPT, History
-from vision.watcher.masks import Point, both, overlap
+from vision.watcher.masks import Box, both, grown, overlap, patches
 from vision.watcher.motion import Motion
 from vision.watcher.resting import RestingDice
 from zonk_table.referee.observation import SECOND_LOOK_S, SETTLED_S, THIRD_LOOK_S, Activity, Observation, Zone
@@ -23,10 +24,10 @@ from zonk_table.referee.observation import SECOND_LOOK_S, SETTLED_S, THIRD_LOOK_
 REST_S = 0.02  # one frame that is like the picture a little earlier
 ROLL_GAP_S = 0.09  # a rolling die may be lost from sight for this long
 HAND_REST_S = 0.3  # a hand that only pauses is not worth a reading
-LOOKS_AT_S = (REST_S, SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S)
-READ_EVERY_S = 0.5  # while things still move
+LOOKS_AT_S = (REST_S, 0.1, SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S)
+READ_EVERY_S, READ_OUTSIDE_EVERY_S = 0.2, 0.5  # while things still move in the tray, or only outside it
 LONGEST_ROLL_S = 5.0  # what moves for longer is no die
-RESTLESS_S = 2.5  # with no hand, roll or new die for this long, the tray has settled, though its picture may stir
+RESTLESS_S = 2.0  # a picture that stirs for this long, with no hand and nothing rolling, counts as still
 DRIFT_EVERY_S = 2.0
 # In squared die widths: so much change may be a die, and so little motion is stillness.
 NEWS_AREA, STIR_AREA = 0.12, 0.05
@@ -34,6 +35,8 @@ NEWS_AREA, STIR_AREA = 0.12, 0.05
 FASTEST_DIE_A_SECOND = 90.0
 LEAST_ROLL = 2.0
 CLEAR_ARRIVAL = 1.0
+BESIDE_WALL = 2.5
+AROUND_NEWS = 0.7  # a die whose corner is news has its centre this near
 
 GUESSED_DICE_ACROSS = 25
 JPEG_QUALITY = 85
@@ -43,43 +46,38 @@ class Watcher:
     """Without a calibration the whole picture is the tray, and without `die_px` the first sure reading gives it."""
 
     def __init__(
-        self,
-        calibration: Calibration | None = None,
-        die_px: float | None = None,
-        *,
-        read: Callable[[Image, float | None], Reading] = read_dice,
+        self, calibration: Calibration | None = None, die_px: float | None = None, *, read: Read = read_dice
     ) -> None:
         self._given, self._given_px, self._read = calibration, die_px, read
         self._size: tuple[int, int] | None = None
         self._last: Frame | None = None
         self._ids = count(1)
+        self._look_asked = False
         self.needs_calibration = False
         self.activity = Activity.STILL
 
     def reset(self) -> None:
-        """The next frame is read at once, and what lies there is the baseline."""
-        self._last, self.activity = None, Activity.STILL
+        """The next frame gives an observation, whatever goes on. What is known of the tray is kept."""
+        self._look_asked = True
 
     def see(self, frame: Frame) -> Observation | None:
         last, self._last = self._last, frame
         if last is None or frame.size != last.size or frame.t < last.t:
             self._begin(frame)
-            return self._observe(frame)
-        if frame.t > last.t:
+        elif frame.t > last.t:
             self._follow(frame)
-        if self._look_is_due():
+        if self._look_asked or self._look_is_due():
             return self._observe(frame)
-        if frame.t - self._unsettled_at >= RESTLESS_S:
-            return self._observe_as_settled(frame)
         if self.needs_calibration and self.activity is Activity.STILL:
             self._follow_drift(frame)
         return None
 
     def finish(self) -> Observation | None:
         """The last word on footage that has ended: no more dice are on their way."""
-        if self._last is None or self._looked_at_s >= SETTLED_S:
+        if self._last is None or self._latest.settled:
             return None
-        return self._observe_as_settled(self._last)
+        self._stirred_at = -math.inf
+        return self._observe(self._last)
 
     def _begin(self, frame: Frame) -> None:
         if self._size != frame.size:
@@ -92,128 +90,141 @@ class Watcher:
         self._dice = RestingDice(self._motion, self._history, self._ids)
         self._unsized = deque([_without_picture(frame)], FRAMES_KEPT)
         self._draw_tray()
-        self._as_read, self._read_at = self._motion.detail, -math.inf
-        self._latest = Observation(frame.t, (), sure=False)
-        self._stirred_at = self._rolling_since = self._unsettled_at = frame.t
-        self._rolling_at, self._hand_in_tray = -math.inf, False
-        self._looked_at_s = self._travel = self._travel_outside = 0.0
+        self._as_read, self._doubts = self._motion.detail.copy(), list[Point]()
+        self._latest, self._look_asked = Observation(frame.t, (), sure=False, quiet_s=0), True
+        self._stirred_at = self._played_at = frame.t
+        self._read_at = self._all_read_at = self._rolling_at = self._moved_at = -math.inf
+        self._travel = self._travel_outside = 0.0
+        self._hand_in_tray, self.activity = False, Activity.STILL
 
     def _follow(self, frame: Frame) -> None:
-        """The state machine. Rolling counts before a hand, and the tray is not still until it is about to be read."""
+        """Rolling counts before a hand, and the tray is not still until it is about to be read."""
         motion, t = self._motion, frame.t
-        before, reach = motion.rolling, FASTEST_DIE_A_SECOND * (t - motion.t)
+        before, reach = motion.rolling, FASTEST_DIE_A_SECOND * motion.die * (t - motion.t)
         motion.see(frame)
         self._history.note()
         if self._die_px is None:
             self._unsized.append(_without_picture(frame))
-        steps = [(min(math.dist(at, was) for was in before) / motion.die, at) for at in motion.rolling if before]
-        step, at = max((each for each in steps if each[0] < reach), default=(0.0, (0.0, 0.0)))
-        self._travel += step
-        self._travel_outside += 0 if self._in_tray(at) else step
+        steps = [(min(before, key=partial(math.dist, at)), at) for at in motion.rolling if before]
+        self._add_travel([step for step in steps if math.dist(*step) < reach])
 
-        if motion.rolling and t - self._rolling_at > SETTLED_S and t - self._stirred_at < SETTLED_S:
-            self._rolling_since = t
-        if overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2:
-            self._stirred_at, self._looked_at_s = t, 0.0
-        if any(map(self._in_tray, motion.rolling)):
-            self._rolling_at = t
         self._hand_in_tray = overlap(motion.hands, self._tray) > motion.die**2
-        if t - self._rolling_at < ROLL_GAP_S and self._quiet_s < REST_S and t - self._rolling_since < LONGEST_ROLL_S:
+        rolling = any(not self._past_wall(at) for at in motion.rolling)
+        stirs = overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2
+        begins = (rolling and t - self._rolling_at > SETTLED_S) or (stirs and t - self._moved_at > SETTLED_S)
+        self._played_at = t if self._hand_in_tray or begins else self._played_at
+        self._rolling_at = t if rolling else self._rolling_at
+        self._moved_at = t if stirs else self._moved_at
+        # What stirs on long after the last hand or new roll is a glint or a flicker, and no die.
+        restless = t - self._played_at > (LONGEST_ROLL_S if t - self._rolling_at < ROLL_GAP_S else RESTLESS_S)
+        if stirs and not restless:
+            self._stirred_at = t
+        if t - self._rolling_at < ROLL_GAP_S and self._quiet_s < REST_S:
             self.activity = Activity.ROLLING
         elif self._hand_in_tray or (self.activity is not Activity.STILL and self._quiet_s < REST_S):
             self.activity = Activity.HAND
         else:
             self.activity = Activity.STILL
-        if self._hand_in_tray or self.activity is Activity.ROLLING:
-            self._unsettled_at = t
+
+    def _add_travel(self, steps: list[tuple[Point, Point]]) -> None:
+        """Each step is from where a rolling thing was to where it is. Outside, only what leaves the wall counts."""
+        inside, leaving = 0.0, 0.0
+        for was, at in steps:
+            was_past, is_past = self._past_wall(was), self._past_wall(at)
+            if not is_past:
+                inside = max(inside, math.dist(was, at) / self._motion.die)
+            elif was_past < BESIDE_WALL:
+                leaving = max(leaving, is_past - was_past)
+        self._travel += max(inside, leaving)
+        self._travel_outside += leaving
 
     @property
     def _quiet_s(self) -> float:
         return self._motion.t - self._stirred_at
 
     def _look_is_due(self) -> bool:
-        t, quiet_s = self._motion.t, self._quiet_s
-        if self.activity is Activity.ROLLING:
-            return False
+        """A rest is looked at a few times. While things still move, a look is worth it only if there is news."""
+        quiet_s, latest = self._quiet_s, self._latest
+        looked_at_s = latest.t - self._stirred_at
         if quiet_s >= (HAND_REST_S if self._hand_in_tray else REST_S):
-            if any(self._looked_at_s < look_s <= quiet_s for look_s in LOOKS_AT_S):
+            hand_has_gone = latest.covered and self.activity is Activity.STILL
+            if hand_has_gone or any(looked_at_s < look_s <= quiet_s for look_s in LOOKS_AT_S):
                 return True
-            if self._latest.covered and self.activity is Activity.STILL:
-                return True
-        after_roll = self._read_at < self._rolling_at and self._travel >= LEAST_ROLL
-        return (after_roll or t - self._read_at >= READ_EVERY_S) and self._has_news()
+        after_roll = self._read_at < self._rolling_at < self._motion.t - ROLL_GAP_S
+        pause_s = READ_EVERY_S if self._stirred_at > self._read_at else READ_OUTSIDE_EVERY_S
+        if not after_roll and self._motion.t - self._read_at < pause_s:
+            return False
+        return cv2.countNonZero(self._news()) > NEWS_AREA * self._motion.die**2
 
-    def _has_news(self) -> bool:
-        """Whether something has come to rest or gone since the last reading. Outside the tray, hands are no news."""
+    def _news(self) -> Image:
+        """Where something has come to rest or gone since it was last read. Outside the tray, hands are no news."""
         motion = self._motion
         changed = motion.differs(self._as_read)
         if not cv2.countNonZero(changed):
-            return False
+            return changed
         watched = cv2.bitwise_or(self._tray, cv2.bitwise_not(motion.hands))
-        return (
-            overlap(both(changed, watched), motion.still(REST_S if self._quiet_s else ROLL_GAP_S))
-            > NEWS_AREA * motion.die**2
-        )
+        return both(both(changed, watched), motion.still(REST_S if self._quiet_s else ROLL_GAP_S))
 
     def _observe(self, frame: Frame) -> Observation:
-        """Reads the picture, unless the last reading was sure and nothing has changed since."""
-        unchanged = self._latest.sure and not self._latest.covered and not self._has_news()
-        seen = replace(self._latest, gone=()) if unchanged else self._read_dice(frame)
-        if self._quiet_s >= SETTLED_S:
-            self._unsettled_at = math.inf
-        elif _ids_in_tray(seen) - _ids_in_tray(self._latest):
-            self._unsettled_at = frame.t
-        self._latest = replace(
-            seen,
-            t=frame.t,
-            quiet_s=self._quiet_s,
-            travel=self._travel,
-            travel_outside=self._travel_outside,
-        )
-        self._looked_at_s, self._travel, self._travel_outside = self._quiet_s, 0.0, 0.0
+        seen = self._read_dice(frame)
+        outside = self._travel_outside
+        self._latest = replace(seen, quiet_s=min(self._quiet_s, SETTLED_S), travel=self._travel, travel_outside=outside)
+        self._look_asked, self._travel, self._travel_outside = False, 0.0, 0.0
         return self._latest
 
-    def _observe_as_settled(self, frame: Frame) -> Observation:
-        seen = self._observe(frame)
-        self.activity, self._unsettled_at = Activity.STILL, math.inf
-        return replace(seen, quiet_s=SETTLED_S)
+    def _boxes_to_read(self) -> list[Box] | None:
+        """Where something has changed or is in doubt. Once in each rest it is None, for the whole picture."""
+        motion = self._motion
+        rest_is_unread = self._quiet_s >= THIRD_LOOK_S and self._all_read_at < self._stirred_at
+        if self._die_px is None or self._read_at == -math.inf or rest_is_unread:
+            self._all_read_at = motion.t
+            return None
+        unread = self._news()
+        for at in (*self._doubts, *(known.at for known in self._dice.to_read_again())):
+            unread[motion.box(at, 0)] = 255
+        return [patch.box for patch in patches(grown(unread, AROUND_NEWS * motion.die))]
 
     def _read_dice(self, frame: Frame) -> Observation:
-        picture = frame.full()
-        reading = self._read(picture, self._die_px)
+        boxes = self._boxes_to_read()
+        if boxes == []:
+            reading, picture = Reading((), sure=True, die_px=self._die_px), self._latest.picture
+        else:
+            within = boxes and [self._motion.to_full(box) for box in boxes]
+            reading = self._read(full := frame.full(), self._die_px, within=within)
+            picture = _Jpeg(full)
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
+
         motion = self._motion
-        found = [(die, motion.from_full(die.x, die.y)) for die in reading.dice]
-        cover = motion.cover([at for _, at in found] + [known.at for known in self._dice.present])
+        found = [(die, motion.from_full(die.x, die.y), self._zone(die.x, die.y)) for die in reading.dice]
+        cover = motion.cover([at for _, at, _ in found] + [known.at for known in self._dice.present])
         covered = overlap(cover, self._tray) > motion.die**2
         if not covered:
             self._follow_drift(frame)
-        # A die that still moves shows no face yet, and an unsure one beside a hand may be a fingertip.
-        resting = [
-            (die, at, self._zone(die.x, die.y))
-            for die, at in found
-            if frame.t - motion.moved_at(at) >= REST_S / 2 and (die.sure or not cover[motion.box(at, 1.2)].any())
-        ]
+        resting = [(die, at, zone) for die, at, zone in found if self._rests(die, at, cover)]
         gone = self._dice.update(resting, cover, rolled=self._travel >= LEAST_ROLL)
+        self._doubts = [motion.from_full(x, y) for x, y in reading.doubts if self._zone(x, y) is not Zone.OUTSIDE]
+        self._doubts += [each[1] for each in found if each not in resting and each[2] is not Zone.OUTSIDE]
         motion.accept(cover)
-        self._as_read, self._read_at = motion.detail, frame.t
+        cv2.copyTo(motion.detail, motion.still(REST_S if self._quiet_s else ROLL_GAP_S), self._as_read)
+        self._read_at = frame.t
+
         dice = tuple(known.die for known in self._dice.present)
-        sure = len(resting) == len(found) and all(self._zone(x, y) is Zone.OUTSIDE for x, y in reading.doubts)
-        return Observation(
-            frame.t,
-            dice,
-            gone,
-            sure=sure and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE),
-            die_px=motion.die / motion.scale,
-            covered=covered,
-            picture=_Jpeg(picture),
-        )
+        sure = not self._doubts and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE)
+        loose = cv2.subtract(motion.moving, grown(cover, motion.die))
+        moving = not self._quiet_s and overlap(loose, self._tray) > NEWS_AREA * motion.die**2
+        return Observation(frame.t, dice, gone, sure, motion.die / motion.scale, covered, moving, picture=picture)
+
+    def _rests(self, die: Die, at: Point, cover: Image) -> bool:
+        """A die that still moves shows no face yet, and an unsure one beside a hand may be a fingertip."""
+        motion = self._motion
+        return motion.t - motion.moved_at(at) >= REST_S / 2 and (die.sure or not cover[motion.box(at, 1.2)].any())
 
     def _learn_size(self, die_px: float) -> None:
         """Watches the last moments again, now that it is known what is a die and what is a hand."""
         self._die_px, (first, *others) = die_px, self._unsized
         self._begin(first)
+        self._all_read_at = others[-1].t if others else first.t
         for frame in others:
             self._follow(frame)
 
@@ -231,12 +242,14 @@ class Watcher:
             if outline:
                 corners = np.rint([self._motion.from_full(x, y) for x, y in outline]).astype(np.int32)
                 cv2.fillPoly(self._tray, [corners], (255,))
+        self._outside = cv2.distanceTransform(cv2.bitwise_not(self._tray), cv2.DIST_L2, 3) / self._motion.die
 
     def _zone(self, x: float, y: float) -> Zone:
         return self._calibration.zone(x, y) if self._calibration else Zone.TRAY
 
-    def _in_tray(self, at: Point) -> bool:
-        return bool(self._tray[self._motion.box(at, 0.1)].any())
+    def _past_wall(self, at: Point) -> float:
+        """How many die widths outside the tray a place is."""
+        return float(self._outside[self._motion.box(at, 0)].min())
 
 
 def observations(watcher: Watcher, frames: Iterable[Frame]) -> Iterator[Observation]:
@@ -250,23 +263,21 @@ def rests(
     calibration: Calibration | None = None,
     die_px: float | None = None,
     *,
-    read: Callable[[Image, float | None], Reading] = read_dice,
+    read: Read = read_dice,
 ) -> Iterator[Observation]:
     """An observation for each time that dice come to rest. Dice that are uncovered or taken away make no new rest."""
-    told: set[int] = set()
+    told, travel = set[int](), 0.0
     for seen in observations(Watcher(calibration, die_px, read=read), frames):
         dice = tuple(die for die in seen.dice if not die.hidden)
         new = [die for die in dice if die.id not in told]
         rolled = [die.clearance >= CLEAR_ARRIVAL for die in new]
         news = any(rolled) or (any(die.sure for die in new) and seen.quiet_s >= SECOND_LOOK_S)
-        at_rest = (seen.quiet_s >= REST_S and not seen.covered) or (all(rolled) and seen.travel >= LEAST_ROLL)
+        travel = seen.travel + travel * bool(new)
+        rolled_to_rest = all(rolled) and travel >= LEAST_ROLL and not seen.moving
+        at_rest = (seen.quiet_s >= REST_S and not seen.covered) or rolled_to_rest
         if news and (seen.settled or (at_rest and (seen.sure or seen.quiet_s >= THIRD_LOOK_S))):
             told |= {die.id for die in new}
             yield replace(seen, dice=dice)
-
-
-def _ids_in_tray(seen: Observation) -> set[int]:
-    return {die.id for die in seen.dice if die.zone is not Zone.OUTSIDE}
 
 
 def _without_picture(frame: Frame) -> Frame:

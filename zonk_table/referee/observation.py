@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-# The watcher looks at a rest at once, and again when it has lasted this long. A settled tray gets no more dice.
-SECOND_LOOK_S, THIRD_LOOK_S, SETTLED_S = 0.3, 0.6, 1.5
+# A tray that has been still for this long gets no more dice.
+SETTLED_S = 1.5
+# An unsure reading has had its second looks when the tray has been still for this long.
+SECOND_LOOK_S, THIRD_LOOK_S = 0.3, 0.6
 
 
 class Zone(StrEnum):
@@ -48,11 +50,12 @@ class SeenDie:
 
 @dataclass(frozen=True, slots=True)
 class Departure:
-    """The die with this `id` left its place between the times `after` and `by`."""
+    """The die with this `id` left its place between the times `after` and `by`, `clearance` from the nearest hand."""
 
     id: int
     after: float
     by: float
+    clearance: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +63,10 @@ class Observation:
     """Every die at rest in view, and what has happened since the observation before.
 
     It is `sure` when every die in the tray is, and nothing else there might be a die. It is `covered` when a hand
-    over the tray may hide dice. Nothing has happened for `quiet_s`; until that reaches SETTLED_S, another observation
-    follows even if nothing moves. Since the last one, loose things have rolled `travel` die widths clear of any hand,
-    `travel_outside` of them outside the tray. `picture()` encodes the whole picture as a JPEG.
+    over the tray may hide dice, and `moving` when something there besides the hand still moves. Nothing has happened
+    for `quiet_s`; until that reaches SETTLED_S, another observation follows even if nothing moves. Since the last one,
+    loose things have rolled `travel` die widths clear of any hand, `travel_outside` of them over the wall and away
+    from it. `picture()` encodes the whole picture as a JPEG.
     """
 
     t: float
@@ -71,6 +75,7 @@ class Observation:
     sure: bool = True
     die_px: float = 60.0
     covered: bool = False
+    moving: bool = False
     quiet_s: float = SETTLED_S
     travel: float = 0.0
     travel_outside: float = 0.0

@@ -1,242 +1,345 @@
-"""Acts on the best explanation of the tray when it wins by a margin. Otherwise it waits, offers or asks."""
+"""Joins the tracker to the game. The rules say here what an explanation is worth, and never what happened."""
 
-import math
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from itertools import product
 
 from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
-from zonk_table.game.scoring import Dice, best_keep
+from zonk_table.game.scoring import FACES, Dice, best_keep, keeps
 from zonk_table.game.turns import dice_text
 from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
-from zonk_table.referee.memory import Memory, Pending
-from zonk_table.referee.observation import SECOND_LOOK_S, THIRD_LOOK_S, Activity, Observation, SeenDie, Zone
-from zonk_table.referee.roles import cost_of
+from zonk_table.referee.losses import Choice, Truths, choose
+from zonk_table.referee.observation import Activity, Observation, SeenDie, Zone
+from zonk_table.referee.roles import clear
 from zonk_table.referee.ruling import Kind, Mark, Ruling
-from zonk_table.referee.weights import MARGIN, OFFER_MARGIN, ZONK_MARGIN
+from zonk_table.referee.tracker import Habits, Tracker
 
-LATELY_S = 1.5
-ZONK_REST_S = 0.12  # a die that spins or teeters can look still for a frame, and no Z may rest on that
-NO_THROW = (Kind.NOTHING, Kind.SET_ASIDE)
+AT_REST_S = 0.1  # a die that spins or teeters can look still for a frame or two
+MISREAD = 0.5  # the chance of another score, when a die leans or might show a face that matters
+NOT_FAR_FETCHED = 0.1  # of the chance of the likeliest throw
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The likeliest `throw` at one observation. `tracker` is as it would be after that throw, and is kept up to date."""
+
+    seen: Observation
+    throw: Explanation
+    chances: Truths
+    choices: tuple[Choice, ...]
+    set_aside: tuple[SetAside, ...]
+    doubt: DoubtfulThrow
+    tracker: Tracker
 
 
 class Referee:
-    def __init__(self, memory: Memory | None = None) -> None:
-        self.memory = memory or Memory()
+    """`_waiting` is the best look at a throw that is not decided yet.
+
+    An `_offered` throw is followed as if it had counted, so that it can still be counted if the players play on from it.
+    """
+
+    def __init__(self) -> None:
+        self.reset()
 
     def reset(self) -> None:
         """The dice of the next observation are the baseline."""
-        self.memory = Memory()
+        self._tracker: Tracker | None = None
+        self._habits = Habits(None, (1,))
+        self._waiting: Look | None = None
+        self._offered: Throw | None = None
+        self._closed: set[int] = set()
+        self._shown: Dice = ()
 
     def under_way(self, activity: Activity) -> bool:
         """Whether a throw may be under way, so that the turn must not end yet."""
-        hand_may_throw = activity is Activity.HAND and self._leftovers_are_gone()
-        return activity is Activity.ROLLING or self.memory.pending is not None or hand_may_throw
+        hand_may_throw = activity is Activity.HAND and self._dice_may_be_in_hand()
+        return activity is Activity.ROLLING or self._waiting is not None or hand_may_throw
 
     def judge(self, seen: Observation, expected: Expectation) -> Ruling:
-        memory, is_baseline = self.memory, self.memory.t is None
-        self.follow_game(expected)
-        memory.take_in(seen)
-        if is_baseline:
-            memory.start_from(memory.showing(expected.waiting or expected.last_throw))
+        self._follow_game(expected)
+        if not (tracker := self._tracker):
+            self._tracker = Tracker.from_baseline(seen, self._habits)
             return Ruling()
-
-        explanations = Explainer(memory, seen, expected).explanations()
-        best = explanations[0]
-        rival = next((each for each in explanations if _outcome(each, expected) != _outcome(best, expected)), None)
-        summaries = tuple(each.summary() for each in (best, rival) if each)
-        lead = rival.cost - best.cost if rival else math.inf
-        return replace(self._rule(seen, expected, explanations, lead), summaries=summaries)
+        tracker.see(seen)
+        explanations = Explainer(tracker, self._habits).explanations()
+        tracker.moved = {role.die.id: role.origin for role in explanations[0].roles if role.origin}
+        best = _outcome(explanations[0], expected)
+        rival = [each for each in explanations if _outcome(each, expected) != best][:1]
+        ruling = self._rule(tracker, explanations, expected)
+        return replace(ruling, summaries=tuple(each.summary() for each in (explanations[0], *rival)))
 
     def stop_waiting(self, expected: Expectation) -> Ruling:
-        """The players have waited long enough, so the table asks about what it cannot see."""
-        memory = self.memory
-        if not memory.pending and memory.mid_turn and memory.covered and self._leftovers_are_gone():
+        """The players have waited long enough, so the table decides on its best look, or asks what it cannot see."""
+        self._follow_game(expected)
+        if self._waiting:
+            return self._decide(self._waiting, expected) or self._no_news()
+        if self._tracker and self._tracker.seen.covered and self._habits.mid_turn and self._dice_may_be_in_hand():
             return Ruling((DoubtfulThrow(Doubt.MISSING, ()),))
-        return self._ask()
+        return self._no_news()
 
     def count(self, expected: Expectation) -> Ruling:
         """Takes the dice as they lie for the throw, or refuses."""
-        memory = self.memory
-        self.follow_game(expected)
-        inside = [die for die in memory.dice if die.zone is not Zone.OUTSIDE and not die.hidden]
-        earlier = {each.die.id for each in memory.earlier if memory.mid_turn}
-        unkept = {each.die.id for each in memory.earlier if each.in_play and each.face not in expected.kept}
+        self._follow_game(expected)
+        if (offered := self._offered) and self._offer and len(offered.dice) in expected.counts:
+            self._offered = None
+            return Ruling((offered,), marks=self._marks())
+        tracker = self._tracker or Tracker(Observation(0, ()), [], set())
+        inside = [die for die in tracker.seen.dice if die.zone is not Zone.OUTSIDE and not die.hidden]
+        kept = tracker.kept(self._habits)
+        kept_ids = {each.die.id for each in kept} | {id for id, each in tracker.moved.items() if each in kept}
         # The likeliest first: the dice in doubt, the new ones, all but the kept ones, and every one.
         choices = (
-            [die for die in inside if die.id in (memory.pending.ids if memory.pending else memory.offered)],
-            [die for die in inside if die.id not in earlier and die.id not in memory.origins],
-            [die for die in inside if die.zone is Zone.TRAY and (die.id not in earlier or die.id in unkept)],
+            [die for die in inside if self._waiting and die in self._waiting.throw.thrown],
+            [die for die in inside if die.id not in tracker.known and die.id not in tracker.moved],
+            [die for die in inside if die.zone is Zone.TRAY and die.id not in kept_ids],
             inside,
         )
         # Dice that have not moved since the last throw were counted then.
-        fresh = [dice for dice in choices if any(die.id not in memory.counted for die in dice)]
+        fresh = [dice for dice in choices if any(die.id not in self._closed for die in dice)]
         if not (dice := next((dice for dice in fresh if len(dice) in expected.counts), None)):
             if inside and not fresh:
                 raise RefusedError("The dice in the tray have been counted already.", "counted")
             due = dice_text(expected.counts[0])
             raise RefusedError(f"The throw needs {due}, and I can see {dice_text(len(choices[2]))}.", "dice_count")
-        throw = Throw(tuple(sorted(die.value for die in dice)), sure=all(die.sure for die in dice))
-        return self._close(tuple(die.id for die in dice), throw)
+        throw = Explanation([], [], tuple(dice), len(dice))
+        self._close(self._after(tracker, throw, expected), counted=True)
+        self._offered = None
+        return Ruling((_as_finding(throw),), marks=self._marks())
 
-    def follow_game(self, expected: Expectation) -> None:
-        memory, mid_turn = self.memory, bool(expected.last_throw or expected.waiting)
-        if memory.mid_turn and not mid_turn:
-            memory.start_from(())
-        memory.mid_turn, memory.kept = mid_turn, expected.waiting or expected.kept
-        memory.dice_wait = bool(expected.waiting)
+    def _follow_game(self, expected: Expectation) -> None:
+        habits = _habits(expected, self._offered)
+        if self._tracker and self._habits.mid_turn and not habits.mid_turn:
+            seen, strays = self._tracker.seen, self._tracker.stray_dice
+            self._tracker = replace(Tracker.from_baseline(seen, habits), stray_dice=strays)
+            self._waiting, self._shown = None, ()
+        self._habits = habits
 
-    def _leftovers_are_gone(self) -> bool:
-        """Whether a throw could come now. A leftover under a hand is taken to lie there, until something rolls."""
-        memory = self.memory
-        leftovers = [each for each in memory.earlier if each.in_play and each.face not in memory.kept]
-        gone = [each for each in memory.out_of_view if each.gone_at is not None or memory.travel >= ROLL_DIE_WIDTHS[1]]
-        return not memory.mid_turn or sum(each in gone for each in leftovers) == len(leftovers)
+    def _dice_may_be_in_hand(self) -> bool:
+        """It goes by how many dice have been picked up, and not by their faces, so it is the same for a cheat.
 
-    def _rule(self, seen: Observation, expected: Expectation, explanations: list[Explanation], lead: float) -> Ruling:
-        """Asks about dice that were picked up, or else counts, offers, waits or passes on a hold, in that order."""
-        memory, best, pending = self.memory, explanations[0], self.memory.pending
-        nothing = next(each for each in explanations if each.kind in NO_THROW)
-        throw = next((each for each in explanations if each.kind not in NO_THROW), None)
-        # How much likelier some throw is than none.
-        odds = nothing.cost - throw.cost if throw else -math.inf
-        still_there = len(throw.thrown) if throw and odds > -MARGIN else 0
-        waited_for = pending.ids if pending and pending.likely else ()
-        if still_there < len(waited_for) and any(gone.id in waited_for for gone in seen.gone):
-            return self._ask()
+        A die under a hand is taken to lie there, until something rolls.
+        """
+        tracker, habits = self._tracker, self._habits
+        if not tracker or not habits.mid_turn:
+            return True
+        gone = {each for each in tracker.out_of_view(habits) if each.gone or tracker.travel >= ROLL_DIE_WIDTHS[1]}
+        enough = min(*habits.due, len(tracker.in_play(habits)))
+        return len(gone) >= enough and (len(gone) == len(tracker.in_play(habits)) or not gone <= tracker.kept(habits))
+
+    def _rule(self, tracker: Tracker, explanations: list[Explanation], expected: Expectation) -> Ruling:
+        seen, look, waiting = tracker.seen, self._look(tracker, explanations, expected), self._waiting
+        if waiting:
+            waiting.tracker.see(seen)
+            if _picked_up(waiting, seen, look) and (ruling := self._decide(waiting, expected)):
+                return ruling
 
         final = seen.settled and not seen.covered
-        decided = lead >= _margin(best, expected) and (final or not _too_soon(best, seen, expected))
-        memory.origins = {role.die.id: role.origin for role in best.roles if role.origin is not None}
-        memory.pending, memory.offered = None, ()
-        if decided and _is_whole(best, final=final) and not _hard_to_read(best, expected):
-            out, sure = best.kind is Kind.OUT, all(die.sure for die in best.thrown)
-            return self._close(best.ids, *self._set_aside(best, best.kept, expected), Throw(best.faces, out, sure))
+        choice = Choice.IGNORE
+        if look:
+            choices = (*look.choices, *[Choice.WAIT] * (not final))
+            if not final and not _is_over(look, self._habits):
+                choices = (Choice.WAIT, Choice.IGNORE)
+            choice = choose(look.chances, choices, seen.quiet_s)
+            if choice not in (Choice.WAIT, Choice.IGNORE):
+                return self._carry_out(choice, look, expected)
 
-        full_set = next((each for each in explanations if _is_full_set(each, expected)), None)
-        if full_set and odds < ZONK_MARGIN and full_set.cost < nothing.cost + OFFER_MARGIN:
-            memory.offered = full_set.ids
-            return Ruling(offer=full_set.faces, marks=self._marks(memory.offered))
+        # A look with a hand in the way is no reason to forget a better one.
+        more_dice = look and self._waiting and len(look.throw.thrown) > len(self._waiting.throw.thrown)
+        if not self._waiting or _view(seen) >= _view(self._waiting.seen) or (more_dice and choice is Choice.WAIT):
+            self._waiting = look if choice is Choice.WAIT else None
+        if self._waiting:
+            return self._no_news()
+        best = explanations[0]
+        tracker.note_strays(r.die for r in best.roles if r.die.zone is Zone.OUTSIDE and not r.origin and clear(r.die))
+        if final or not self._dice_may_be_in_hand():
+            tracker.travel = tracker.travel_outside = 0.0
+        return replace(self._no_news(), findings=self._news_of_hold(tracker, best, expected))
 
-        if throw and odds > -MARGIN:
-            # One die too many, or an unsure one alone, may be a misreading until it has been looked at twice.
-            plain = throw.kind is not Kind.TOO_MANY and any(die.sure for die in throw.thrown)
-            likely = odds >= MARGIN and (plain or seen.quiet_s >= SECOND_LOOK_S)
-            memory.pending = self._pending(throw, explanations, expected, likely=likely)
-            all_there = decided and len(best.thrown) == best.count and seen.quiet_s >= THIRD_LOOK_S
-            return self._ask() if final or all_there else Ruling()
+    def _look(self, tracker: Tracker, explanations: list[Explanation], expected: Expectation) -> Look | None:
+        """Weighs the likeliest throw against everything else that may have happened."""
+        alike: dict[object, list[Explanation]] = defaultdict(list)
+        for each in explanations:
+            if each.count:
+                alike[_outcome(each, expected)].append(each)
+        if not alike:
+            return None
+        likeliest = max(alike.values(), key=lambda group: sum(each.chance for each in group))
+        throw, choices = likeliest[0], [Choice.ASK, Choice.IGNORE]
+        none = sum(each.chance for each in explanations if not each.count)
+        short = sum(each.chance for each in explanations if each.kind is Kind.SHORT)
+        right = sum(each.chance for each in likeliest if each.kind is not Kind.SHORT)
+        right *= 1 - MISREAD * _hard_to_read(throw, expected)
+        if throw.kind is not Kind.SHORT:
+            choices.append(Choice.GIVE_ZONK if _is_zonk(throw, expected) else Choice.COUNT)
+        # With all the dice in hand, no leftovers can vouch for a throw. It may then be offered, which blocks nothing.
+        unvouched = expected.roll_off or throw.count == expected.rules.dice or _adds(throw, expected)
+        if unvouched and throw.kind is Kind.THROW and not any(die.hidden for die in throw.thrown):
+            choices.append(Choice.OFFER)
 
-        if final or not self._leftovers_are_gone():
-            memory.travel = memory.travel_outside = 0.0
-        return Ruling(self._news_of_hold(nothing, expected) if decided else ())
+        # If the same dice may as well be part of a larger throw, the question is where the others are.
+        close = (each for each in explanations if each.chance > NOT_FAR_FETCHED * throw.chance)
+        asked = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
+        return Look(
+            tracker.seen,
+            throw,
+            Truths(right, 1 - right - short - none, short, none),
+            tuple(choices),
+            self._set_aside(tracker, throw, throw.kept, expected),
+            _doubt(asked, expected, flew_out=tracker.travel_outside >= ROLL_OUTSIDE_DIE_WIDTHS[1]),
+            self._after(tracker, throw, expected),
+        )
 
-    def _news_of_hold(self, best: Explanation, expected: Expectation) -> tuple[SetAside, ...]:
+    def _after(self, tracker: Tracker, throw: Explanation, expected: Expectation) -> Tracker:
+        origins, kept = {role.origin: role for role in throw.roles if role.origin}, tracker.kept(self._habits)
+        others = [each for each in tracker.of_set if each.die not in throw.thrown]
+        others.sort(key=lambda each: (not each.lies and each not in origins, each not in kept))
+        staying = others[: max(0, (self._habits.dice or 0) - throw.count)]
+        moved = {role.die.id: origin for origin, role in origins.items()}
+        return replace(tracker, moved=moved).after_throw(throw.thrown, staying, adds=_adds(throw, expected))
+
+    def _decide(self, look: Look, expected: Expectation) -> Ruling | None:
+        """No better look will come. None says that it was no throw."""
+        self._waiting = None
+        choice = choose(look.chances, look.choices, 0)
+        return None if choice is Choice.IGNORE else self._carry_out(choice, look, expected)
+
+    def _carry_out(self, choice: Choice, look: Look, expected: Expectation) -> Ruling:
+        offered, throw = self._offered, look.throw
+        self._close(look.tracker, counted=choice in (Choice.COUNT, Choice.GIVE_ZONK))
+        self._offered = _as_finding(throw) if choice is Choice.OFFER else None
+        findings: list[Finding] = []
+        if offered and throw.count in _counts_after(offered.dice, expected) - {expected.rules.dice}:
+            findings.append(offered)
+        if choice is Choice.ASK:
+            findings += [*look.set_aside * (not expected.rules.choose), look.doubt]
+        elif choice is not Choice.OFFER:
+            findings += [*look.set_aside, _as_finding(throw)]
+        return Ruling(tuple(findings), self._offer, self._marks())
+
+    def _close(self, tracker: Tracker, *, counted: bool) -> None:
+        self._tracker, self._waiting, self._shown = tracker, None, ()
+        self._closed = set(tracker.known) if counted else set()
+
+    @property
+    def _offer(self) -> Dice | None:
+        """An offer stays on show while any of its dice lies where it fell."""
+        lies = self._tracker and any(not each.gone for each in self._tracker.last_throw)
+        return self._offered.dice if self._offered and lies else None
+
+    def _no_news(self) -> Ruling:
+        return Ruling(offer=self._offer, marks=self._marks() if self._offer else ())
+
+    def _news_of_hold(self, tracker: Tracker, best: Explanation, expected: Expectation) -> tuple[SetAside, ...]:
         """Every change to the dice set aside is sent, so that an honest hold and a turned die look alike."""
-        memory, kept = self.memory, best.kept
-        if any(role.die.hidden for role in best.roles) or kept == memory.shown:
+        # Dice that are only picked up, as for passing them on, count as they were last shown.
+        only_fewer = not Counter(best.kept) - Counter(self._shown) and tracker.out_of_view(self._habits)
+        if best.count or best.kept == self._shown or only_fewer or any(role.die.hidden for role in best.roles):
             return ()
-        if not kept and any(each.in_play for each in memory.out_of_view):
-            return ()
-        memory.shown = kept
+        self._shown = best.kept
         # Dice that are put back count as if none had been set aside.
-        return self._set_aside(best, kept or best_keep(expected.last_throw, expected.rules).dice, expected)
+        return self._set_aside(tracker, best, best.kept or best_keep(expected.last_throw, expected.rules).dice, expected)
 
-    def _set_aside(self, best: Explanation, kept: Dice, expected: Expectation) -> tuple[SetAside, ...]:
-        in_play = Counter(each.face for each in self.memory.earlier if each.in_play)
-        if expected.waiting or not kept or in_play - (Counter(expected.last_throw) | Counter(expected.kept)):
+    def _set_aside(self, tracker: Tracker, best: Explanation, kept: Dice, expected: Expectation) -> tuple[SetAside, ...]:
+        """Nothing is said of dice that are not the game's last throw, as after an undo."""
+        in_play = Counter(each.face for each in tracker.last_throw)
+        other_dice = in_play - (Counter(expected.last_throw) | Counter(expected.kept))
+        if not kept or other_dice or expected.waiting or self._offered:
             return ()
         return (SetAside(kept, sure=all(role.die.sure for role in best.roles if role.aside)),)
 
-    def _pending(
-        self, throw: Explanation, explanations: list[Explanation], expected: Expectation, *, likely: bool
-    ) -> Pending:
-        # If the same dice may as well be part of a larger throw, the question is where the others are.
-        close = [each for each in explanations if each.cost < throw.cost + ZONK_MARGIN]
-        throw = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
-        set_aside = () if expected.rules.choose else self._set_aside(throw, throw.kept, expected)
-        return Pending(self._doubt(throw, expected), throw.ids, likely, set_aside)
-
-    def _doubt(self, throw: Explanation, expected: Expectation) -> DoubtfulThrow:
-        inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
-        sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
-        left_tray = throw.kind is Kind.OUT or self.memory.travel_outside >= ROLL_OUTSIDE_DIE_WIDTHS[1]
-        if throw.kind is Kind.TOO_MANY and len(inside) > max(expected.counts):
-            doubt = Doubt.TOO_MANY
-        elif throw.kind is not Kind.OUT and not all(die.flat for die in inside):
-            doubt = Doubt.COCKED
-        elif len(inside) < min(throw.count, max(expected.counts)):
-            doubt = Doubt.MISSING
-        else:
-            doubt = Doubt.UNREADABLE if _hard_to_read(throw, expected) else Doubt.PLACED
-        return DoubtfulThrow(doubt, sure, unsure, left_tray and doubt is Doubt.MISSING)
-
-    def _ask(self) -> Ruling:
-        pending = self.memory.pending
-        return self._close(pending.ids, *pending.set_aside, pending.doubt) if pending else Ruling()
-
-    def _close(self, ids: tuple[int, ...], *findings: Finding) -> Ruling:
-        """These dice are the last throw from now on, with any that were waiting for them."""
-        memory = self.memory
-        waited = [each.die.id for each in memory.earlier if each.in_play] if memory.dice_wait else []
-        # The hand that threw may still hide kept dice, which must not come as a surprise when it goes.
-        since = (memory.t or 0.0) - LATELY_S if memory.covered and memory.mid_turn else math.inf
-        hidden = [each for each in memory.out_of_view if each.gone_at is not None and each.seen_at > since]
-        memory.start_from((*ids, *waited))
-        memory.earlier += [replace(e, in_play=False) for e in hidden if not e.in_play or e.face in memory.kept]
-        memory.counted = tuple(die.id for die in memory.dice) if isinstance(findings[-1], Throw) else ()
-        return Ruling(findings, marks=self._marks(ids))
-
-    def _marks(self, ids: tuple[int, ...]) -> tuple[Mark, ...]:
+    def _marks(self) -> tuple[Mark, ...]:
         def mark(die: SeenDie) -> Mark:
             good = die.sure and die.zone is not Zone.OUTSIDE
             return Mark(die.x, die.y, die.value, counted=die.id in ids and good, in_doubt=die.id in ids and not good)
 
-        return tuple(mark(die) for die in self.memory.dice if not die.hidden)
+        if not (tracker := self._tracker):
+            return ()
+        ids = {each.die.id for each in tracker.last_throw}
+        return tuple(mark(die) for die in tracker.seen.dice if not die.hidden)
+
+
+def _habits(expected: Expectation, offered: Throw | None) -> Habits:
+    rules = expected.rules
+    if expected.roll_off:
+        return Habits(None, (1,))
+    thrown = offered.dice if offered and len(offered.dice) == rules.dice else expected.last_throw
+    due, kept = expected.counts, Counter(best_keep(thrown, rules).dice) | Counter(expected.kept)
+    if thrown != expected.last_throw:
+        due, kept = tuple(_counts_after(thrown, expected) | {rules.dice}), Counter(best_keep(thrown, rules).dice)
+    elif expected.waiting:
+        kept = Counter(expected.waiting)
+    better = tuple(face for face in FACES if face in best_keep((face,) * min(3, 1 + thrown.count(face)), rules).dice)
+    return Habits(rules.dice, due, bool(kept), tuple(kept.elements()), better)
+
+
+def _counts_after(thrown: Dice, expected: Expectation) -> set[int]:
+    return {len(thrown) - len(keep.dice) or expected.rules.dice for keep in keeps(thrown, expected.rules)}
+
+
+def _adds(throw: Explanation, expected: Expectation) -> bool:
+    """Whether these are the dice that an earlier throw waits for."""
+    return bool(expected.waiting) and throw.count == expected.counts[0]
+
+
+def _view(seen: Observation) -> int:
+    return (not seen.covered) + (not seen.moving)
+
+
+def _is_over(look: Look, habits: Habits) -> bool:
+    """A throw is over when its dice have rested, and nothing moves that could be another die of the set."""
+    seen = look.seen
+    all_in_view = sum(each.lies for each in look.tracker.of_set) == habits.dice
+    return all(seen.t - die.came_by >= AT_REST_S - 1e-3 for die in look.throw.thrown) and (all_in_view or not seen.moving)
+
+
+def _picked_up(waiting: Look, seen: Observation, look: Look | None) -> bool:
+    """Whether a hand has begun to take the dice, so that the throw will never be seen better."""
+    ids = {die.id for die in waiting.throw.thrown}
+    now = {die.id for die in look.throw.thrown} if look else set()
+    taken = any(gone.id in (ids or waiting.tracker.known) and clear(gone) < 1 for gone in seen.gone)
+    return taken and not (now & ids and len(now) >= len(ids))
+
+
+def _as_finding(throw: Explanation) -> Throw:
+    return Throw(throw.faces, throw.kind is Kind.OUT, all(die.sure for die in throw.thrown), throw.count)
+
+
+def _doubt(throw: Explanation, expected: Expectation, *, flew_out: bool) -> DoubtfulThrow:
+    inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
+    sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
+    if throw.kind is not Kind.OUT and not all(die.flat for die in inside):
+        doubt = Doubt.COCKED
+    elif len(inside) < throw.count:
+        doubt = Doubt.MISSING
+    else:
+        doubt = Doubt.UNREADABLE if _hard_to_read(throw, expected) else Doubt.PLACED
+    return DoubtfulThrow(doubt, sure, unsure, flew_out and doubt is Doubt.MISSING, throw.count)
 
 
 def _outcome(explanation: Explanation, expected: Expectation) -> object:
     """Explanations with the same outcome are no rivals: the players would not care which is right."""
-    if explanation.kind is Kind.THROW:
-        return explanation.count, explanation.turned, _worth(explanation.faces, expected)
-    return Kind.NOTHING if explanation.kind in NO_THROW else explanation.kind
+    if not explanation.count:
+        return Kind.NOTHING
+    if explanation.kind is Kind.SHORT:
+        return Kind.SHORT
+    if _is_zonk(explanation, expected):
+        return explanation.count == expected.rules.dice
+    return explanation.count, explanation.turned, _worth(explanation, explanation.faces, expected)
 
 
-def _worth(faces: Dice, expected: Expectation) -> object:
-    return faces if expected.roll_off else best_keep(expected.waiting + faces, expected.rules)
+def _worth(throw: Explanation, faces: Dice, expected: Expectation) -> object:
+    return faces if expected.roll_off else best_keep(expected.waiting * _adds(throw, expected) + faces, expected.rules)
 
 
-def _is_zonk(best: Explanation, expected: Expectation) -> bool:
-    scores = expected.roll_off or best_keep(expected.waiting + best.faces, expected.rules).points
-    return best.kind is Kind.OUT or (best.kind is Kind.THROW and not scores)
+def _is_zonk(throw: Explanation, expected: Expectation) -> bool:
+    return throw.kind is Kind.OUT or _worth(throw, throw.faces, expected) == best_keep((), expected.rules)
 
 
-def _too_soon(best: Explanation, seen: Observation, expected: Expectation) -> bool:
-    return _is_zonk(best, expected) and any(seen.t - die.came_by < ZONK_REST_S for die in best.thrown)
-
-
-def _margin(best: Explanation, expected: Expectation) -> float:
-    # A thrown die and a kept one that it has knocked far are easily mixed up, and a Z must not rest on that.
-    oddness = [sum(max(0, cost_of([charge])) for charge in role.charges) for role in best.roles if not role.aside]
-    return ZONK_MARGIN + max(oddness, default=0) if _is_zonk(best, expected) else MARGIN
-
-
-def _is_whole(best: Explanation, *, final: bool) -> bool:
-    return best.kind is Kind.THROW or (best.kind is Kind.OUT and (final or len(best.thrown) == best.count))
-
-
-def _is_full_set(explanation: Explanation, expected: Expectation) -> bool:
-    """With all the dice in hand, no leftovers can vouch for a throw. Such dice are offered, and not asked about."""
-    in_view = not any(die.hidden for die in explanation.thrown)
-    return (
-        explanation.kind is Kind.THROW and in_view and (expected.roll_off or explanation.count == expected.rules.dice)
-    )
-
-
-def _hard_to_read(best: Explanation, expected: Expectation) -> bool:
+def _hard_to_read(throw: Explanation, expected: Expectation) -> bool:
     """Whether a die leans, or might show a face that would change the score."""
-    if best.kind is Kind.OUT:
+    if throw.kind is Kind.OUT:
         return False
-    readings = product(*((die.value, *die.rivals) for die in best.thrown))
-    worth = _worth(best.faces, expected)
-    return not all(die.flat for die in best.thrown) or any(_worth(faces, expected) != worth for faces in readings)
+    readings = product(*((die.value, *die.rivals) for die in throw.thrown))
+    worth = _worth(throw, throw.faces, expected)
+    return not all(die.flat for die in throw.thrown) or any(_worth(throw, each, expected) != worth for each in readings)

@@ -1,11 +1,11 @@
 """What may have happened to one die, and what each such role costs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from zonk_table.referee.memory import Earlier
-from zonk_table.referee.observation import SeenDie, Zone
+from zonk_table.referee.observation import Departure, SeenDie, Zone
+from zonk_table.referee.tracker import Faces, TrackedDie
 from zonk_table.referee.weights import WEIGHTS
 
 Charges = list[tuple[str, float]]
@@ -14,21 +14,23 @@ Charges = list[tuple[str, float]]
 # A measure counts for nothing at the first of its two values, and in full at the second.
 CLEAR_DIE_WIDTHS = (0.5, 2.0)
 LONG_AWAY_S = (0.6, 1.4)
-FARTHEST_KNOCK_DIE_WIDTHS = 8.0
+FAR_FROM_STRAYS_DIE_WIDTHS = (4.0, 9.0)
+
+FARTHEST_KNOCK_DIE_WIDTHS = 12.0
 SAME_PLACE_DIE_WIDTHS = 0.5
 AT_ONCE_S = 0.2
 
 
 @dataclass(slots=True)
 class Role:
-    """A new die that was not thrown. `origin` is the index of the earlier die that it is, if any.
+    """A new die that was not thrown. `origin` is the tracked die that it is, if any.
 
     It is `aside` when a hand has put it with the kept dice.
     """
 
     die: SeenDie
     charges: Charges
-    origin: int | None = None
+    origin: TrackedDie | None = None
     by_hand: bool = True
     aside: bool = False
     cost: float = field(init=False)
@@ -45,8 +47,9 @@ def ramp(value: float, ends: tuple[float, float]) -> float:
     return min(1.0, max(0.0, (value - ends[0]) / (ends[1] - ends[0])))
 
 
-def clear(die: SeenDie) -> float:
-    return ramp(die.clearance, CLEAR_DIE_WIDTHS)
+def clear(move: SeenDie | Departure | None) -> float:
+    """How plainly a die came or went with no hand near, from 0 to 1."""
+    return ramp(move.clearance, CLEAR_DIE_WIDTHS) if move else 0.0
 
 
 def apart(one: SeenDie, other: SeenDie, die_px: float) -> float:
@@ -58,41 +61,42 @@ def thrown(die: SeenDie) -> Charges:
         ("thrown, and came beside a hand", 1 - clear(die)),
         ("thrown into the hold corner", die.zone is Zone.HOLD),
         ("thrown out of the tray", die.zone is Zone.OUTSIDE),
-        ("thrown, and now under a hand", die.hidden),
     ]
 
 
-def from_nowhere(die: SeenDie, *, mid_turn: bool, looked_twice: bool) -> Iterator[Role]:
-    inside = "put down in mid-turn" if mid_turn else "put down between turns"
-    name = "put down outside the tray" if die.zone is Zone.OUTSIDE else inside
-    yield Role(die, [(name, 1), ("put down clear of any hand", clear(die))])
-    if die.hidden or (looked_twice and not die.sure):
-        yield Role(die, [("perhaps no die at all", 1)], by_hand=False)
+def stray(die: SeenDie, others: Iterable[SeenDie], die_px: float) -> Role:
+    """A die outside that is none of ours. That is no surprise where `others` have come, as on a phone's screen."""
+    nearest = min((apart(die, other, die_px) for other in others if other.id != die.id), default=math.inf)
+    return Role(die, [("a stray die in a new place", ramp(nearest, FAR_FROM_STRAYS_DIE_WIDTHS))], by_hand=False)
+
+
+def from_nowhere(die: SeenDie, *, unaccounted: bool, looked_twice: bool) -> Iterator[Role]:
+    """A die in the tray that is none of the tracked ones. With `unaccounted`, it may well have been in a hand."""
+    yield Role(die, [("a die too many put down", not unaccounted), ("put down clear of any hand", clear(die))])
+    if die.hidden or not die.sure:
+        yield Role(die, [("perhaps no die at all", 1 if looked_twice or die.hidden else 2)], by_hand=False)
 
 
 def moved(
-    die: SeenDie, origin: int, earlier: Earlier, die_px: float, *, kept: bool, aside: bool, better: Sequence[int]
+    die: SeenDie, origin: TrackedDie, die_px: float, *, kept: bool, aside: bool, better: Faces
 ) -> Iterator[tuple[Role, Role]]:
-    """The ways in which `die` may be the `earlier` one, each as its role without a throw and its role in one.
-
-    `better` are the faces that a player might turn it to.
-    """
-    distance = apart(die, earlier.die, die_px)
-    if earlier.seen_at > die.came_by + AT_ONCE_S and distance > SAME_PLACE_DIE_WIDTHS:  # both were in view at one time
+    """The ways in which `die` may be the `origin`, each as its role without a throw and its role in one."""
+    distance = apart(die, origin.die, die_px)
+    if origin.seen_at > die.came_by + AT_ONCE_S and distance > SAME_PLACE_DIE_WIDTHS:  # both were in view at one time
         return
-    changed = 1 - max(_chance(die, earlier.die.value), _chance(die, earlier.face))
-    away = 0.0 if earlier.gone_at is None else ramp(die.came_by - earlier.gone_at, LONG_AWAY_S)
+    changed = 1 - max(_chance(die, origin.die.value), _chance(die, origin.face))
+    away = ramp(die.came_by - origin.gone.by, LONG_AWAY_S) if origin.gone else 0.0
     turned = aside and die.value in better and die.sure
     charges: Charges = [
         ("turned to a better face" if turned else "fumbled to another face", changed),
         ("put down clear of any hand", clear(die)),
     ]
-    if aside and (kept or (turned and die.value != earlier.face)):
+    if aside and (kept or (turned and die.value != origin.face)):
         charges.append(("carried beside a kept die" if die.zone is Zone.TRAY else "carried out of play", 1))
     elif kept:
         charges.append(("a kept die carried elsewhere", 1))
     else:
-        charges += [("a leftover carried", 1), ("a leftover was long away", away)]
+        charges.append(("a leftover was long away", away))
     carried = Role(die, charges, origin, aside=aside and (kept or turned or die.zone is not Zone.TRAY))
     yield carried, carried
 
@@ -101,7 +105,7 @@ def moved(
         # Most knocks are slight, but a hard one may send a die far, so the root of the distance fits best.
         knocked = [("knocked", 1), ("how far it was knocked", distance**0.5), ("tipped to another face", changed)]
         for charges in (pushed, knocked):
-            charges.append(("pushed or knocked, yet long away", away))
+            charges += [("pushed or knocked, yet long away", away), ("left its place with no hand near", clear(origin.gone))]
         yield Role(die, pushed, origin, by_hand=False), Role(die, knocked, origin, by_hand=False)
 
 

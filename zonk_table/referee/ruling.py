@@ -8,14 +8,13 @@ from zonk_table.game.scoring import Dice
 
 
 class Kind(StrEnum):
-    """The ways in which a change in the tray can be explained."""
+    """What may have happened in the tray."""
 
     NOTHING = "nothing"
     SET_ASIDE = "set_aside"
     THROW = "throw"
     OUT = "out"
     SHORT = "short"
-    TOO_MANY = "too_many"  # also all the dice, or some of them, when fewer were due
 
 
 @dataclass(frozen=True, slots=True)

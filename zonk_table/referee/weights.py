@@ -1,37 +1,36 @@
-"""The one table of weights, and the margins by which an explanation must win.
+"""The one table of weights, from which each explanation gets its chance.
 
 A weight is how unlikely something is, as minus the natural logarithm of its odds: 2.3 more is ten times less likely.
 A thrown die at any place and with any face costs nothing, so what a throw would give only by luck has a weight below 0.
-`python -m tests.bench.fit` fits the weights to filmed and simulated turns.
+`python -m tests.bench.fit` fits the weights to the stored films, and shows what each is worth.
 """
 
 WEIGHTS = {
     # For each thrown die.
     "thrown, and came beside a hand": 0.4,
     "thrown into the hold corner": 1.1,
-    "thrown out of the tray": 2.5,
-    "thrown, and now under a hand": 1.5,
+    "thrown out of the tray": 1.5,
     # For a throw.
     "no die came clear of the hand": 0.3,
     "no rolling was seen": 0.4,
     "the dice lie in a heap": 1.3,
     "the dice came at different times": 4.6,
+    "out, though nothing was seen to leave": 1.5,
+    "a die is missing": 4.0,
+    "a die may be hidden or still roll": 1.1,
+    "a further die is missing": 1.4,
+    "all the dice in mid-turn": 1.8,
+    "more dice than were due": 3.5,
+    # For the dice of the set that a throw leaves out.
     "a die came before the leftovers went": 5.0,
     "a leftover still lies there": 4.0,
-    "the kept dice are out of view": 0.7,
+    "another set lies there": 4.0,
+    "the kept dice are out of view": 1.2,
     "only some kept dice are in view": 3.0,
-    "a die that should wait for the rest has gone": 1.5,
-    "a die is missing": 4.0,
-    "a die may be on its way": 3.7,
-    "a die may be under the hand": 1.1,
-    "a further die is missing": 1.4,
-    "all the dice when fewer were due": 3.5,
-    "too many dice": 6.0,
     # For each die that was moved and not thrown.
     "carried out of play": -3.0,
     "carried beside a kept die": -1.6,
     "a kept die carried elsewhere": -1.2,
-    "a leftover carried": -0.6,
     "a leftover was long away": 3.9,
     "turned to a better face": 4.8,
     "fumbled to another face": 6.0,
@@ -39,23 +38,18 @@ WEIGHTS = {
     "put down during the throw": 3.0,
     "pushed": -1.9,
     "each die width pushed": 0.7,
-    "knocked": -4.4,
+    "knocked": -3.4,
     "how far it was knocked": 2.0,
+    "left its place with no hand near": -4.0,
     "pushed or knocked, yet long away": 5.5,
     "tipped to another face": 4.4,
     # For each die that comes from nowhere.
-    "put down between turns": 0.1,
-    "put down outside the tray": 1.5,
-    "put down in mid-turn": 5.0,
+    "a stray die in a new place": 3.5,
+    "a die too many put down": 5.0,
     "perhaps no die at all": 2.5,
     # For the whole explanation.
     "all the leftovers came back at once, with other faces": 4.5,
     "all gathered and put down": 1.8,
     "rolling that no throw explains": 3.0,
-    "rolling outside that no die explains": 2.5,
+    "something left the tray": 3.0,
 }
-
-MARGIN = 1.5
-ZONK_MARGIN = 2.5  # and more by what is odd about any other die, such as how far it was knocked
-# A full set is offered unless it is this much likelier that the dice were only moved.
-OFFER_MARGIN = 8.0

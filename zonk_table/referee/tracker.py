@@ -1,0 +1,145 @@
+"""One record for each die on the table: where it lies, or that it is hidden or in a hand, and its face."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from zonk_table.referee.observation import Departure, Observation, SeenDie, Zone
+
+Faces = tuple[int, ...]
+
+STRAY_PLACES_KEPT = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """What players are likely to do next. It is evidence only, and dice that plainly roll outvote it.
+
+    The set has `dice` dice, or None while they are not used together. `due` are the likely numbers of dice in the
+    next throw. In mid-turn, `kept` are the faces of the last throw that would be set aside, and `better` those that a
+    cheat might turn a die to.
+    """
+
+    dice: int | None
+    due: tuple[int, ...]
+    mid_turn: bool = False
+    kept: Faces = ()
+    better: Faces = ()
+
+
+class Part(Enum):
+    LAST_THROW = auto()
+    KEPT_BEFORE = auto()
+    OTHER_SET = auto()
+
+
+@dataclass(slots=True, eq=False)
+class TrackedDie:
+    """`face` is what it showed after the last throw, and `die` is how it was last seen, at `seen_at`."""
+
+    die: SeenDie
+    face: int
+    part: Part
+    seen_at: float
+    gone: Departure | None = None
+
+    @property
+    def lies(self) -> bool:
+        """Whether it is in plain view, in its old place."""
+        return self.gone is None and not self.die.hidden
+
+
+@dataclass(slots=True)
+class Tracker:
+    """Every explanation starts from the `tracked` dice, so a wrong guess about one look does not outlive it.
+
+    `moved` says which tracked die each newer one was last taken for. `known` are the ids of the dice that are not new.
+    `stray_dice` came to rest outside the tray with no hand near, and were none of ours.
+    """
+
+    seen: Observation
+    tracked: list[TrackedDie]
+    known: set[int]
+    moved: dict[int, TrackedDie] = field(default_factory=dict)
+    stray_dice: dict[int, SeenDie] = field(default_factory=dict)
+    travel: float = 0.0
+    travel_outside: float = 0.0
+
+    @classmethod
+    def from_baseline(cls, seen: Observation, habits: Habits) -> "Tracker":
+        """Takes the dice as they lie. Those outside the tray are ours only if they are needed to make up the set."""
+        inside = [die for die in seen.dice if die.zone is not Zone.OUTSIDE]
+        outside = [die for die in seen.dice if die.zone is Zone.OUTSIDE and habits.mid_turn]
+        dice = inside + outside[: max(0, (habits.dice or 0) - len(inside))]
+        dice.sort(key=lambda die: (die.zone is Zone.TRAY, die.value not in habits.kept, not die.sure))
+        leftovers, kept, tracked = dice[-habits.due[0] :], Counter(habits.kept), []
+        for die in dice:
+            last = kept[die.value] > 0 or (die in leftovers and die.zone is Zone.TRAY)
+            kept[die.value] -= 1
+            tracked.append(TrackedDie(die, die.value, Part.LAST_THROW if last else Part.KEPT_BEFORE, seen.t))
+        return cls(seen, tracked, {die.id for die in seen.dice})
+
+    def after_throw(self, thrown: Collection[SeenDie], staying: Iterable[TrackedDie], *, adds: bool) -> "Tracker":
+        """The tracker that follows from a throw, in which the `staying` dice of the set took no part.
+
+        A throw that `adds` to the last one brings a die that it lacked.
+        """
+        now, places = self.seen.t, {each: die for die in self.seen.dice if (each := self.moved.get(die.id))}
+        tracked = []
+        for each in staying:
+            part = each.part if adds else Part.KEPT_BEFORE
+            moved = places.get(each)
+            tracked.append(TrackedDie(moved, each.face, part, now) if moved else replace(each, part=part))
+        tracked += [TrackedDie(die, die.value, Part.LAST_THROW, now) for die in sorted(thrown, key=lambda d: not d.sure)]
+        ids = {each.die.id for each in tracked}
+        others = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
+        tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in others]
+        return Tracker(self.seen, tracked, ids | {die.id for die in self.seen.dice}, stray_dice=dict(self.stray_dice))
+
+    def see(self, seen: Observation) -> None:
+        """When a moved die goes again, the tracked die that it was taken for was last seen in its place."""
+        before, now = {die.id: die for die in self.seen.dice}, {die.id: die for die in seen.dice}
+        by_id = {each.die.id: each for each in self.tracked}
+        for departure in seen.gone:
+            if each := by_id.get(departure.id) or self.moved.pop(departure.id, None):
+                each.die = replace(before.get(departure.id, each.die), id=each.die.id)
+                each.seen_at, each.gone = departure.after, departure
+        for each in self.tracked:
+            if die := now.get(each.die.id):
+                each.die, each.gone = die, None
+                each.seen_at = each.seen_at if die.hidden else seen.t
+        self.seen = seen
+        self.travel += seen.travel
+        self.travel_outside += seen.travel_outside
+
+    def note_strays(self, dice: Iterable[SeenDie]) -> None:
+        newest = [*(self.stray_dice | {die.id: die for die in dice}).items()][-STRAY_PLACES_KEPT:]
+        self.stray_dice = dict(newest)
+
+    @property
+    def new_dice(self) -> list[SeenDie]:
+        return sorted((die for die in self.seen.dice if die.id not in self.known), key=lambda die: die.came_by)
+
+    @property
+    def of_set(self) -> list[TrackedDie]:
+        return [each for each in self.tracked if each.part is not Part.OTHER_SET]
+
+    @property
+    def last_throw(self) -> list[TrackedDie]:
+        return [each for each in self.tracked if each.part is Part.LAST_THROW]
+
+    def in_play(self, habits: Habits) -> list[TrackedDie]:
+        return self.last_throw if habits.mid_turn else []
+
+    def kept(self, habits: Habits) -> set[TrackedDie]:
+        """The dice that a tidy player would not throw again."""
+        kept, faces = {each for each in self.of_set if each.part is Part.KEPT_BEFORE}, Counter(habits.kept)
+        for each in self.in_play(habits):
+            kept |= {each} if faces[each.face] > 0 else set()
+            faces[each.face] -= 1
+        return kept if habits.mid_turn else set()
+
+    def out_of_view(self, habits: Habits) -> list[TrackedDie]:
+        """The dice of the last throw that are neither in their places nor known to lie elsewhere."""
+        return [each for each in self.in_play(habits) if not each.lies and each not in self.moved.values()]
