@@ -76,7 +76,7 @@ class Watcher:
         """The last word on footage that has ended: no more dice are on their way."""
         if self._last is None or self._latest.settled:
             return None
-        self._stirred_at = -math.inf
+        self._stirred_at = self._last.t - SETTLED_S
         return self._observe(self._last)
 
     def _begin(self, frame: Frame) -> None:
@@ -177,7 +177,6 @@ class Watcher:
         motion = self._motion
         rest_is_unread = self._quiet_s >= THIRD_LOOK_S and self._all_read_at < self._stirred_at
         if self._die_px is None or self._read_at == -math.inf or rest_is_unread:
-            self._all_read_at = motion.t
             return None
         unread = self._news()
         for at in (*self._doubts, *(known.at for known in self._dice.to_read_again())):
@@ -192,6 +191,7 @@ class Watcher:
             within = boxes and [self._motion.to_full(box) for box in boxes]
             reading = self._read(full := frame.full(), self._die_px, within=within)
             picture = _Jpeg(full)
+            self._all_read_at = frame.t if boxes is None else self._all_read_at
         if self._die_px is None and reading.die_px and any(die.sure for die in reading.dice):
             self._learn_size(reading.die_px)
 

@@ -215,7 +215,7 @@ class Referee:
             findings += [*look.set_aside * (not expected.rules.choose), look.doubt]
         elif choice is not Choice.OFFER:
             findings += [*look.set_aside, _as_finding(throw)]
-        return Ruling(tuple(findings), self._offer, self._marks())
+        return Ruling(tuple(findings), self._offer, self._marks(look.seen), seen=look.seen)
 
     def _close(self, tracker: Tracker, *, counted: bool) -> None:
         self._tracker, self._waiting, self._shown = tracker, None, ()
@@ -248,7 +248,7 @@ class Referee:
             return ()
         return (SetAside(kept, sure=all(role.die.sure for role in best.roles if role.aside)),)
 
-    def _marks(self) -> tuple[Mark, ...]:
+    def _marks(self, seen: Observation | None = None) -> tuple[Mark, ...]:
         def mark(die: SeenDie) -> Mark:
             good = die.sure and die.zone is not Zone.OUTSIDE
             return Mark(die.x, die.y, die.value, counted=die.id in ids and good, in_doubt=die.id in ids and not good)
@@ -256,7 +256,7 @@ class Referee:
         if not (tracker := self._tracker):
             return ()
         ids = {each.die.id for each in tracker.last_throw}
-        return tuple(mark(die) for die in tracker.seen.dice if not die.hidden)
+        return tuple(mark(die) for die in (seen or tracker.seen).dice if not die.hidden)
 
 
 def _habits(expected: Expectation, offered: Throw | None) -> Habits:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from zonk_table.game.findings import Finding
 from zonk_table.game.scoring import Dice
+from zonk_table.referee.observation import Observation
 
 
 class Kind(StrEnum):
@@ -43,10 +44,12 @@ class Mark:
 class Ruling:
     """`findings` are for the game, in order. `offer` is dice that lie ready to be counted, until the next ruling.
 
-    `summaries` are the best explanation and its nearest rival with another outcome.
+    `summaries` are the best explanation and its nearest rival with another outcome. `seen` is the observation that
+    the findings and `marks` rest on, which is an earlier one if the dice have since been picked up.
     """
 
     findings: tuple[Finding, ...] = ()
     offer: Dice | None = None
     marks: tuple[Mark, ...] = ()
     summaries: tuple[Summary, ...] = ()
+    seen: Observation | None = None
