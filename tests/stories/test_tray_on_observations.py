@@ -3,13 +3,11 @@
 from dataclasses import replace
 from itertools import count
 
-import msgspec
 import pytest
 
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import RefusedError
 from zonk_table.game.rules import PRESETS
-from zonk_table.referee.memory import Memory
 from zonk_table.referee.observation import Activity, Departure, Observation, SeenDie, Zone
 from zonk_table.referee.referee import Referee
 
@@ -30,7 +28,7 @@ class Tray(Story):
         for value in values:
             n = next(self._ids)
             x, y = (n % 3 * 1.3, n // 3 % 2 * 1.3) if heap else (n * 7 % 19, n * 5 % 13 + 20 * (zone is not Zone.TRAY))
-            self.dice.append(SeenDie(n, value, x, y, zone, came_after=self.now - 0.1, came_by=self.now, **how))
+            self.dice.append(SeenDie(n, value, x, y, zone, came_after=self.now - 0.2, came_by=self.now - 0.1, **how))
         return self
 
     def put(self, *values, zone=Zone.HOLD, **how):
@@ -55,8 +53,8 @@ class Tray(Story):
 
     def knock(self, value, widths, to=None):
         die = next(die for die in self.dice if die.value == value)
-        self._gone.append(Departure(die.id, self.now - 0.3, self.now - 0.2))
-        moved = {"id": next(self._ids), "x": die.x + widths, "came_after": self.now - 0.1, "came_by": self.now}
+        self._gone.append(Departure(die.id, self.now - 0.3, self.now - 0.2, clearance=4.0))
+        moved = {"id": next(self._ids), "x": die.x + widths, "came_after": self.now - 0.2, "came_by": self.now - 0.1}
         self.dice[self.dice.index(die)] = replace(die, value=to or value, clearance=4.0, **moved)
         return self
 
@@ -285,7 +283,7 @@ def test_count_refuses_another_number_of_dice(tray, dice, seen):
 
 @pytest.mark.parametrize("rolls_on", [False, True])
 def test_a_zonk_waits_until_its_dice_have_lain_for_more_than_a_frame(tray, rolls_on):
-    tray.roll(2, 2, 3, 3, 4, 6).look(quiet_s=0.05)
+    tray.roll(2, 2, 3, 3, 4, 6).change((6,), came_by=tray.now - 0.03).look(quiet_s=0.03)
     assert tray.turn == (0, 6, None)
     tray.now += 0.3
     if rolls_on:
@@ -336,13 +334,6 @@ def test_in_the_roll_for_who_starts_a_die_may_knock_the_last_one_and_bounce_out(
     assert (tray.game["phase"], tray.current) == ("roll_off", "Bo")
     tray.lift(6).roll(5).look()
     assert (tray.game["phase"], tray.current) == ("playing", "Bo")
-
-
-def test_a_referee_made_from_the_saved_memory_of_another_goes_on_alike(held):
-    held.lift(2, 3, 3, 4).roll(1, 2, 4).look(covered=True)
-    memory = held.referee.memory
-    assert memory.pending
-    assert msgspec.json.decode(msgspec.json.encode(memory), type=Memory) == memory
 
 
 @pytest.mark.parametrize(("widths", "to"), [(1.5, 5), (3.7, 1)])

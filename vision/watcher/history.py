@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image, Point
-from vision.watcher.masks import NEIGHBOURS, above, both, patches
-from vision.watcher.motion import SHARP, Motion
+from vision.watcher.motion import Motion
 
 FRAMES_KEPT = 90
 LONG_AGO_S = 60.0
@@ -17,7 +16,6 @@ LONGEST_GAP_S = 0.3  # in a longer gap between two frames, a hand can come and g
 # In die widths.
 FACE_RADIUS = 0.55
 FARTHEST_HAND = 4.0
-LONGEST_DIE = 2.8  # with its sides, its blur and its own shadow
 # Two looks at one die correlate at least this well, whatever the light.
 ALIKE = 0.7
 # One odd frame may be noise, or a die that flies past.
@@ -32,13 +30,12 @@ class PastFrame:
     gap_s: float
     detail: Image
     hands: Image
-    unlike_shadow: Image
 
 
 class History:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self._frames = deque([PastFrame(motion.t, 0, motion.detail, motion.hands, motion.unlike_shadow)], FRAMES_KEPT)
+        self._frames = deque([PastFrame(motion.t, 0, motion.detail, motion.hands)], FRAMES_KEPT)
         self._idle = False
 
     def note(self) -> None:
@@ -46,7 +43,7 @@ class History:
         motion, gap_s = self._motion, self._motion.t - self._frames[-1].t
         if motion.idle and self._idle:
             self._frames.pop()
-        self._frames.append(PastFrame(motion.t, gap_s, motion.detail, motion.hands, motion.unlike_shadow))
+        self._frames.append(PastFrame(motion.t, gap_s, motion.detail, motion.hands))
         self._idle = motion.idle
 
     def look_of(self, at: Point) -> Image:
@@ -87,17 +84,10 @@ class History:
         return last, bare[0] if bare else None
 
     def _clearance(self, frames: list[PastFrame], at: Point) -> float:
-        """Dice often roll through the shadow of the hand that threw them, so a soft shadow does not count as hand."""
         if any(frame.gap_s > LONGEST_GAP_S for frame in frames):
             return 0.0
-        die, box = self._motion.die, self._motion.box(at, FARTHEST_HAND + LONGEST_DIE)
-        hands = np.zeros_like(frames[0].hands[box])
-        for frame in frames:
-            sharp = above(cv2.convertScaleAbs(frame.detail[box], beta=-128), SHARP)
-            solid = both(frame.hands[box], cv2.max(frame.unlike_shadow[box], sharp))
-            for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), LONGEST_DIE * die):
-                patch.paint(hands)
-        rows, columns = np.nonzero(hands)
+        die, box = self._motion.die, self._motion.box(at, FARTHEST_HAND)
+        rows, columns = np.nonzero(np.any([frame.hands[box] for frame in frames], axis=0))
         pixels = np.hypot(columns + box[1].start - at[0], rows + box[0].start - at[1]).min(initial=math.inf)
         return min(FARTHEST_HAND, float(pixels) / die)
 

@@ -21,12 +21,13 @@ WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
 CHANGE = 10
 DETAIL_CHANGE = 7
-DEEPER_THAN_SHADOW = 60
+DEEPER_THAN_SHADOW = 75
 SHARP = 9
 # In squared die widths. A hand is larger than a heap of dice, unless the picture's edge cuts it off.
 LEAST_DIE_AREA = 0.45
 HAND_AREA, CUT_HAND_AREA = 12.0, 4.0
 COVER_AREA = 5.0
+LARGEST_HANDFUL_AREA = 22.0  # of dice in flight, with their blur
 # In die widths.
 HAND_OUTLINE = 4.0
 CLEAR_OF_HAND = 0.5
@@ -44,8 +45,8 @@ FURNITURE_AFTER_S = 20.0
 class Motion:
     """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255.
 
-    `hands` includes their shadows, and what is `unlike_shadow` is brighter, far darker or of another colour than
-    the background. `rolling` has the places of small things that move clear of the hands.
+    `shaded` is every large change, such as a hand with its shadow, and `hands` is the solid part of that. `rolling`
+    has the places of small things that move clear of the hands.
     """
 
     def __init__(self, frame: Frame, die_px: float) -> None:
@@ -64,7 +65,7 @@ class Motion:
         self._recent = deque([(frame.t, self.detail)])
         self._moved = np.full(self.levels.shape, -math.inf, np.float32)
         self._noise = 0.0
-        self.moving = self.hands = self.unlike_shadow = np.zeros_like(self.levels)
+        self.moving = self.shaded = self.hands = np.zeros_like(self.levels)
         self.rolling: list[Point] = []
         self.idle = True
 
@@ -112,7 +113,7 @@ class Motion:
 
     def cover(self, dice: Iterable[Point]) -> Image:
         """The hands that are really there: not shadows, and not heaps of these dice."""
-        cover, hands = np.zeros_like(self.hands), self.hands.copy()
+        cover, hands = np.zeros_like(self.shaded), self.shaded.copy()
         for x, y in dice:
             cv2.circle(hands, (round(x), round(y)), round(1.1 * self.die), (0,), -1)
         for patch in patches(hands):
@@ -123,7 +124,7 @@ class Motion:
     def accept(self, cover: Image) -> None:
         """All that lies still is the background from now on, but for `cover` and for what may be a hand that pauses."""
         busy = cover.copy()
-        for patch in patches(self.hands):
+        for patch in patches(self.shaded):
             if patch.at_edge(self.levels) and patch.count(self.still(GHOST_AFTER_S)) < STEADY_SHARE * patch.area:
                 patch.paint(busy)
         self._learn(cv2.subtract(self.still(LAG_S), grown(busy, 2 * self.die)))
@@ -156,7 +157,7 @@ class Motion:
         return cv2.addWeighted(levels, 1, cv2.blur(levels, (round(0.7 * self.die) | 1,) * 2), -1, 128)
 
     def _find_things(self) -> None:
-        self.rolling, self.hands = [], np.zeros_like(self.levels)
+        self.rolling, self.shaded, self.hands = [], np.zeros_like(self.levels), np.zeros_like(self.levels)
         change = cv2.absdiff(self.levels, self.background)
         limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
@@ -164,25 +165,35 @@ class Motion:
         change = cv2.addWeighted(change, 1, cv2.min(edges(self.levels), edges(self.background)), -0.3, 0)
         tinted = tint_changed(self._tint, self._background_tint, self.die)
         changed = cv2.morphologyEx(cv2.max(above(change, limit), tinted), cv2.MORPH_CLOSE, NEIGHBOURS)
-        step = cv2.addWeighted(self.levels, 1, self.background, -1, 128)
-        shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
-        self.unlike_shadow = cv2.max(tinted, cv2.bitwise_not(shadow))
         loose = []
         for patch in patches(changed, self.die / 2):
             if patch.area > (CUT_HAND_AREA if patch.at_edge(self.levels) else HAND_AREA) * self.die**2:
-                patch.paint(self.hands)
-            else:
+                patch.paint(self.shaded)
+            elif self.t - self._start - self._moved[patch.box].max() < BACKGROUND_AFTER_S:
                 loose.append(patch)
-        for patch in loose:
-            box = self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)
-            if self.hands[box].any():
-                continue
-            if self.t - self._start - self._moved[patch.box].max() >= BACKGROUND_AFTER_S:
+            elif not self.shaded[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any():
                 box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
                 for now, background in self._planes():
                     background[box] = now[box]
-            elif self._rolls(patch):
+        if cv2.countNonZero(self.shaded):
+            loose += self._part_hands_from_shadows(tinted, limit)
+        for patch in loose:
+            if not self.hands[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any() and self._rolls(patch):
                 self.rolling.append(patch.centre_of(self.moving))
+
+    def _part_hands_from_shadows(self, tinted: Image, limit: float) -> list[Patch]:
+        """A shadow is soft, a little darker and of the same colour. Gives the small things, such as dice, within it."""
+        step = cv2.addWeighted(self.levels, 1, self.background, -1, 128)
+        shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
+        sharp = above(cv2.absdiff(self.detail, self._detail(self.background)), SHARP)
+        solid = both(self.shaded, cv2.max(cv2.max(tinted, sharp), cv2.bitwise_not(shadow)))
+        small = []
+        for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), self.die / 2):
+            if patch.area > LARGEST_HANDFUL_AREA * self.die**2 or patch.at_edge(self.levels):
+                patch.paint(self.hands)
+            else:
+                small.append(patch)
+        return small
 
     def _rolls(self, patch: Patch) -> bool:
         moves = patch.count(self.moving) >= max(3, 0.06 * self.die**2)
@@ -225,7 +236,7 @@ class Motion:
         )
         self._swept, self._levels_swept = self.t, self.levels
         busy = cv2.bitwise_not(self.still(GHOST_AFTER_S))
-        for patch in patches(self.hands):
+        for patch in patches(self.shaded):
             idle_s = self.t - self._start - max(0.0, float(self._moved[patch.box][patch.mask > 0].max()))
             if patch.count(steady) < STEADY_SHARE * patch.area or (
                 idle_s < FURNITURE_AFTER_S and self._is_there(patch)
@@ -235,7 +246,7 @@ class Motion:
 
     def _learn(self, where: Image) -> None:
         """What a large change replaces is remembered. If that was a resting arm, its going is then known at once."""
-        cv2.copyTo(self.background, both(where, self.hands), self._background_before)
+        cv2.copyTo(self.background, both(where, self.shaded), self._background_before)
         for now, background in self._planes():
             cv2.copyTo(now, where, background)
 

@@ -34,11 +34,6 @@ class RestingDice:
         self._missing: list[RestingDie] = []
         self._rolled_by = -math.inf
 
-    def to_read_again(self) -> list[RestingDie]:
-        """The dice that are unsure or hidden, or over which something has moved."""
-        moved_at = self._motion.moved_at
-        return [old for old in self.present if old.die.hidden or not old.die.sure or moved_at(old.at) > old.seen_at]
-
     def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
         before, now, history = self.present, self._motion.t, self._history

@@ -10,6 +10,7 @@ LEAST_CORNERS = 4
 CORNER_STRENGTH = 4e-4
 AGREEMENT_PX = 0.5
 NEGLIGIBLE_PX = 0.15
+EDGE_GREYS = 60
 # Few corners may all be dice, pushed together, so only many can vouch for a long move.
 FEW_CORNERS, FEW_CORNERS_REACH_PX = 10, 1.5
 # Levels are 100 ln(1 + grey / DARK): a change of light is then one step everywhere, and noise in the dark is tamed.
@@ -37,6 +38,8 @@ class Steady:
                     corners.append((best[3][0] + columns[column], best[3][1] + rows[row]))
         self._grey, self._base, self._brightness = grey, self.offset, cv2.mean(grey)[0] + 1
         self._corners = np.array(corners, np.float32).reshape(-1, 2)
+        self._on_edges = np.flatnonzero(cv2.Canny(grey, EDGE_GREYS, EDGE_GREYS))[::7]
+        self._edges_followed = grey.take(self._on_edges)
 
     def levels(self, grey: Image, background: Image | None) -> Image:
         """The picture in levels, in the place and the light of `background`."""
@@ -45,10 +48,14 @@ class Steady:
             now, before = grey[4::9, 4::9], _GREY_OF_LEVEL.take(background[4::9, 4::9])
             # The power lets the gain creep back to 1 as the background learns the new light.
             gain = float(np.clip(middle((before + 2) / (now + np.float32(2))), 0.2, 5)) ** 0.97
-        like_anchor = cv2.convertScaleAbs(grey, alpha=self._brightness / (cv2.mean(grey)[0] + 1))
-        # Most wobble is within a pixel, and needs no pyramid.
-        if len(self._corners) >= LEAST_CORNERS and not self._follow(like_anchor, 0):
-            self._follow(like_anchor, 2)
+        # Following the corners is slow, so it is done only when the picture's edges have changed.
+        edges = grey.take(self._on_edges)
+        if len(self._corners) >= LEAST_CORNERS and edges.size and middle(cv2.absdiff(edges, self._edges_followed)) > 1:
+            self._edges_followed = edges
+            like_anchor = cv2.convertScaleAbs(grey, alpha=self._brightness / (cv2.mean(grey)[0] + 1))
+            # Most wobble is within a pixel, and needs no pyramid.
+            if not self._follow(like_anchor, 0):
+                self._follow(like_anchor, 2)
         if np.abs(self.offset).max() > NEGLIGIBLE_PX:
             height, width = grey.shape
             dx, dy = self.offset.tolist()

@@ -108,7 +108,7 @@ class Watcher:
         steps = [(min(before, key=partial(math.dist, at)), at) for at in motion.rolling if before]
         self._add_travel([step for step in steps if math.dist(*step) < reach])
 
-        self._hand_in_tray = overlap(motion.hands, self._tray) > motion.die**2
+        self._hand_in_tray = overlap(motion.shaded, self._tray) > motion.die**2
         rolling = any(not self._past_wall(at) for at in motion.rolling)
         stirs = overlap(motion.moving, self._tray) > STIR_AREA * motion.die**2
         begins = (rolling and t - self._rolling_at > SETTLED_S) or (stirs and t - self._moved_at > SETTLED_S)
@@ -157,13 +157,15 @@ class Watcher:
         return cv2.countNonZero(self._news()) > NEWS_AREA * self._motion.die**2
 
     def _news(self) -> Image:
-        """Where something has come to rest or gone since it was last read. Outside the tray, hands are no news."""
+        """Where something has come to rest or gone since it was last read."""
+        changed = self._motion.differs(self._as_read)
+        return both(changed, self._readable()) if cv2.countNonZero(changed) else changed
+
+    def _readable(self) -> Image:
+        """What lies still. Hands are left out, but for one at rest in the tray, which may touch a die."""
         motion = self._motion
-        changed = motion.differs(self._as_read)
-        if not cv2.countNonZero(changed):
-            return changed
-        watched = cv2.bitwise_or(self._tray, cv2.bitwise_not(motion.hands))
-        return both(both(changed, watched), motion.still(REST_S if self._quiet_s else ROLL_GAP_S))
+        hands = cv2.subtract(motion.hands, self._tray) if self._quiet_s else motion.hands
+        return cv2.subtract(motion.still(REST_S if self._quiet_s else ROLL_GAP_S), hands)
 
     def _observe(self, frame: Frame) -> Observation:
         seen = self._read_dice(frame)
@@ -179,7 +181,7 @@ class Watcher:
         if self._die_px is None or self._read_at == -math.inf or rest_is_unread:
             return None
         unread = self._news()
-        for at in (*self._doubts, *(known.at for known in self._dice.to_read_again())):
+        for at in (*self._doubts, *(known.at for known in self._dice.present if not known.die.sure)):
             unread[motion.box(at, 0)] = 255
         return [patch.box for patch in patches(grown(unread, AROUND_NEWS * motion.die))]
 
@@ -206,7 +208,7 @@ class Watcher:
         self._doubts = [motion.from_full(x, y) for x, y in reading.doubts if self._zone(x, y) is not Zone.OUTSIDE]
         self._doubts += [each[1] for each in found if each not in resting and each[2] is not Zone.OUTSIDE]
         motion.accept(cover)
-        cv2.copyTo(motion.detail, motion.still(REST_S if self._quiet_s else ROLL_GAP_S), self._as_read)
+        cv2.copyTo(motion.detail, self._readable(), self._as_read)
         self._read_at = frame.t
 
         dice = tuple(known.die for known in self._dice.present)

@@ -1,13 +1,14 @@
 """Lists the ways in which the tray may have come to look as it does, each with its chance. It knows no rules."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations
 
 from zonk_table.referee import roles
 from zonk_table.referee.observation import SECOND_LOOK_S, SeenDie, Zone
-from zonk_table.referee.roles import AT_ONCE_S, Charges, Role, apart, clear, cost_of, ramp
+from zonk_table.referee.roles import Charges, Role, apart, clear, cost_of, ramp
 from zonk_table.referee.ruling import Kind, Summary
 from zonk_table.referee.tracker import Faces, Habits, TrackedDie, Tracker
 
@@ -18,6 +19,7 @@ ROLL_DIE_WIDTHS = (1.0, 4.0)
 ROLL_OUTSIDE_DIE_WIDTHS = (0.3, 1.5)
 HEAP_DIE_WIDTHS = (1.0, 0.7)
 DIFFERENT_TIMES_S = (0.4, 2.0)
+JUST_BEFORE_S = (0.6, 0.2)
 
 BESIDE_DIE_WIDTHS = 2.2
 
@@ -99,7 +101,8 @@ class Explainer:
         yield from zip(unknown, unknown, strict=True)
 
         beside = [each.die for each in self._kept if each.lies]
-        beside += [other for other in self._new if other is not die and any(other.value == k.face for k in self._kept)]
+        lifted = Counter(each.face for each in self._kept if not each.lies) - Counter([die.value])
+        beside += [other for other in self._new if other is not die and other.value in lifted]
         aside = die.zone is not Zone.TRAY or any(apart(die, other, die_px) < BESIDE_DIE_WIDTHS for other in beside)
         for each in tracker.tracked:
             if not each.lies:
@@ -141,8 +144,10 @@ class Explainer:
         return faces, turned
 
     def _no_throw(self) -> Explanation:
-        charges = [("rolling that no throw explains", self._rolling), ("something left the tray", self._leaving)]
         cast = self._cast(self._without_throw, ())
+        slid_out = any(role.origin and role.die.zone is Zone.OUTSIDE for role in cast)
+        charges = [("rolling that no throw explains", self._rolling), ("something left the tray", self._leaving)]
+        charges *= not slid_out
         shown, turned = self._shown(cast)
         leftovers = [each for each in self._in_play if each not in self._kept]
         moved = [role.die for role in cast if role.origin in leftovers]
@@ -176,7 +181,7 @@ class Explainer:
             ("no rolling was seen", 1 - self._rolling),
             ("the dice lie in a heap", self._heap(dice)),
             ("the dice came at different times", _spread(dice)),
-            ("put down during the throw", sum(role.by_hand and role.die.came_by > began - AT_ONCE_S for role in cast)),
+            ("put down during the throw", sum(ramp(began - r.die.came_by, JUST_BEFORE_S) for r in cast if r.by_hand)),
             ("out, though nothing was seen to leave", out * (1 - self._leaving)),
         ]
         shown, turned = self._shown(cast)

@@ -32,6 +32,12 @@ class Look:
     doubt: DoubtfulThrow
     tracker: Tracker
 
+    @property
+    def worth(self) -> int:
+        """How much it shows. With a hand in the way and no sure die, it shows nothing that outlasts the next look."""
+        in_plain_view = not (self.seen.covered or self.seen.moving)
+        return _view(self.seen) if in_plain_view or self.doubt.dice or self.doubt.left_tray else 0
+
 
 class Referee:
     """`_waiting` is the best look at a throw that is not decided yet.
@@ -108,6 +114,8 @@ class Referee:
         return Ruling((_as_finding(throw),), marks=self._marks())
 
     def _follow_game(self, expected: Expectation) -> None:
+        if self._offered and len(self._offered.dice) not in (*expected.counts, expected.rules.dice):
+            self._offered = None
         habits = _habits(expected, self._offered)
         if self._tracker and self._habits.mid_turn and not habits.mid_turn:
             seen, strays = self._tracker.seen, self._tracker.stray_dice
@@ -146,7 +154,7 @@ class Referee:
 
         # A look with a hand in the way is no reason to forget a better one.
         more_dice = look and self._waiting and len(look.throw.thrown) > len(self._waiting.throw.thrown)
-        if not self._waiting or _view(seen) >= _view(self._waiting.seen) or (more_dice and choice is Choice.WAIT):
+        if not self._waiting or _view(seen) >= self._waiting.worth or (more_dice and choice is Choice.WAIT):
             self._waiting = look if choice is Choice.WAIT else None
         if self._waiting:
             return self._no_news()
@@ -174,7 +182,8 @@ class Referee:
             choices.append(Choice.GIVE_ZONK if _is_zonk(throw, expected) else Choice.COUNT)
         # With all the dice in hand, no leftovers can vouch for a throw. It may then be offered, which blocks nothing.
         unvouched = expected.roll_off or throw.count == expected.rules.dice or _adds(throw, expected)
-        if unvouched and throw.kind is Kind.THROW and not any(die.hidden for die in throw.thrown):
+        extra = any(not role.origin and role.die.sure and role.die.zone is Zone.TRAY for role in throw.roles)
+        if unvouched and throw.kind is Kind.THROW and not extra and not any(die.hidden for die in throw.thrown):
             choices.append(Choice.OFFER)
 
         # If the same dice may as well be part of a larger throw, the question is where the others are.
@@ -283,7 +292,7 @@ def _adds(throw: Explanation, expected: Expectation) -> bool:
 
 
 def _view(seen: Observation) -> int:
-    return (not seen.covered) + (not seen.moving)
+    return 1 + (not seen.covered) + (not seen.moving)
 
 
 def _is_over(look: Look, habits: Habits) -> bool:
@@ -298,7 +307,7 @@ def _picked_up(waiting: Look, seen: Observation, look: Look | None) -> bool:
     ids = {die.id for die in waiting.throw.thrown}
     now = {die.id for die in look.throw.thrown} if look else set()
     taken = any(gone.id in (ids or waiting.tracker.known) and clear(gone) < 1 for gone in seen.gone)
-    return taken and not (now & ids and len(now) >= len(ids))
+    return taken and waiting.worth > 0 and not (now & ids and len(now) >= len(ids))
 
 
 def _as_finding(throw: Explanation) -> Throw:
@@ -308,7 +317,9 @@ def _as_finding(throw: Explanation) -> Throw:
 def _doubt(throw: Explanation, expected: Expectation, *, flew_out: bool) -> DoubtfulThrow:
     inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
     sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
-    if throw.kind is not Kind.OUT and not all(die.flat for die in inside):
+    if len(inside) > expected.rules.dice:
+        doubt = Doubt.TOO_MANY
+    elif throw.kind is not Kind.OUT and not all(die.flat for die in inside):
         doubt = Doubt.COCKED
     elif len(inside) < throw.count:
         doubt = Doubt.MISSING
@@ -337,9 +348,9 @@ def _is_zonk(throw: Explanation, expected: Expectation) -> bool:
 
 
 def _hard_to_read(throw: Explanation, expected: Expectation) -> bool:
-    """Whether a die leans, or might show a face that would change the score."""
-    if throw.kind is Kind.OUT:
-        return False
+    """Whether a die leans, might show a face that would change the score, or is one more than the set has."""
+    if throw.kind is Kind.OUT or throw.count > expected.rules.dice:
+        return throw.count > expected.rules.dice
     readings = product(*((die.value, *die.rivals) for die in throw.thrown))
     worth = _worth(throw, throw.faces, expected)
     return not all(die.flat for die in throw.thrown) or any(_worth(throw, each, expected) != worth for each in readings)

@@ -96,7 +96,7 @@ def moved(
     elif kept:
         charges.append(("a kept die carried elsewhere", 1))
     else:
-        charges.append(("a leftover was long away", away))
+        charges += [("a leftover carried", 1), ("a leftover was long away", away)]
     carried = Role(die, charges, origin, aside=aside and (kept or turned or die.zone is not Zone.TRAY))
     yield carried, carried
 

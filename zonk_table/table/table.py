@@ -371,7 +371,7 @@ class Table:
         with self._answering():
             self._play_findings(ruling, Source.CAMERA)
             self._count_cup()
-        if seen := self._tray.passed_over(news=self._session.version != version or bool(self._tray.offer)):
+        if seen := self._tray.passed_over(game_changed=self._session.version != version or bool(self._tray.offer)):
             self._feedback.remark(StatusCode.NO_THROW, "No throw seen")
             self._outbox.tell(lambda listener: listener.passed_over(seen))
 

@@ -46,15 +46,14 @@ class TrayState:
         return self._noted(self._referee.judge(observation, expectation(state)))
 
     def stop_waiting(self, state: State) -> Ruling:
-        ruling = self._referee.stop_waiting(expectation(state))
-        return self._noted(ruling if ruling.findings else Ruling(offer=ruling.offer or self.offer))
+        return self._noted(self._referee.stop_waiting(expectation(state)))
 
     def count(self, state: State) -> Ruling:
         return self._noted(self._referee.count(expectation(state)))
 
-    def passed_over(self, *, news: bool) -> Observation | None:
-        """After a ruling, which made `news` or not: the settled tray, once, if dice have moved to no effect."""
-        seen, unaccounted = self._observation, self._unaccounted and not news
+    def passed_over(self, *, game_changed: bool) -> Observation | None:
+        """Returns the observation, once, if dice moved and nothing was counted, so that the status line can say so."""
+        seen, unaccounted = self._observation, self._unaccounted and not game_changed
         decided = seen is not None and seen.settled and not self._referee.under_way(Activity.STILL)
         self._unaccounted = unaccounted and not decided
         return seen if unaccounted and decided else None
@@ -66,7 +65,7 @@ class TrayState:
 
     def photo(self, ruling: Ruling) -> Photo | None:
         """The picture behind a ruling, with the dice that were read in it."""
-        if not (seen := self._observation) or seen.picture is bytes:  # the default, for a look with no picture
+        if not (seen := ruling.seen or self._observation) or seen.picture is bytes:  # the default, for a look with no picture
             return None
         dice = [[die.x, die.y, die.value] for die in seen.dice if not die.hidden]
         marks = [asdict(mark) for mark in ruling.marks]
