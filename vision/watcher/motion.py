@@ -58,7 +58,11 @@ class Motion:
         self._grey = self._reduce(frame.small)
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
-        self.background, self._background_before, self._levels_swept = self.levels.copy(), self.levels.copy(), self.levels
+        self.background, self._background_before, self._levels_swept = (
+            self.levels.copy(),
+            self.levels.copy(),
+            self.levels,
+        )
         self._tint = self._background_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
         self._background_trusted = False
         self.detail = self._detail(self.levels)
@@ -146,7 +150,12 @@ class Motion:
     def to_full(self, box: Box) -> tuple[float, float, float, float]:
         """The box's left, top, right and bottom in the camera's picture."""
         (rows, columns), (dx, dy), scale = box, self._steady.offset.tolist(), self.scale
-        return (columns.start + dx) / scale, (rows.start + dy) / scale, (columns.stop + dx) / scale, (rows.stop + dy) / scale
+        return (
+            (columns.start + dx) / scale,
+            (rows.start + dy) / scale,
+            (columns.stop + dx) / scale,
+            (rows.stop + dy) / scale,
+        )
 
     def _reduce(self, small: Image) -> Image:
         height, width = (max(1, length // self._step) for length in small.shape)
@@ -178,7 +187,9 @@ class Motion:
         if cv2.countNonZero(self.shaded):
             loose += self._part_hands_from_shadows(tinted, limit)
         for patch in loose:
-            if not self.hands[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any() and self._rolls(patch):
+            if not self.hands[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any() and self._rolls(
+                patch
+            ):
                 self.rolling.append(patch.centre_of(self.moving))
 
     def _part_hands_from_shadows(self, tinted: Image, limit: float) -> list[Patch]:
@@ -212,7 +223,9 @@ class Motion:
     def _is_there(self, patch: Patch) -> bool:
         """Whether it has brought sharp edges. A shadow has not, nor has the trace of something now gone."""
         backgrounds = self._background_before, self.background
-        unlike_before, unlike_background = (patch.count(above(cv2.absdiff(self.levels, g), CHANGE)) for g in backgrounds)
+        unlike_before, unlike_background = (
+            patch.count(above(cv2.absdiff(self.levels, g), CHANGE)) for g in backgrounds
+        )
         if unlike_before < (1 - STEADY_SHARE) * unlike_background:
             return False
         now, then = (

@@ -46,7 +46,9 @@ class RestingDice:
                 seen = _looked_at_again(old.die, die)
             else:
                 reading = die.sure, die.flat, die.rivals, die.chances
-                seen = SeenDie(next(self._ids), die.value, die.x, die.y, zone, *reading, *history.arrival(at))
+                seen = SeenDie(
+                    next(self._ids), die.value, die.x, die.y, zone, *reading, *history.arrival(at), False, die.presence
+                )
             self.present.append(RestingDie(seen, at, history.look_of(at), now))
 
         gone, self._missing = [], []
@@ -85,12 +87,13 @@ def _hidden(old: RestingDie) -> RestingDie:
 
 def _looked_at_again(seen: SeenDie, die: Die) -> SeenDie:
     """A sure look stands. Unsure looks are averaged."""
+    seen = replace(seen, hidden=False, presence=max(seen.presence, die.presence))
     if seen.sure and not die.sure:
-        return replace(seen, hidden=False)
+        return seen
     chances = die.chances
     if not die.sure and seen.chances and chances:
         chances = tuple((before + now) / 2 for before, now in zip(seen.chances, chances, strict=True))
     value = 1 + chances.index(max(chances)) if chances and not die.sure else die.value
     rivals = () if die.sure else tuple(sorted({seen.value, die.value, *die.rivals} - {value}))
     flat = die.flat or seen.flat  # a die cannot begin to lean while it lies still, so one doubt is overruled
-    return replace(seen, value=value, sure=die.sure, flat=flat, rivals=rivals, chances=chances, hidden=False)
+    return replace(seen, value=value, sure=die.sure, flat=flat, rivals=rivals, chances=chances)

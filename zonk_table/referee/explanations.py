@@ -116,7 +116,9 @@ class Explainer:
 
     def _handfuls(self) -> Iterator[tuple[SeenDie, ...]]:
         """The choices of thrown dice that are worth costing: of each size, those that look most thrown."""
-        gain = {role.die.id: cost_of(roles.thrown(role.die)) - self._cost_in_throw(role) for role in self._in_throw[::-1]}
+        gain = {
+            role.die.id: cost_of(roles.thrown(role.die)) - self._cost_in_throw(role) for role in self._in_throw[::-1]
+        }
         # When something rolled and nothing came of it, a throw may have left no die in view.
         vanished = self._rolling == 1 or self._leaving > 0
         for size in range(0 if vanished else 1, len(self._new) + 1):
@@ -178,6 +180,7 @@ class Explainer:
         charges = [
             *(charge for die in dice for charge in roles.thrown(die)),
             ("no die came clear of the hand", 1 - max(map(clear, dice), default=1)),
+            ("none of them is surely a die", bool(dice) and not any(map(roles.surely_a_die, dice))),
             ("no rolling was seen", 1 - self._rolling),
             ("the dice lie in a heap", self._heap(dice)),
             ("the dice came at different times", _spread(dice)),

@@ -30,7 +30,8 @@ class SeenDie:
 
     `chances` has the chance of each face, and `rivals` are the other values that an unsure die might show.
     It came to lie here between the times `came_after` and `came_by`, and the nearest hand was then `clearance` die
-    widths away. A `hidden` die is under a hand, and is given as it was last seen.
+    widths away. A `hidden` die is under a hand, and is given as it was last seen. `presence` is the reader's best
+    chance that this is a die at all.
     """
 
     id: int
@@ -46,6 +47,7 @@ class SeenDie:
     came_by: float = 0.0
     clearance: float = 0.0
     hidden: bool = False
+    presence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from zonk_table.game.turns import dice_text
 from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
 from zonk_table.referee.losses import Choice, Truths, choose
 from zonk_table.referee.observation import Activity, Observation, SeenDie, Zone
-from zonk_table.referee.roles import clear
+from zonk_table.referee.roles import clear, surely_a_die
 from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.tracker import Habits, Tracker
 
@@ -183,7 +183,8 @@ class Referee:
         # With all the dice in hand, no leftovers can vouch for a throw. It may then be offered, which blocks nothing.
         unvouched = expected.roll_off or throw.count == expected.rules.dice or _adds(throw, expected)
         extra = any(not role.origin and role.die.sure and role.die.zone is Zone.TRAY for role in throw.roles)
-        if unvouched and throw.kind is Kind.THROW and not extra and not any(die.hidden for die in throw.thrown):
+        plain = 2 * sum(map(surely_a_die, throw.thrown)) > len(throw.thrown)
+        if unvouched and throw.kind is Kind.THROW and plain and not extra and not any(d.hidden for d in throw.thrown):
             choices.append(Choice.OFFER)
 
         # If the same dice may as well be part of a larger throw, the question is where the others are.
@@ -247,9 +248,13 @@ class Referee:
             return ()
         self._shown = best.kept
         # Dice that are put back count as if none had been set aside.
-        return self._set_aside(tracker, best, best.kept or best_keep(expected.last_throw, expected.rules).dice, expected)
+        return self._set_aside(
+            tracker, best, best.kept or best_keep(expected.last_throw, expected.rules).dice, expected
+        )
 
-    def _set_aside(self, tracker: Tracker, best: Explanation, kept: Dice, expected: Expectation) -> tuple[SetAside, ...]:
+    def _set_aside(
+        self, tracker: Tracker, best: Explanation, kept: Dice, expected: Expectation
+    ) -> tuple[SetAside, ...]:
         """Nothing is said of dice that are not the game's last throw, as after an undo."""
         in_play = Counter(each.face for each in tracker.last_throw)
         other_dice = in_play - (Counter(expected.last_throw) | Counter(expected.kept))
@@ -273,7 +278,8 @@ def _habits(expected: Expectation, offered: Throw | None) -> Habits:
     if expected.roll_off:
         return Habits(None, (1,))
     thrown = offered.dice if offered and len(offered.dice) == rules.dice else expected.last_throw
-    due, kept = expected.counts, Counter(best_keep(thrown, rules).dice) | Counter(expected.kept)
+    due = (*expected.counts, *(count for count in expected.plausible if count not in (*expected.counts, rules.dice)))
+    kept = Counter(best_keep(thrown, rules).dice) | Counter(expected.kept)
     if thrown != expected.last_throw:
         due, kept = tuple(_counts_after(thrown, expected) | {rules.dice}), Counter(best_keep(thrown, rules).dice)
     elif expected.waiting:
@@ -299,7 +305,9 @@ def _is_over(look: Look, habits: Habits) -> bool:
     """A throw is over when its dice have rested, and nothing moves that could be another die of the set."""
     seen = look.seen
     all_in_view = sum(each.lies for each in look.tracker.of_set) == habits.dice
-    return all(seen.t - die.came_by >= AT_REST_S - 1e-3 for die in look.throw.thrown) and (all_in_view or not seen.moving)
+    return all(seen.t - die.came_by >= AT_REST_S - 1e-3 for die in look.throw.thrown) and (
+        all_in_view or not seen.moving
+    )
 
 
 def _picked_up(waiting: Look, seen: Observation, look: Look | None) -> bool:

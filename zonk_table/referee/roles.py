@@ -19,6 +19,7 @@ FAR_FROM_STRAYS_DIE_WIDTHS = (4.0, 9.0)
 FARTHEST_KNOCK_DIE_WIDTHS = 12.0
 SAME_PLACE_DIE_WIDTHS = 0.5
 AT_ONCE_S = 0.2
+SURE_PRESENCE = 0.97  # nearly all real dice reach this, and few of the knuckles and knobs that pass for a 1
 
 
 @dataclass(slots=True)
@@ -56,6 +57,10 @@ def apart(one: SeenDie, other: SeenDie, die_px: float) -> float:
     return math.hypot(one.x - other.x, one.y - other.y) / die_px
 
 
+def surely_a_die(die: SeenDie) -> bool:
+    return die.presence >= SURE_PRESENCE
+
+
 def thrown(die: SeenDie) -> Charges:
     return [
         ("thrown, and came beside a hand", 1 - clear(die)),
@@ -73,7 +78,7 @@ def stray(die: SeenDie, others: Iterable[SeenDie], die_px: float) -> Role:
 def from_nowhere(die: SeenDie, *, unaccounted: bool, looked_twice: bool) -> Iterator[Role]:
     """A die in the tray that is none of the tracked ones. With `unaccounted`, it may well have been in a hand."""
     yield Role(die, [("a die too many put down", not unaccounted), ("put down clear of any hand", clear(die))])
-    if die.hidden or not die.sure:
+    if die.hidden or not (die.sure and surely_a_die(die)):
         yield Role(die, [("perhaps no die at all", 1 if looked_twice or die.hidden else 2)], by_hand=False)
 
 
@@ -105,7 +110,10 @@ def moved(
         # Most knocks are slight, but a hard one may send a die far, so the root of the distance fits best.
         knocked = [("knocked", 1), ("how far it was knocked", distance**0.5), ("tipped to another face", changed)]
         for charges in (pushed, knocked):
-            charges += [("pushed or knocked, yet long away", away), ("left its place with no hand near", clear(origin.gone))]
+            charges += [
+                ("pushed or knocked, yet long away", away),
+                ("left its place with no hand near", clear(origin.gone)),
+            ]
         yield Role(die, pushed, origin, by_hand=False), Role(die, knocked, origin, by_hand=False)
 
 

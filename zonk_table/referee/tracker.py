@@ -91,7 +91,9 @@ class Tracker:
             part = each.part if adds else Part.KEPT_BEFORE
             moved = places.get(each)
             tracked.append(TrackedDie(moved, each.face, part, now) if moved else replace(each, part=part))
-        tracked += [TrackedDie(die, die.value, Part.LAST_THROW, now) for die in sorted(thrown, key=lambda d: not d.sure)]
+        tracked += [
+            TrackedDie(die, die.value, Part.LAST_THROW, now) for die in sorted(thrown, key=lambda d: not d.sure)
+        ]
         ids = {each.die.id for each in tracked}
         others = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
         tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in others]

@@ -12,6 +12,7 @@ WEIGHTS = {
     "thrown out of the tray": 1.5,
     # For a throw.
     "no die came clear of the hand": 0.3,
+    "none of them is surely a die": 3.0,
     "no rolling was seen": 0.4,
     "the dice lie in a heap": 1.3,
     "the dice came at different times": 4.6,

@@ -65,7 +65,7 @@ class TrayState:
 
     def photo(self, ruling: Ruling) -> Photo | None:
         """The picture behind a ruling, with the dice that were read in it."""
-        if not (seen := ruling.seen or self._observation) or seen.picture is bytes:  # the default, for a look with no picture
+        if not (seen := ruling.seen or self._observation) or seen.picture is bytes:  # it has no picture
             return None
         dice = [[die.x, die.y, die.value] for die in seen.dice if not die.hidden]
         marks = [asdict(mark) for mark in ruling.marks]

@@ -34,7 +34,7 @@ class Audience(Listener):
     one slip it is answered only when the film has ended, to see whether it was the right one; it is then `held`.
     """
 
-    def __init__(self, film: Film):
+    def __init__(self, film: Film, referee=None):
         self.said, self.held = [], []
         self._truth, self._kind = film.truth, film.truth.get("kind", "turn")
         self._open = None  # the line about the open question
@@ -44,7 +44,7 @@ class Audience(Listener):
         self._rules = start.rules
         with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
             how = {"options": Options(seat_buttons=False), "answer_likely": self._kind == "turn"}
-            self._playback = playback = Playback(store, StoredWatcher(), listeners=[self], **how)
+            self._playback = playback = Playback(store, StoredWatcher(), referee=referee, listeners=[self], **how)
             playback.table.start(start)
             playback.play(self._attend(film.moments()), film.presses)
             playback.finish()
