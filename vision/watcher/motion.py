@@ -21,7 +21,7 @@ WORK_DIE_PX = 9
 # In levels, which are about per cent of brightness.
 CHANGE = 10
 DETAIL_CHANGE = 7
-DEEPER_THAN_SHADOW = 75
+DEEPER_THAN_SHADOW = 70
 SHARP = 9
 # In squared die widths. A hand is larger than a heap of dice, unless the picture's edge cuts it off.
 LEAST_DIE_AREA = 0.45
@@ -197,12 +197,13 @@ class Motion:
         step = cv2.addWeighted(self.levels, 1, self.background, -1, 128)
         shadow = cv2.inRange(step, np.array(128 - DEEPER_THAN_SHADOW), np.array(128 + int(limit)))
         sharp = above(cv2.absdiff(self.detail, self._detail(self.background)), SHARP)
-        solid = both(self.shaded, cv2.max(cv2.max(tinted, sharp), cv2.bitwise_not(shadow)))
+        unlike_shadow = cv2.max(tinted, cv2.bitwise_not(shadow))
+        solid = both(self.shaded, cv2.max(unlike_shadow, sharp))
         small = []
         for patch in patches(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS), self.die / 2):
             if patch.area > LARGEST_HANDFUL_AREA * self.die**2 or patch.at_edge(self.levels):
                 patch.paint(self.hands)
-            else:
+            elif patch.count(unlike_shadow) > LEAST_DIE_AREA * self.die**2:  # and so no crease in a dark sleeve
                 small.append(patch)
         return small
 

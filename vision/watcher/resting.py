@@ -78,7 +78,8 @@ class RestingDice:
         return old.die.sure and self._history.shows(old.at, old.look)
 
     def _may_be_hidden(self, at: Point, cover: Image) -> bool:
-        return bool(self._motion.moving[self._motion.box(at, 0.4)].any() or cover[self._motion.box(at, 0.6)].any())
+        motion, face = self._motion, self._motion.box(at, 0.4)
+        return bool(motion.moving[face].any() or motion.hands[face].any() or cover[motion.box(at, 0.6)].any())
 
 
 def _hidden(old: RestingDie) -> RestingDie:

@@ -7,7 +7,7 @@ from vision.frame import Image
 from vision.watcher.masks import above
 from vision.watcher.steady import middle
 
-CHANGE_PER_CENT = 10
+CHANGE_PER_CENT = 8
 DARK_NOISE = 16  # grey levels that are added to the brightness, so that noise in the dark has no colour
 NARROWEST_DIE_WIDTHS = 0.6  # a narrower change is the fringe of an edge
 

@@ -36,6 +36,7 @@ FASTEST_DIE_A_SECOND = 90.0
 LEAST_ROLL = 2.0
 CLEAR_ARRIVAL = 1.0
 BESIDE_WALL = 2.5
+FAR_FROM_HAND = 2.5  # a hand of the table's own colour is seen in pieces, which seem to roll
 AROUND_NEWS = 0.7  # a die whose corner is news has its centre this near
 
 GUESSED_DICE_ACROSS = 25
@@ -133,7 +134,7 @@ class Watcher:
             was_past, is_past = self._past_wall(was), self._past_wall(at)
             if not is_past:
                 inside = max(inside, math.dist(was, at) / self._motion.die)
-            elif was_past < BESIDE_WALL:
+            elif was_past < BESIDE_WALL and not self._motion.hands[self._motion.box(at, FAR_FROM_HAND)].any():
                 leaving = max(leaving, is_past - was_past)
         self._travel += max(inside, leaving)
         self._travel_outside += leaving

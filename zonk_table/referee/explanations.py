@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations
 
@@ -29,6 +29,7 @@ class Explanation:
     """The new dice are either `thrown`, in a throw of `count` dice, or have one of the `roles`.
 
     `kept` is what the dice set aside from the throw before show, if that is known, and one of them may be `turned`.
+    With `flew_out`, something was seen to leave the tray.
     """
 
     charges: Charges
@@ -37,6 +38,7 @@ class Explanation:
     count: int = 0
     kept: Faces = ()
     turned: bool = False
+    flew_out: bool = False
     chance: float = 0.0
     cost: float = field(init=False)
 
@@ -47,7 +49,8 @@ class Explanation:
     def kind(self) -> Kind:
         if not self.count:
             return Kind.SET_ASIDE if self.kept else Kind.NOTHING
-        if any(die.zone is Zone.OUTSIDE for die in self.thrown):
+        out = sum(die.zone is Zone.OUTSIDE for die in self.thrown)
+        if out and ("a die may be hidden or still roll" not in dict(self.charges)):
             return Kind.OUT
         return Kind.SHORT if len(self.thrown) < self.count else Kind.THROW
 
@@ -74,11 +77,9 @@ class Explainer:
         self._tracker, self._seen, self._habits = tracker, tracker.seen, habits
         self._new = sorted(tracker.new_dice, key=lambda die: die.zone is not Zone.OUTSIDE)[-MOST_NEW_DICE:]
         self._in_play, self._kept = tracker.in_play(habits), tracker.kept(habits)
-        self._rolling = ramp(tracker.travel, ROLL_DIE_WIDTHS)
-        self._leaving = ramp(tracker.travel_outside, ROLL_OUTSIDE_DIE_WIDTHS)
         pairs = [pair for die in self._new for pair in self._roles_of(die)]
-        self._without_throw = sorted((role for role, _ in pairs), key=lambda role: role.cost)
-        self._in_throw = sorted((role for _, role in pairs), key=self._cost_in_throw)
+        self._without_throw = _by_need([role for role, _ in pairs], lambda role: role.cost)
+        self._in_throw = _by_need([role for _, role in pairs], self._cost_in_throw)
 
     def explanations(self) -> list[Explanation]:
         """The likeliest first."""
@@ -93,7 +94,8 @@ class Explainer:
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         tracker, habits, die_px = self._tracker, self._habits, self._seen.die_px
         if die.zone is Zone.OUTSIDE:
-            unknown = [roles.stray(die, tracker.stray_dice.values(), die_px)]
+            others = (*tracker.strays, *(other for other in self._new if other.zone is Zone.OUTSIDE))
+            unknown = [roles.stray(die, others, die_px)]
         else:
             unaccounted = not habits.mid_turn or len(tracker.of_set) < (habits.dice or 0)
             twice = self._seen.quiet_s >= SECOND_LOOK_S
@@ -103,10 +105,11 @@ class Explainer:
         beside = [each.die for each in self._kept if each.lies]
         lifted = Counter(each.face for each in self._kept if not each.lies) - Counter([die.value])
         beside += [other for other in self._new if other is not die and other.value in lifted]
-        aside = die.zone is not Zone.TRAY or any(apart(die, other, die_px) < BESIDE_DIE_WIDTHS for other in beside)
+        with_kept = die.zone is Zone.HOLD or any(apart(die, other, die_px) < BESIDE_DIE_WIDTHS for other in beside)
+        aside = with_kept or die.zone is Zone.OUTSIDE
         for each in tracker.tracked:
             if not each.lies:
-                better = habits.better if each in self._in_play else ()
+                better = habits.better if with_kept and each in self._in_play else ()
                 yield from roles.moved(die, each, die_px, kept=each in self._kept, aside=aside, better=better)
 
     def _cost_in_throw(self, role: Role) -> float:
@@ -120,7 +123,7 @@ class Explainer:
             role.die.id: cost_of(roles.thrown(role.die)) - self._cost_in_throw(role) for role in self._in_throw[::-1]
         }
         # When something rolled and nothing came of it, a throw may have left no die in view.
-        vanished = self._rolling == 1 or self._leaving > 0
+        vanished = self._tracker.rolling().travel > ROLL_DIE_WIDTHS[0]
         for size in range(0 if vanished else 1, len(self._new) + 1):
             handfuls = sorted(combinations(self._new, size), key=lambda dice: sum(gain[die.id] for die in dice))
             yield from handfuls[:HANDFULS_OF_EACH_SIZE]
@@ -147,9 +150,7 @@ class Explainer:
 
     def _no_throw(self) -> Explanation:
         cast = self._cast(self._without_throw, ())
-        slid_out = any(role.origin and role.die.zone is Zone.OUTSIDE for role in cast)
-        charges = [("rolling that no throw explains", self._rolling), ("something left the tray", self._leaving)]
-        charges *= not slid_out
+        charges: Charges = []
         shown, turned = self._shown(cast)
         leftovers = [each for each in self._in_play if each not in self._kept]
         moved = [role.die for role in cast if role.origin in leftovers]
@@ -166,9 +167,8 @@ class Explainer:
                 ("all gathered and put down", 1),
                 ("the dice came at different times", _spread(dice)),
                 ("put down clear of any hand", sum(map(clear, dice)) * (1 - self._heap(dice))),
-                ("rolling that no throw explains", self._rolling),
                 ("a leftover still lies there", sum(each.lies for each in self._tracker.of_set)),
-                *self._missing(self._habits.dice - len(dice)),
+                *self._missing(dice, self._habits.dice),
             ]
             yield Explanation(charges, self._cast(self._without_throw, dice))
 
@@ -176,16 +176,19 @@ class Explainer:
         """These dice as a whole throw, and as part of each larger one that is likely."""
         habits, cast = self._habits, self._cast(self._in_throw, dice)
         began = min((die.came_by for die in dice), default=math.inf)
-        out = any(die.zone is Zone.OUTSIDE for die in dice)
+        out, rolling = any(die.zone is Zone.OUTSIDE for die in dice), self._tracker.rolling(dice)
+        # A kept die that is slid out of the tray rolls and crosses the wall too.
+        slid_out = any(role.origin and role.die.zone is Zone.OUTSIDE and clear(role.die) for role in cast)
+        left = ramp(rolling.travel_outside, ROLL_OUTSIDE_DIE_WIDTHS) * (not slid_out)
         charges = [
             *(charge for die in dice for charge in roles.thrown(die)),
-            ("no die came clear of the hand", 1 - max(map(clear, dice), default=1)),
+            ("no die came clear of the hand", 1 - max(map(clear, dice), default=0)),
             ("none of them is surely a die", bool(dice) and not any(map(roles.surely_a_die, dice))),
-            ("no rolling was seen", 1 - self._rolling),
+            ("rolling was seen", ramp(rolling.travel, ROLL_DIE_WIDTHS)),
             ("the dice lie in a heap", self._heap(dice)),
             ("the dice came at different times", _spread(dice)),
             ("put down during the throw", sum(ramp(began - r.die.came_by, JUST_BEFORE_S) for r in cast if r.by_hand)),
-            ("out, though nothing was seen to leave", out * (1 - self._leaving)),
+            ("out, though nothing was seen to leave", out * (1 - left)),
         ]
         shown, turned = self._shown(cast)
         after_turning = (len(self._in_play) - len(shown) or habits.dice) if turned else None
@@ -194,15 +197,17 @@ class Explainer:
                 continue
             as_shown = count == after_turning
             of_count = [
-                ("something left the tray", self._leaving * (count == len(dice) and not out)),
-                *self._missing(count - len(dice)),
+                ("something was seen to leave", left * (out or count > len(dice))),
+                *self._missing(dice, count),
                 *self._conserved(cast, count, began, set(shown) if as_shown else set()),
             ]
             if not as_shown and count not in habits.due:
                 of_count.append(("all the dice in mid-turn" if count == habits.dice else "more dice than were due", 1))
             kept = shown if as_shown else {each: each.face for each in self._in_view(cast) if each in self._in_play}
             known = as_shown or len(kept) == len(self._in_play) - count
-            yield Explanation(charges + of_count, cast, dice, count, tuple(sorted(kept.values())) * known, as_shown)
+            yield Explanation(
+                charges + of_count, cast, dice, count, tuple(sorted(kept.values())) * known, as_shown, left == 1
+            )
 
     def _in_view(self, cast: list[Role]) -> list[TrackedDie]:
         origins = {role.origin for role in cast}
@@ -226,12 +231,13 @@ class Explainer:
             ("only some kept dice are in view" if in_view else "the kept dice are out of view", unseen > 0),
         ]
 
-    def _missing(self, count: int) -> Charges:
-        if count <= 0:
+    def _missing(self, dice: tuple[SeenDie, ...], count: int) -> Charges:
+        """Once the whole tray has been seen with these dice in it, a hand that comes later is no excuse."""
+        if (missing := count - len(dice)) <= 0:
             return []
-        if self._seen.covered or self._seen.moving:
-            return [("a die may be hidden or still roll", count**0.5)]  # a hand that hides one may well hide more
-        return [("a die is missing", 1), ("a further die is missing", count - 1)]
+        if max((die.came_by for die in dice), default=self._seen.t) > self._tracker.in_plain_view_at:
+            return [("a die may be hidden or still roll", missing**0.5)]  # a hand that hides one may well hide more
+        return [("a die is missing", 1), ("a further die is missing", missing - 1)]
 
     def _heap(self, dice: tuple[SeenDie, ...]) -> float:
         """Dice lie in a heap when each has little room: their spread, over the root of their number, is small."""
@@ -239,6 +245,12 @@ class Explainer:
             return 0.0
         gaps = [apart(one, other, self._seen.die_px) for one, other in combinations(dice, 2)]
         return ramp(math.sqrt(sum(gap**2 for gap in gaps) / len(dice) ** 3), HEAP_DIE_WIDTHS)
+
+
+def _by_need(choices: list[Role], cost: Callable[[Role], float]) -> list[Role]:
+    """The order in which roles are given out. An origin goes to the die that would be hardest to explain without it."""
+    without = {role.die.id: cost(role) for role in sorted(choices, key=cost, reverse=True) if not role.origin}
+    return sorted(choices, key=lambda role: cost(role) - without[role.die.id])
 
 
 def _spread(dice: Sequence[SeenDie]) -> float:

@@ -8,21 +8,21 @@ from zonk_table.base.errors import RefusedError
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Finding, SetAside, Throw
 from zonk_table.game.scoring import FACES, Dice, best_keep, keeps
 from zonk_table.game.turns import dice_text
-from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, ROLL_OUTSIDE_DIE_WIDTHS, Explainer, Explanation
+from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, Explainer, Explanation
 from zonk_table.referee.losses import Choice, Truths, choose
 from zonk_table.referee.observation import Activity, Observation, SeenDie, Zone
 from zonk_table.referee.roles import clear, surely_a_die
 from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.tracker import Habits, Tracker
 
-AT_REST_S = 0.1  # a die that spins or teeters can look still for a frame or two
+AT_REST_S = 0.095  # a die that spins or teeters can look still for a frame or two
 MISREAD = 0.5  # the chance of another score, when a die leans or might show a face that matters
 NOT_FAR_FETCHED = 0.1  # of the chance of the likeliest throw
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """The likeliest `throw` at one observation. `tracker` is as it would be after that throw, and is kept up to date."""
+    """The likeliest `throw` at one observation. `tracker` is as it would be after that throw, and follows on."""
 
     seen: Observation
     throw: Explanation
@@ -34,15 +34,16 @@ class Look:
 
     @property
     def worth(self) -> int:
-        """How much it shows. With a hand in the way and no sure die, it shows nothing that outlasts the next look."""
+        """How much it shows. With a hand in the way, a die or two may be knuckles, or lie in the palm."""
         in_plain_view = not (self.seen.covered or self.seen.moving)
-        return _view(self.seen) if in_plain_view or self.doubt.dice or self.doubt.left_tray else 0
+        rolled = "rolling was seen" in dict(self.throw.all_charges)
+        return _view(self.seen) if in_plain_view or len(self.doubt.dice) > (0 if rolled else 2) else 0
 
 
 class Referee:
     """`_waiting` is the best look at a throw that is not decided yet.
 
-    An `_offered` throw is followed as if it had counted, so that it can still be counted if the players play on from it.
+    An `_offered` throw is followed as if it had counted, so that it can still count if the players play on from it.
     """
 
     def __init__(self) -> None:
@@ -118,8 +119,8 @@ class Referee:
             self._offered = None
         habits = _habits(expected, self._offered)
         if self._tracker and self._habits.mid_turn and not habits.mid_turn:
-            seen, strays = self._tracker.seen, self._tracker.stray_dice
-            self._tracker = replace(Tracker.from_baseline(seen, habits), stray_dice=strays)
+            seen, strays = self._tracker.seen, self._tracker.strays
+            self._tracker = replace(Tracker.from_baseline(seen, habits), strays=strays)
             self._waiting, self._shown = None, ()
         self._habits = habits
 
@@ -131,38 +132,25 @@ class Referee:
         tracker, habits = self._tracker, self._habits
         if not tracker or not habits.mid_turn:
             return True
-        gone = {each for each in tracker.out_of_view(habits) if each.gone or tracker.travel >= ROLL_DIE_WIDTHS[1]}
+        rolled = tracker.rolling().travel >= ROLL_DIE_WIDTHS[1]
+        gone = {each for each in tracker.out_of_view(habits) if each.gone or rolled}
         enough = min(*habits.due, len(tracker.in_play(habits)))
         return len(gone) >= enough and (len(gone) == len(tracker.in_play(habits)) or not gone <= tracker.kept(habits))
 
     def _rule(self, tracker: Tracker, explanations: list[Explanation], expected: Expectation) -> Ruling:
-        seen, look, waiting = tracker.seen, self._look(tracker, explanations, expected), self._waiting
-        if waiting:
+        seen, look = tracker.seen, self._look(tracker, explanations, expected)
+        if waiting := self._waiting:
             waiting.tracker.see(seen)
             if _picked_up(waiting, seen, look) and (ruling := self._decide(waiting, expected)):
                 return ruling
-
-        final = seen.settled and not seen.covered
-        choice = Choice.IGNORE
-        if look:
-            choices = (*look.choices, *[Choice.WAIT] * (not final))
-            if not final and not _is_over(look, self._habits):
-                choices = (Choice.WAIT, Choice.IGNORE)
-            choice = choose(look.chances, choices, seen.quiet_s)
-            if choice not in (Choice.WAIT, Choice.IGNORE):
-                return self._carry_out(choice, look, expected)
-
-        # A look with a hand in the way is no reason to forget a better one.
-        more_dice = look and self._waiting and len(look.throw.thrown) > len(self._waiting.throw.thrown)
-        if not self._waiting or _view(seen) >= self._waiting.worth or (more_dice and choice is Choice.WAIT):
-            self._waiting = look if choice is Choice.WAIT else None
-        if self._waiting:
-            return self._no_news()
-        best = explanations[0]
-        tracker.note_strays(r.die for r in best.roles if r.die.zone is Zone.OUTSIDE and not r.origin and clear(r.die))
-        if final or not self._dice_may_be_in_hand():
-            tracker.travel = tracker.travel_outside = 0.0
-        return replace(self._no_news(), findings=self._news_of_hold(tracker, best, expected))
+            if self._waiting and _is_better(waiting, seen, look):
+                return self._no_news()
+        choice = _choose_now(look, self._habits) if look else Choice.IGNORE
+        if look and choice not in (Choice.WAIT, Choice.IGNORE):
+            return self._carry_out(choice, look, expected)
+        self._waiting = look if choice is Choice.WAIT else None
+        hold = () if self._waiting else self._news_of_hold(tracker, explanations[0], expected)
+        return replace(self._no_news(), findings=hold)
 
     def _look(self, tracker: Tracker, explanations: list[Explanation], expected: Expectation) -> Look | None:
         """Weighs the likeliest throw against everything else that may have happened."""
@@ -182,7 +170,7 @@ class Referee:
             choices.append(Choice.GIVE_ZONK if _is_zonk(throw, expected) else Choice.COUNT)
         # With all the dice in hand, no leftovers can vouch for a throw. It may then be offered, which blocks nothing.
         unvouched = expected.roll_off or throw.count == expected.rules.dice or _adds(throw, expected)
-        extra = any(not role.origin and role.die.sure and role.die.zone is Zone.TRAY for role in throw.roles)
+        extra = any(not role.origin and surely_a_die(role.die) and role.die.zone is Zone.TRAY for role in throw.roles)
         plain = 2 * sum(map(surely_a_die, throw.thrown)) > len(throw.thrown)
         if unvouched and throw.kind is Kind.THROW and plain and not extra and not any(d.hidden for d in throw.thrown):
             choices.append(Choice.OFFER)
@@ -196,7 +184,7 @@ class Referee:
             Truths(right, 1 - right - short - none, short, none),
             tuple(choices),
             self._set_aside(tracker, throw, throw.kept, expected),
-            _doubt(asked, expected, flew_out=tracker.travel_outside >= ROLL_OUTSIDE_DIE_WIDTHS[1]),
+            _doubt(asked, expected),
             self._after(tracker, throw, expected),
         )
 
@@ -221,9 +209,9 @@ class Referee:
         findings: list[Finding] = []
         if offered and throw.count in _counts_after(offered.dice, expected) - {expected.rules.dice}:
             findings.append(offered)
-        if choice is Choice.ASK:
+        if choice is Choice.ASK and not expected.roll_off:  # a roll for who starts is quicker made again
             findings += [*look.set_aside * (not expected.rules.choose), look.doubt]
-        elif choice is not Choice.OFFER:
+        elif choice in (Choice.COUNT, Choice.GIVE_ZONK):
             findings += [*look.set_aside, _as_finding(throw)]
         return Ruling(tuple(findings), self._offer, self._marks(look.seen), seen=look.seen)
 
@@ -301,28 +289,41 @@ def _view(seen: Observation) -> int:
     return 1 + (not seen.covered) + (not seen.moving)
 
 
-def _is_over(look: Look, habits: Habits) -> bool:
+def _choose_now(look: Look, habits: Habits) -> Choice:
     """A throw is over when its dice have rested, and nothing moves that could be another die of the set."""
     seen = look.seen
     all_in_view = sum(each.lies for each in look.tracker.of_set) == habits.dice
-    return all(seen.t - die.came_by >= AT_REST_S - 1e-3 for die in look.throw.thrown) and (
-        all_in_view or not seen.moving
-    )
+    may_hide = seen.covered and not all_in_view
+    if seen.settled and not may_hide:
+        return choose(look.chances, look.choices, 0)
+    rested = all(seen.t - die.came_by >= AT_REST_S for die in look.throw.thrown)
+    choices = look.choices if rested and (all_in_view or not seen.moving) else (Choice.IGNORE,)
+    return choose(look.chances, (*choices, Choice.WAIT), 0 if may_hide else seen.quiet_s)
+
+
+def _is_better(waiting: Look, seen: Observation, look: Look | None) -> bool:
+    """Whether an earlier look shows more than the newest, which has a hand in the way and no further die."""
+    ids = {die.id for die in waiting.throw.thrown}
+    further_die = look and len(look.throw.thrown) > len(ids)
+    hides_some = waiting.worth > 0 and any(die.hidden and die.id in ids for die in seen.dice)
+    return (waiting.worth > _view(seen) or hides_some) and not further_die
 
 
 def _picked_up(waiting: Look, seen: Observation, look: Look | None) -> bool:
     """Whether a hand has begun to take the dice, so that the throw will never be seen better."""
     ids = {die.id for die in waiting.throw.thrown}
     now = {die.id for die in look.throw.thrown} if look else set()
+    # Beside the hand that threw, a die may be knocked on by the next one to come.
+    rolled_on = (waiting.seen.covered or waiting.seen.moving) and now & ids and len(now) >= len(ids)
     taken = any(gone.id in (ids or waiting.tracker.known) and clear(gone) < 1 for gone in seen.gone)
-    return taken and waiting.worth > 0 and not (now & ids and len(now) >= len(ids))
+    return taken and waiting.worth > 0 and not rolled_on
 
 
 def _as_finding(throw: Explanation) -> Throw:
     return Throw(throw.faces, throw.kind is Kind.OUT, all(die.sure for die in throw.thrown), throw.count)
 
 
-def _doubt(throw: Explanation, expected: Expectation, *, flew_out: bool) -> DoubtfulThrow:
+def _doubt(throw: Explanation, expected: Expectation) -> DoubtfulThrow:
     inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
     sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
     if len(inside) > expected.rules.dice:
@@ -333,7 +334,7 @@ def _doubt(throw: Explanation, expected: Expectation, *, flew_out: bool) -> Doub
         doubt = Doubt.MISSING
     else:
         doubt = Doubt.UNREADABLE if _hard_to_read(throw, expected) else Doubt.PLACED
-    return DoubtfulThrow(doubt, sure, unsure, flew_out and doubt is Doubt.MISSING, throw.count)
+    return DoubtfulThrow(doubt, sure, unsure, throw.flew_out and doubt is Doubt.MISSING, throw.count)
 
 
 def _outcome(explanation: Explanation, expected: Expectation) -> object:

@@ -78,7 +78,7 @@ def stray(die: SeenDie, others: Iterable[SeenDie], die_px: float) -> Role:
 def from_nowhere(die: SeenDie, *, unaccounted: bool, looked_twice: bool) -> Iterator[Role]:
     """A die in the tray that is none of the tracked ones. With `unaccounted`, it may well have been in a hand."""
     yield Role(die, [("a die too many put down", not unaccounted), ("put down clear of any hand", clear(die))])
-    if die.hidden or not (die.sure and surely_a_die(die)):
+    if not (die.sure and surely_a_die(die)):
         yield Role(die, [("perhaps no die at all", 1 if looked_twice or die.hidden else 2)], by_hand=False)
 
 
@@ -91,7 +91,7 @@ def moved(
         return
     changed = 1 - max(_chance(die, origin.die.value), _chance(die, origin.face))
     away = ramp(die.came_by - origin.gone.by, LONG_AWAY_S) if origin.gone else 0.0
-    turned = aside and die.value in better and die.sure
+    turned = die.value in better and die.sure
     charges: Charges = [
         ("turned to a better face" if turned else "fumbled to another face", changed),
         ("put down clear of any hand", clear(die)),
@@ -102,7 +102,9 @@ def moved(
         charges.append(("a kept die carried elsewhere", 1))
     else:
         charges += [("a leftover carried", 1), ("a leftover was long away", away)]
-    carried = Role(die, charges, origin, aside=aside and (kept or turned or die.zone is not Zone.TRAY))
+    carried = Role(
+        die, charges, origin, distance > SAME_PLACE_DIE_WIDTHS, aside and (kept or turned or die.zone is not Zone.TRAY)
+    )
     yield carried, carried
 
     if distance < FARTHEST_KNOCK_DIE_WIDTHS:
@@ -114,7 +116,8 @@ def moved(
                 ("pushed or knocked, yet long away", away),
                 ("left its place with no hand near", clear(origin.gone)),
             ]
-        yield Role(die, pushed, origin, by_hand=False), Role(die, knocked, origin, by_hand=False)
+        in_throw = knocked if distance > SAME_PLACE_DIE_WIDTHS else pushed  # a die that only shook tells of no throw
+        yield Role(die, pushed, origin, by_hand=False), Role(die, in_throw, origin, by_hand=False)
 
 
 def _chance(die: SeenDie, face: int) -> float:

@@ -1,15 +1,19 @@
 """One record for each die on the table: where it lies, or that it is hidden or in a hand, and its face."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
-from zonk_table.referee.observation import Departure, Observation, SeenDie, Zone
+from zonk_table.referee.observation import SETTLED_S, Departure, Observation, SeenDie, Zone
 
 Faces = tuple[int, ...]
 
-STRAY_PLACES_KEPT = 24
+STRAYS_KEPT = ROLLS_KEPT = 24
+# A throw rolls for up to ROLL_S before its first die rests, and a die that leaves may roll on after the last one.
+ROLL_S, LATE_DIE_S = 1.2, 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,15 @@ class Habits:
     mid_turn: bool = False
     kept: Faces = ()
     better: Faces = ()
+
+
+class Rolling(NamedTuple):
+    """How many die widths loose things rolled between two times, and how many of those were out over the wall."""
+
+    start: float
+    end: float
+    travel: float
+    travel_outside: float
 
 
 class Part(Enum):
@@ -55,16 +68,16 @@ class Tracker:
     """Every explanation starts from the `tracked` dice, so a wrong guess about one look does not outlive it.
 
     `moved` says which tracked die each newer one was last taken for. `known` are the ids of the dice that are not new.
-    `stray_dice` came to rest outside the tray with no hand near, and were none of ours.
+    `strays` have come and gone outside the tray, and were none of ours.
     """
 
     seen: Observation
     tracked: list[TrackedDie]
     known: set[int]
     moved: dict[int, TrackedDie] = field(default_factory=dict)
-    stray_dice: dict[int, SeenDie] = field(default_factory=dict)
-    travel: float = 0.0
-    travel_outside: float = 0.0
+    strays: tuple[SeenDie, ...] = ()
+    rolls: tuple[Rolling, ...] = ()
+    in_plain_view_at: float = -math.inf
 
     @classmethod
     def from_baseline(cls, seen: Observation, habits: Habits) -> "Tracker":
@@ -97,7 +110,7 @@ class Tracker:
         ids = {each.die.id for each in tracked}
         others = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
         tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in others]
-        return Tracker(self.seen, tracked, ids | {die.id for die in self.seen.dice}, stray_dice=dict(self.stray_dice))
+        return Tracker(self.seen, tracked, ids | {die.id for die in self.seen.dice}, strays=self.strays)
 
     def see(self, seen: Observation) -> None:
         """When a moved die goes again, the tracked die that it was taken for was last seen in its place."""
@@ -107,17 +120,25 @@ class Tracker:
             if each := by_id.get(departure.id) or self.moved.pop(departure.id, None):
                 each.die = replace(before.get(departure.id, each.die), id=each.die.id)
                 each.seen_at, each.gone = departure.after, departure
+            elif (die := before.get(departure.id)) and die.zone is Zone.OUTSIDE:
+                self.strays = (*self.strays, die)[-STRAYS_KEPT:]
         for each in self.tracked:
             if die := now.get(each.die.id):
                 each.die, each.gone = die, None
                 each.seen_at = each.seen_at if die.hidden else seen.t
+        # What the reader finds only now, though it has long lain there, has not just been thrown.
+        self.known |= {die.id for die in seen.dice if die.id not in before and die.came_by < self.seen.t - SETTLED_S}
+        if seen.travel or seen.travel_outside:
+            self.rolls = (*self.rolls, Rolling(self.seen.t, seen.t, seen.travel, seen.travel_outside))[-ROLLS_KEPT:]
         self.seen = seen
-        self.travel += seen.travel
-        self.travel_outside += seen.travel_outside
+        self.in_plain_view_at = self.in_plain_view_at if seen.covered or seen.moving else seen.t
 
-    def note_strays(self, dice: Iterable[SeenDie]) -> None:
-        newest = [*(self.stray_dice | {die.id: die for die in dice}).items()][-STRAY_PLACES_KEPT:]
-        self.stray_dice = dict(newest)
+    def rolling(self, dice: Collection[SeenDie] = ()) -> Rolling:
+        """What rolled as these dice came, or with none, just before the tray grew still."""
+        came = [die.came_by for die in dice] or [self.seen.t - self.seen.quiet_s]
+        start, end = min(came) - ROLL_S, max(came) + LATE_DIE_S
+        during = [each for each in self.rolls if each.end >= start and each.start <= end]
+        return Rolling(start, end, sum(each.travel for each in during), sum(each.travel_outside for each in during))
 
     @property
     def new_dice(self) -> list[SeenDie]:

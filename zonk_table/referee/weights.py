@@ -11,12 +11,13 @@ WEIGHTS = {
     "thrown into the hold corner": 1.1,
     "thrown out of the tray": 1.5,
     # For a throw.
-    "no die came clear of the hand": 0.3,
-    "none of them is surely a die": 3.0,
-    "no rolling was seen": 0.4,
+    "no die came clear of the hand": 0.7,
+    "none of them is surely a die": 6.0,
+    "rolling was seen": -3.0,
     "the dice lie in a heap": 1.3,
     "the dice came at different times": 4.6,
     "out, though nothing was seen to leave": 1.5,
+    "something was seen to leave": -3.0,
     "a die is missing": 4.0,
     "a die may be hidden or still roll": 1.1,
     "a further die is missing": 1.4,
@@ -52,6 +53,4 @@ WEIGHTS = {
     # For the whole explanation.
     "all the leftovers came back at once, with other faces": 4.5,
     "all gathered and put down": 1.8,
-    "rolling that no throw explains": 3.0,
-    "something left the tray": 3.0,
 }
