@@ -1,11 +1,16 @@
 """What players really do, as rendered footage through the real watcher, reader and table."""
 
 from dataclasses import replace
+from itertools import chain
 
+import numpy as np
 import pytest
 
 from tests.vision.filmed import Filmed
+from vision.frame import Frame
+from vision.reader.reading import read_dice
 from vision.sim.footage import Scene
+from vision.watcher import Watcher
 from zonk_table.game.findings import Doubt
 from zonk_table.referee.observation import Activity
 from zonk_table.storage.store import Store
@@ -164,9 +169,45 @@ def test_a_cocked_die_is_asked_for_again(film):
     assert (table.points, table.game["question"]) == (250, None)
 
 
-def test_all_six_when_four_were_due_is_asked_about(thrown):
+def test_passing_all_six_on_banks(thrown):
     thrown.throw(1, 1, 2, 3, 4, 6)
-    assert (thrown.told(), thrown.points) == ([Doubt.TOO_MANY], 150)
+    assert (thrown.game["players"][0]["rounds"], thrown.game["current"], thrown.points) == ([150], 1, 200)
+
+
+def test_a_gentle_first_throw_counts_and_so_does_one_after_an_undo(film):
+    table = film()
+    for _ in range(2):
+        table.throw(*FIRST, gentle=True)
+        assert (table.told(), table.points) == ([tuple(sorted(FIRST))], 150)
+        table.act("undo")
+
+
+def test_a_shadow_that_crosses_as_the_dice_stop_hides_no_throw(film):
+    table = film()
+
+    def with_shadow(frames):
+        for frame in frames:
+            columns = np.linspace(0, 1, frame.size[0], dtype=np.float32)
+            light = 1 - 0.45 * np.exp(-(((columns - 0.5 * (frame.t - 0.4)) / 0.2) ** 4))
+            yield Frame.of(frame.t, (frame.full() * light[:, None]).astype(np.uint8))
+
+    table.play(with_shadow(table.scene.throw(FIRST)), with_shadow(table.scene.wait(1)))
+    assert table.told() == [tuple(sorted(FIRST))]
+
+
+def test_a_look_reads_only_where_something_has_changed():
+    scene, asked = Scene(11), []
+
+    def read(picture, die_px, *, within=None):
+        asked.append(within)
+        return read_dice(picture, die_px, within=within)
+
+    watcher = Watcher(scene.calibration, read=read)
+    list(map(watcher.see, chain(scene.wait(0.4), scene.throw(FIRST), scene.wait(2))))
+    asked.clear()
+    *_, seen = filter(None, map(watcher.see, chain(scene.hold((1,)), scene.wait(0.4))))
+    assert sorted(die.value for die in seen.dice) == sorted(FIRST)
+    assert asked and all(sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in boxes) < 1280 * 720 / 8 for boxes in asked)
 
 
 def test_bank_pressed_while_dice_roll_comes_after_the_throw(film):

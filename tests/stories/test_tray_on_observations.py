@@ -44,11 +44,11 @@ class Tray(Story):
         """More dice of the same throw."""
         return self.add(values, clearance=4.0, **how)
 
-    def lift(self, *values):
+    def lift(self, *values, clearance=0.0):
         self.now += 1
         for value in values:
             self.dice.remove(die := next(die for die in self.dice if die.value == value))
-            self._gone.append(Departure(die.id, self.now - 0.2, self.now))
+            self._gone.append(Departure(die.id, self.now - 0.2, self.now, clearance))
         return self
 
     def knock(self, value, widths, to=None):
@@ -246,7 +246,7 @@ def test_an_unsure_die_is_asked_about_only_if_it_matters(tray, rival, question):
 
 def test_a_die_too_many_that_the_second_look_does_not_find_is_forgotten(tray):
     assert tray.roll(1, 5, 2, 3, 3, 4, 6).look(quiet_s=0.05).turn == (0, 6, None)
-    assert tray.lift(6).look(quiet_s=0.3).turn == (150, 4, None)
+    assert tray.lift(6, clearance=4).look(quiet_s=0.3).turn == (150, 4, None)
 
 
 @pytest.mark.parametrize("dice", [(1, 1, 2, 3, 4, 6), (1, 5, 2, 3, 4, 6)])
@@ -376,3 +376,103 @@ def test_dice_gathered_while_one_is_missing_do_not_supply_it(tray):
     assert tray.roll(1, 3, 4, 5, 6).look().turn[2] == "missing"
     tray.answer("in_hand")
     assert tray.lift(1, 3, 4, 5, 6).put(2, 6, zone=Zone.TRAY, heap=True).look(covered=True, quiet_s=0.1).points == 0
+
+
+def sheets(tray):
+    """Both players' lines, whose turn it is, and the turn's points."""
+    return tray.sheet("Ada"), tray.sheet("Bo"), tray.current, tray.points
+
+
+def test_the_due_number_of_dice_is_no_throw_while_another_still_rolls(thrown):
+    thrown.lift(1, 5, 2, 3, 3, 4).look().roll(2, 3, 4, 6).look(moving=True, quiet_s=0)
+    assert thrown.turn == (150, 4, None)
+    assert sheets(thrown.also(1, 1).look(quiet_s=0.1)) == ([150], [], "Bo", 200)
+
+
+def test_nor_while_a_hand_may_hide_the_rest_of_the_set(thrown):
+    thrown.lift(1, 5, 2, 3, 3, 4).look().roll(2, 3, 4, 6).look(covered=True, quiet_s=0.3)
+    assert thrown.turn == (150, 4, None)
+
+
+def test_a_zonk_that_is_swept_up_after_one_look_counts_and_the_next_throw_is_the_next_players(tray):
+    tray.roll(2, 2, 3, 3, 4, 6).change((6,), came_by=tray.now - 0.03).look(quiet_s=0.03)
+    tray.lift(2, 2, 3).look(covered=True, quiet_s=0).lift(3, 4, 6).roll(1, 2, 3, 3, 4, 6).look()
+    assert sheets(tray) == (["Z"], [], "Bo", 100)
+
+
+def test_a_throw_in_doubt_that_is_picked_up_is_asked_about_as_it_best_showed(tray):
+    tray.roll(2, 2, 3, 4, 6).look(quiet_s=0.1).change((2,), hidden=True).look(covered=True, quiet_s=0)
+    assert tray.lift(2, 2).look(covered=True, quiet_s=0).game["question"]["dice"] == [2, 2, 3, 4, 6]
+
+
+@pytest.mark.parametrize(("travel_outside", "after"), [(4, (["Z"], [], "Bo", 100)), (0, ([], [], "Ada", 150))])
+def test_a_missing_die_is_a_zonk_without_an_answer_only_if_it_was_seen_to_fly_out(held, travel_outside, after):
+    held.lift(2, 3, 3, 4).roll(1, 2, 3).look(travel_outside=travel_outside)
+    assert sheets(held.lift(1, 5, 1, 2, 3).roll(1, 2, 3, 3, 4, 6).look()) == after
+    assert bool(held.game["question"]) == (not travel_outside)
+
+
+def test_something_that_crossed_the_wall_long_before_is_no_sign_that_a_die_flew_out(held):
+    held.look(covered=True, quiet_s=0, travel=3, travel_outside=3).lift(2, 3, 3, 4).look(covered=True, quiet_s=0)
+    assert held.roll(1, 2, 3).look().game["question"]["likely"] == "in_hand"
+
+
+def test_too_few_kept_is_named_and_four_thrown_again_count(thrown):
+    assert thrown.lift(1, 5, 2, 3, 3, 4).put(1).roll(2, 2, 3, 4, 6).look().turn == (150, 4, "too_few_kept")
+    assert thrown.lift(2, 2, 3, 4, 6).put(5).roll(1, 3, 4, 6).look().turn == (250, 3, None)
+
+
+@pytest.mark.parametrize("pressed", [False, True])
+def test_with_a_set_each_the_dice_that_rolled_are_the_throw(held, pressed):
+    if pressed:
+        held.tap("bank")
+    assert sheets(held.roll(5, 5, 2, 3, 4, 6).look()) == ([150], [], "Bo", 100)
+    held.dice.reverse()
+    assert sheets(held.lift(2, 3, 4, 6).roll(1, 2, 3, 4).look()) == ([150], [], "Bo", 200)
+
+
+def test_dice_that_roll_outside_while_ours_are_in_the_hand_or_in_the_tray_are_not_ours(held):
+    assert held.lift(2, 3, 3, 4).also(6, 6, zone=Zone.OUTSIDE).look().turn == (150, 4, None)
+    assert held.lift(6, 6).roll(1, 2, 3, 4).also(5, 5, zone=Zone.OUTSIDE).look().turn == (250, 3, None)
+
+
+def test_an_offer_never_banks_but_counts_when_the_next_player_plays_on_from_it(held):
+    held.lift(1, 5, 2, 3, 3, 4).put(1, 1, 2, 3, 4, 6, zone=Zone.TRAY).look()
+    assert (held.turn, held.game["offer"]) == ((150, 4, None), {"dice": [1, 1, 2, 3, 4, 6]})
+    assert sheets(held.lift(2, 3, 4, 6).roll(5, 2, 3, 4).look()) == ([150], [], "Bo", 250)
+
+
+def test_a_turned_die_still_counts_when_the_dice_are_gathered_one_by_one_and_passed_on(held):
+    held.lift(2).put(1).look().dice.reverse()
+    for value in (1, 1, 5, 3, 3, 4):
+        held.lift(value).look()
+    assert sheets(held.roll(5, 2, 3, 3, 4, 6).look()) == ([250], [], "Bo", 50)
+
+
+@pytest.mark.parametrize("first", [(1, 1, 5, 3, 4, 6), (1, 2, 5, 3, 4, 6)])
+def test_nobody_banks_out_of_a_throw_under_a_cup_whether_a_die_was_turned_or_not(tray, first):
+    tray.roll(*first).look().lift(*first[:3]).put(1, 1, 5).look().lift(3, 4, 6).look(covered=True)
+    tray.table.activity(Activity.HAND)
+    tray.tap("bank")
+    assert tray.sheet("Ada") == []
+    tray.put(2, 2, 3, zone=Zone.TRAY).look().table.activity(Activity.STILL)
+    assert sheets(tray) == (["Z"], [], "Bo", 0)
+
+
+def test_a_throw_that_is_not_seen_to_roll_counts_after_an_undo(held):
+    held.lift(2, 3, 3, 4).roll(1, 2, 4, 6).look().act("undo")
+    held.look().dice.reverse()
+    assert held.lift(1, 2, 4, 6).put(5, 3, 3, 3, zone=Zone.TRAY).look().turn == (500, 6, None)
+
+
+def test_a_dropped_die_that_was_seen_to_lie_alone_is_no_throw_when_a_hand_comes_for_it(tray):
+    tray.add((6,), clearance=1.7).look(quiet_s=0.05).look(covered=True, quiet_s=0)
+    assert tray.lift(6).look().turn == (0, 6, None)
+
+
+@pytest.mark.parametrize("clearance", [0, 4])
+def test_what_hardly_looks_like_a_die_is_neither_counted_nor_offered(new_tray, clearance):
+    tray = new_tray(first=None)
+    tray.now += 1
+    tray.add((1,), presence=0.7, clearance=clearance).look()
+    assert (tray.current, tray.game["offer"], tray.game["question"]) == ("Ada", None, None)

@@ -94,7 +94,7 @@ class Explainer:
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         tracker, habits, die_px = self._tracker, self._habits, self._seen.die_px
         if die.zone is Zone.OUTSIDE:
-            others = (*tracker.strays, *(other for other in self._new if other.zone is Zone.OUTSIDE))
+            others = (*tracker.strays, *(one for one in self._new if one.zone is Zone.OUTSIDE and one.id < die.id))
             unknown = [roles.stray(die, others, die_px)]
         else:
             unaccounted = not habits.mid_turn or len(tracker.of_set) < (habits.dice or 0)

@@ -175,16 +175,13 @@ class Referee:
         if unvouched and throw.kind is Kind.THROW and plain and not extra and not any(d.hidden for d in throw.thrown):
             choices.append(Choice.OFFER)
 
-        # If the same dice may as well be part of a larger throw, the question is where the others are.
-        close = (each for each in explanations if each.chance > NOT_FAR_FETCHED * throw.chance)
-        asked = next((each for each in close if each.kind is Kind.SHORT and each.thrown == throw.thrown), throw)
         return Look(
             tracker.seen,
             throw,
             Truths(right, 1 - right - short - none, short, none),
             tuple(choices),
             self._set_aside(tracker, throw, throw.kept, expected),
-            _doubt(asked, expected),
+            _doubt(throw, explanations, expected),
             self._after(tracker, throw, expected),
         )
 
@@ -323,11 +320,20 @@ def _as_finding(throw: Explanation) -> Throw:
     return Throw(throw.faces, throw.kind is Kind.OUT, all(die.sure for die in throw.thrown), throw.count)
 
 
-def _doubt(throw: Explanation, expected: Expectation) -> DoubtfulThrow:
+def _doubt(throw: Explanation, explanations: list[Explanation], expected: Expectation) -> DoubtfulThrow:
+    """What to ask. A throw of all the dice in mid-turn banks, so a question must not assume one lightly."""
+    all_dice = expected.rules.dice
+    passed_on = sum(each.chance for each in explanations if each.count == all_dice) > 1 - NOT_FAR_FETCHED
+    close = [each for each in explanations if each.chance > NOT_FAR_FETCHED * throw.chance]
+    close = [each for each in close if each.thrown == throw.thrown and (passed_on or each.count in expected.counts)]
+    # If the same dice may as well be part of a larger throw, the question is where the others are.
+    throw = max(close, key=lambda each: each.kind is Kind.SHORT, default=throw)
     inside = [die for die in throw.thrown if die.zone is not Zone.OUTSIDE]
     sure, unsure = (tuple(sorted(die.value for die in inside if die.sure == kind)) for kind in (True, False))
-    if len(inside) > expected.rules.dice:
+    if len(inside) > all_dice:
         doubt = Doubt.TOO_MANY
+    elif throw.count == all_dice and all_dice not in expected.counts and not passed_on:
+        doubt = Doubt.PLACED
     elif throw.kind is not Kind.OUT and not all(die.flat for die in inside):
         doubt = Doubt.COCKED
     elif len(inside) < throw.count:

@@ -9,14 +9,14 @@ WEIGHTS = {
     # For each thrown die.
     "thrown, and came beside a hand": 0.4,
     "thrown into the hold corner": 1.1,
-    "thrown out of the tray": 1.5,
+    "thrown out of the tray": 2.7,
     # For a throw.
     "no die came clear of the hand": 0.7,
     "none of them is surely a die": 6.0,
     "rolling was seen": -3.0,
     "the dice lie in a heap": 1.3,
     "the dice came at different times": 4.6,
-    "out, though nothing was seen to leave": 1.5,
+    "out, though nothing was seen to leave": 0.8,
     "something was seen to leave": -3.0,
     "a die is missing": 4.0,
     "a die may be hidden or still roll": 1.1,
@@ -47,7 +47,7 @@ WEIGHTS = {
     "pushed or knocked, yet long away": 5.5,
     "tipped to another face": 4.4,
     # For each die that comes from nowhere.
-    "a stray die in a new place": 3.5,
+    "a stray die in a new place": 4.5,
     "a die too many put down": 5.0,
     "perhaps no die at all": 2.5,
     # For the whole explanation.
