@@ -177,7 +177,7 @@ def test_passing_all_six_on_banks(thrown):
 def test_a_gentle_first_throw_counts_and_so_does_one_after_an_undo(film):
     table = film()
     for _ in range(2):
-        table.throw(*FIRST, gentle=True)
+        table.throw(*FIRST, gentle=True, in_sight=True)
         assert (table.told(), table.points) == ([tuple(sorted(FIRST))], 150)
         table.act("undo")
 

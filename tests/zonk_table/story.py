@@ -30,7 +30,7 @@ class ToldReferee:
 
     def stop_waiting(self, expected):
         findings, self.pending = self.pending, ()
-        return Ruling(tuple(findings))
+        return Ruling(tuple(findings), None if findings else self.offer)
 
     def count(self, expected):
         offer, self.offer = self.offer, None

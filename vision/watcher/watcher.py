@@ -191,7 +191,7 @@ class Watcher:
         if boxes == []:
             reading, picture = Reading((), sure=True, die_px=self._die_px), self._latest.picture
         else:
-            within = boxes and [self._motion.to_full(box) for box in boxes]
+            within = None if boxes is None else [self._motion.to_full(box) for box in boxes]
             reading = self._read(full := frame.full(), self._die_px, within=within)
             picture = _Jpeg(full)
             self._all_read_at = frame.t if boxes is None else self._all_read_at

@@ -167,6 +167,7 @@ class Explainer:
                 ("all gathered and put down", 1),
                 ("the dice came at different times", _spread(dice)),
                 ("put down clear of any hand", sum(map(clear, dice)) * (1 - self._heap(dice))),
+                ("a heap came to rest clear of the hand", sum(map(clear, dice)) / len(dice) * self._heap(dice)),
                 ("a leftover still lies there", sum(each.lies for each in self._tracker.of_set)),
                 *self._missing(dice, self._habits.dice),
             ]

@@ -10,7 +10,7 @@ from zonk_table.game.scoring import FACES, Dice, best_keep, keeps
 from zonk_table.game.turns import dice_text
 from zonk_table.referee.explanations import ROLL_DIE_WIDTHS, Explainer, Explanation
 from zonk_table.referee.losses import Choice, Truths, choose
-from zonk_table.referee.observation import Activity, Observation, SeenDie, Zone
+from zonk_table.referee.observation import SECOND_LOOK_S, Activity, Observation, SeenDie, Zone
 from zonk_table.referee.roles import clear, surely_a_die
 from zonk_table.referee.ruling import Kind, Mark, Ruling
 from zonk_table.referee.tracker import Habits, Tracker
@@ -130,9 +130,11 @@ class Referee:
         A die under a hand is taken to lie there, until something rolls.
         """
         tracker, habits = self._tracker, self._habits
-        if not tracker or not habits.mid_turn:
+        if not tracker or not habits.dice:
             return True
         rolled = tracker.rolling().travel >= ROLL_DIE_WIDTHS[1]
+        if not habits.mid_turn:
+            return rolled or all(each.gone for each in tracker.of_set)
         gone = {each for each in tracker.out_of_view(habits) if each.gone or rolled}
         enough = min(*habits.due, len(tracker.in_play(habits)))
         return len(gone) >= enough and (len(gone) == len(tracker.in_play(habits)) or not gone <= tracker.kept(habits))
@@ -229,7 +231,9 @@ class Referee:
         """Every change to the dice set aside is sent, so that an honest hold and a turned die look alike."""
         # Dice that are only picked up, as for passing them on, count as they were last shown.
         only_fewer = not Counter(best.kept) - Counter(self._shown) and tracker.out_of_view(self._habits)
-        if best.count or best.kept == self._shown or only_fewer or any(role.die.hidden for role in best.roles):
+        # Word of each die as it is put down would show which one raised the score.
+        at_work = not tracker.seen.quiet_s or (tracker.seen.covered and tracker.seen.quiet_s < SECOND_LOOK_S)
+        if best.count or best.kept == self._shown or only_fewer or at_work or any(r.die.hidden for r in best.roles):
             return ()
         self._shown = best.kept
         # Dice that are put back count as if none had been set aside.

@@ -13,7 +13,7 @@ Charges = list[tuple[str, float]]
 
 # A measure counts for nothing at the first of its two values, and in full at the second.
 CLEAR_DIE_WIDTHS = (0.5, 2.0)
-LONG_AWAY_S = (0.6, 1.4)
+LONG_AWAY_S = (0.5, 1.2)
 FAR_FROM_STRAYS_DIE_WIDTHS = (4.0, 9.0)
 
 FARTHEST_KNOCK_DIE_WIDTHS = 12.0

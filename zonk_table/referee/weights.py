@@ -41,9 +41,9 @@ WEIGHTS = {
     "put down during the throw": 5.5,
     "pushed": -1.9,
     "each die width pushed": 0.7,
-    "knocked": -3.4,
+    "knocked": -2.0,
     "how far it was knocked": 2.0,
-    "left its place with no hand near": -4.0,
+    "left its place with no hand near": -5.0,
     "pushed or knocked, yet long away": 5.5,
     "tipped to another face": 4.4,
     # For each die that comes from nowhere.
@@ -53,4 +53,5 @@ WEIGHTS = {
     # For the whole explanation.
     "all the leftovers came back at once, with other faces": 4.5,
     "all gathered and put down": 1.8,
+    "a heap came to rest clear of the hand": 3.0,
 }

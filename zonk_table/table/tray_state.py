@@ -60,7 +60,7 @@ class TrayState:
 
     def follow(self, state: State) -> None:
         """The game has changed: an offer stands only while its dice could still be the throw."""
-        if self.offer and len(self.offer) not in expectation(state).counts:
+        if self.offer and len(self.offer) not in expectation(state).plausible:
             self.offer = None
 
     def photo(self, ruling: Ruling) -> Photo | None:
