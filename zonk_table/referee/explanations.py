@@ -10,7 +10,7 @@ from zonk_table.referee import roles
 from zonk_table.referee.observation import SECOND_LOOK_S, SeenDie, Zone
 from zonk_table.referee.roles import Charges, Role, apart, clear, cost_of, ramp
 from zonk_table.referee.ruling import Kind, Summary
-from zonk_table.referee.tracker import Faces, Habits, TrackedDie, Tracker
+from zonk_table.referee.tracker import Faces, TrackedDie, Tracker
 
 MOST_NEW_DICE = 10
 HANDFULS_OF_EACH_SIZE = 6
@@ -55,6 +55,15 @@ class Explanation:
         return Kind.SHORT if len(self.thrown) < self.count else Kind.THROW
 
     @property
+    def ids(self) -> set[int]:
+        return {die.id for die in self.thrown}
+
+    @property
+    def origins(self) -> dict[int, TrackedDie]:
+        """The tracked die that each moved one is, by its id."""
+        return {role.die.id: role.origin for role in self.roles if role.origin}
+
+    @property
     def faces(self) -> Faces:
         return tuple(sorted(die.value for die in self.thrown if die.zone is not Zone.OUTSIDE))
 
@@ -73,10 +82,10 @@ class Explanation:
 class Explainer:
     """Explains the tracker's newest observation."""
 
-    def __init__(self, tracker: Tracker, habits: Habits) -> None:
-        self._tracker, self._seen, self._habits = tracker, tracker.seen, habits
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker, self._seen, self._habits = tracker, tracker.seen, tracker.habits
         self._new = sorted(tracker.new_dice, key=lambda die: die.zone is not Zone.OUTSIDE)[-MOST_NEW_DICE:]
-        self._in_play, self._kept = tracker.in_play(habits), tracker.kept(habits)
+        self._in_play, self._kept = tracker.in_play, tracker.kept
         pairs = [pair for die in self._new for pair in self._roles_of(die)]
         self._without_throw = _by_need([role for role, _ in pairs], lambda role: role.cost)
         self._in_throw = _by_need([role for _, role in pairs], self._cost_in_throw)

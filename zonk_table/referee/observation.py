@@ -84,5 +84,9 @@ class Observation:
     picture: Callable[[], bytes] = field(default=bytes, repr=False, compare=False)
 
     @property
+    def in_plain_view(self) -> bool:
+        return not (self.covered or self.moving)
+
+    @property
     def settled(self) -> bool:
         return self.quiet_s >= SETTLED_S

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -27,9 +27,12 @@ class Habits:
 
     dice: int | None
     due: tuple[int, ...]
-    mid_turn: bool = False
     kept: Faces = ()
     better: Faces = ()
+
+    @property
+    def mid_turn(self) -> bool:
+        return bool(self.kept)
 
 
 class Rolling(NamedTuple):
@@ -68,13 +71,16 @@ class Tracker:
     """Every explanation starts from the `tracked` dice, so a wrong guess about one look does not outlive it.
 
     `moved` says which tracked die each newer one was last taken for. `known` are the ids of the dice that are not new.
+    `shown` is what the dice set aside were last said to show.
     `strays` have come and gone outside the tray, and were none of ours.
     """
 
     seen: Observation
+    habits: Habits
     tracked: list[TrackedDie]
     known: set[int]
     moved: dict[int, TrackedDie] = field(default_factory=dict)
+    shown: Faces = ()
     strays: tuple[SeenDie, ...] = ()
     rolls: tuple[Rolling, ...] = ()
     in_plain_view_at: float = -math.inf
@@ -91,26 +97,26 @@ class Tracker:
             last = kept[die.value] > 0 or (die in leftovers and die.zone is Zone.TRAY)
             kept[die.value] -= 1
             tracked.append(TrackedDie(die, die.value, Part.LAST_THROW if last else Part.KEPT_BEFORE, seen.t))
-        return cls(seen, tracked, {die.id for die in seen.dice})
+        return cls(seen, habits, tracked, {die.id for die in seen.dice})
 
-    def after_throw(self, thrown: Collection[SeenDie], staying: Iterable[TrackedDie], *, adds: bool) -> "Tracker":
-        """The tracker that follows from a throw, in which the `staying` dice of the set took no part.
-
-        A throw that `adds` to the last one brings a die that it lacked.
-        """
-        now, places = self.seen.t, {each: die for die in self.seen.dice if (each := self.moved.get(die.id))}
+    def after_throw(
+        self, thrown: Collection[SeenDie], count: int, origins: dict[int, TrackedDie], *, adds: bool
+    ) -> "Tracker":
+        """The tracker that follows from a throw of `count` dice. One that `adds` brings a die that the last lacked."""
+        now, kept = self.seen.t, self.kept
+        moved = {origins[die.id]: die for die in self.seen.dice if die.id in origins}
+        others = [each for each in self.of_set if each.die not in thrown]
+        others.sort(key=lambda each: (not each.lies and each not in moved, each not in kept))
         tracked = []
-        for each in staying:
+        for each in others[: max(0, (self.habits.dice or 0) - count)]:
             part = each.part if adds else Part.KEPT_BEFORE
-            moved = places.get(each)
-            tracked.append(TrackedDie(moved, each.face, part, now) if moved else replace(each, part=part))
-        tracked += [
-            TrackedDie(die, die.value, Part.LAST_THROW, now) for die in sorted(thrown, key=lambda d: not d.sure)
-        ]
+            tracked.append(TrackedDie(moved[each], each.face, part, now) if each in moved else replace(each, part=part))
+        for die in sorted(thrown, key=lambda die: not die.sure):
+            tracked.append(TrackedDie(die, die.value, Part.LAST_THROW, now))
         ids = {each.die.id for each in tracked}
-        others = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
-        tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in others]
-        return Tracker(self.seen, tracked, ids | {die.id for die in self.seen.dice}, strays=self.strays)
+        rest = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
+        tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in rest]
+        return Tracker(self.seen, self.habits, tracked, ids | {die.id for die in self.seen.dice}, strays=self.strays)
 
     def see(self, seen: Observation) -> None:
         """When a moved die goes again, the tracked die that it was taken for was last seen in its place."""
@@ -131,7 +137,7 @@ class Tracker:
         if seen.travel or seen.travel_outside:
             self.rolls = (*self.rolls, Rolling(self.seen.t, seen.t, seen.travel, seen.travel_outside))[-ROLLS_KEPT:]
         self.seen = seen
-        self.in_plain_view_at = self.in_plain_view_at if seen.covered or seen.moving else seen.t
+        self.in_plain_view_at = seen.t if seen.in_plain_view else self.in_plain_view_at
 
     def rolling(self, dice: Collection[SeenDie] = ()) -> Rolling:
         """What rolled as these dice came, or with none, just before the tray grew still."""
@@ -152,17 +158,15 @@ class Tracker:
     def last_throw(self) -> list[TrackedDie]:
         return [each for each in self.tracked if each.part is Part.LAST_THROW]
 
-    def in_play(self, habits: Habits) -> list[TrackedDie]:
-        return self.last_throw if habits.mid_turn else []
+    @property
+    def in_play(self) -> list[TrackedDie]:
+        return self.last_throw if self.habits.mid_turn else []
 
-    def kept(self, habits: Habits) -> set[TrackedDie]:
+    @property
+    def kept(self) -> set[TrackedDie]:
         """The dice that a tidy player would not throw again."""
-        kept, faces = {each for each in self.of_set if each.part is Part.KEPT_BEFORE}, Counter(habits.kept)
-        for each in self.in_play(habits):
+        kept, faces = {each for each in self.of_set if each.part is Part.KEPT_BEFORE}, Counter(self.habits.kept)
+        for each in self.in_play:
             kept |= {each} if faces[each.face] > 0 else set()
             faces[each.face] -= 1
-        return kept if habits.mid_turn else set()
-
-    def out_of_view(self, habits: Habits) -> list[TrackedDie]:
-        """The dice of the last throw that are neither in their places nor known to lie elsewhere."""
-        return [each for each in self.in_play(habits) if not each.lies and each not in self.moved.values()]
+        return kept if self.habits.mid_turn else set()
