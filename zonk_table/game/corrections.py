@@ -67,6 +67,7 @@ def take_back(draft: Draft, throw_id: int) -> None:
     """A throw out of turn goes, with any bank that it caused."""
     state = draft.state
     _strike_out(draft, throw_id)
+    _keep_told(draft, state)
     later = _take_back_bank(draft) if is_passed(state) else {}
     _restore(draft, later | _entries_since_throw(state)[1])
 
@@ -143,7 +144,6 @@ def _strike_out(draft: Draft, throw_id: int) -> ThrowRecord:
     if not stray_throw(state):
         raise RefusedError("Play has gone on from that throw, so it cannot be taken back.", "no_stray")
     draft.add(e.ThrowTakenBack(last.thrown.player))
-    _keep_told(draft, state)
     return last
 
 

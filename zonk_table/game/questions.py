@@ -9,7 +9,7 @@ from zonk_table.game import events as e
 from zonk_table.game.findings import Doubt, Throw
 from zonk_table.game.scoring import Dice
 from zonk_table.game.sightings import all_the_dice_too_early, scores
-from zonk_table.game.state import State
+from zonk_table.game.state import Phase, State
 from zonk_table.game.turns import Draft, dice_text
 
 
@@ -51,7 +51,7 @@ def open_question(state: State) -> Question | None:
         judged = state.undecided.judged
         text = f"I am not sure of what I saw. Did {state.players[judged.player].name} turn a die?"
         return Question(judged.id, "verdict", judged.player, text, Option.INNOCENT, Option.GUILTY, Option.INNOCENT)
-    return _about(state, state.doubt) if state.doubt and state.asking else None
+    return _about(state, state.doubt) if state.doubt and state.asking and state.phase is not Phase.OVER else None
 
 
 def next_thrower(state: State) -> int:

@@ -107,6 +107,7 @@ def check(state):
     assert 1 <= state.dice_due <= state.rules.dice
     assert not (state.banked and state.turn.throws)
     assert state.asking or not state.queued
+    assert state.phase is not Phase.OVER or state.undecided or not open_question(state)
     assert all(state.sheet[turn.entry].player == turn.player for turn in state.passed)
     assert all(1 <= count <= state.rules.dice for count in expectation(state).plausible)
     assert len({state.players[player].seat for player in state.active}) == len(state.active)
