@@ -20,7 +20,7 @@ from zonk_table.storage.rows import DeletedRow, ShownRow
 from zonk_table.storage.zips import unpack
 
 FORMAT = 1
-# About 30,000 games of 200 moves.
+# About 27,000 games of 200 moves.
 MOST_BYTES = 1_000_000_000
 MOST_SMALL_FILE_BYTES = 1_000_000
 MANIFEST, GAMES = "backup.json", "games.db"
