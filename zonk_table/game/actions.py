@@ -60,7 +60,9 @@ class Bank:
 
 @dataclass(frozen=True, slots=True)
 class Undo:
-    pass
+    """A player must not get a look at a banked throw by undoing the bank. A script is promised the throw back."""
+
+    by_script: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,7 +99,7 @@ def give(draft: Draft, throw_id: int, *, banked: bool) -> None:
         sightings.see(draft, SetAside(held.shown or held.dice, held.sure))
 
 
-def still_told(restored: State, now: State) -> list[e.Event]:
+def still_told(restored: State, now: State, *, keep_secret: bool = True) -> list[e.Event]:
     """What must follow a return from `now` to `restored`, so that a false tally is neither shown up nor cleared."""
     turn, place = restored.turn, len(restored.sheet)
     if not turn.throws or place > len(now.sheet):
@@ -116,7 +116,8 @@ def still_told(restored: State, now: State) -> list[e.Event]:
     else:
         return []  # a Z tells no tally
     padded = max(padded, turn.padded + STEP_POINTS - turn.points)
-    return [*events, e.StillTold(padded, banked)] if banked or padded != turn.padded else []
+    secret = banked and keep_secret
+    return [*events, e.StillTold(padded, secret)] if secret or padded != turn.padded else events
 
 
 def amend(draft: Draft, player: int, number: int, points: int) -> None:

@@ -134,6 +134,6 @@ def _about(state: State, asked: e.Asked) -> Question:
     next_size = state.queued_throws[0].size if state.queued_throws else None
     if countable and scores(state, asked) and next_size not in (None, asked.count):
         bank, likely, others = Option.COUNT, likely if asked.left_tray else Option.COUNT, (bank, *others)
-    elif asked.doubt is Doubt.MISSING and next_size == state.rules.dice:
+    elif asked.doubt is Doubt.MISSING and next_size == state.rules.dice and not scores(state, asked):
         likely = foul
     return Question(asked.id, asked.doubt, state.turn.player, text, bank, zonk, likely, others)

@@ -66,7 +66,9 @@ class GameSession:
         step, after = Step(step_id, source, ()), game
         for action in actions:
             events = (
-                _undo(game, picture) if isinstance(action, a.Undo) else decide(after.state, action, step_id, picture)
+                _undo(game, action, picture)
+                if isinstance(action, a.Undo)
+                else decide(after.state, action, step_id, picture)
             )
             if events:
                 step = replace(step, events=(*step.events, *events))
@@ -128,11 +130,11 @@ class GameSession:
         self.marks = tuple(Mark(**mark) for mark in (reading or {}).get("marks", ()))
 
 
-def _undo(game: Game, picture: int | None) -> list[e.Event]:
+def _undo(game: Game, undo: a.Undo, picture: int | None) -> list[e.Event]:
     if not (game.undoable and game.previous):
         raise RefusedError("The game is closed." if game.state.closed else "There is nothing to undo.", "no_undo")
     thrown = [event.picture for event in game.undoable.events if isinstance(event, e.Thrown) and event.picture]
     undone = e.Undone(headline_of(game.undoable).type, thrown[0] if thrown else picture)
     # A pad that has gone, perhaps with its phone's seat, must not come back unseen.
     gone = [e.Padded(0)] if game.previous.state.turn.pad and not game.state.turn.pad else []
-    return [undone, *still_told(game.previous.state, game.state), *gone]
+    return [undone, *still_told(game.previous.state, game.state, keep_secret=not undo.by_script), *gone]

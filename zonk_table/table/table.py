@@ -257,6 +257,8 @@ class Table:
                 raise RefusedError("The game has moved on since you saw it.", "stale")
         if phone and last and isinstance(action, a.Start | a.Close) and phone.may_be(last.winner):
             protect_challenge_time(last)
+        if isinstance(action, a.Undo):
+            action = a.Undo(by_script=phone is None)
         if phone and isinstance(action, a.Pad):
             if phone.player is None:
                 raise RefusedError("Only a phone that has claimed a seat can move the tally.", "not_your_turn")

@@ -237,7 +237,7 @@ def test_undoing_a_bank_neither_shows_a_cheat_nor_clears_it(tmp_path, cheat):
                 story.act("pad", points=50)
             held = [SetAside((1,))] if "turn" in cheat else []
             story.bank() if "bank" in cheat else story.see(*held, Throw((5, 2, 3, 3, 4, 6)))
-            story.act("undo")
+            story.act("undo", phone=PhoneSeat(1))
             story.restart()
             assert (story.sheet("Ada"), story.points) == ([], 100)
             seen.append(everything_public(story))

@@ -45,7 +45,7 @@ def test_everything_waits_in_order_and_goes_to_whoever_threw(table, option, ada)
 
 
 def test_a_first_throw_that_lacks_a_die_is_not_replaced_by_the_next_players(table):
-    question = table.see_doubt(Doubt.MISSING, HUNDRED[:5])
+    question = table.see_doubt(Doubt.MISSING, NOTHING[:5])
     game = table.see_throw(*FIFTY)
     assert (game["question"]["id"], game["announcements"]) == (
         question["id"],
