@@ -94,4 +94,6 @@ matchHistory(); // A reload leaves the entries of the dialogs that were open.
 onChange(drawTop);
 dialog.onclose = () => dialog.open || closeDialog();
 // A tap outside must never discard any work.
-dialog.onclick = ({ target }) => target === dialog && !dialog.querySelector("input:not([type=checkbox]), .draft") && closeDialog();
+dialog.onclick = ({ target }) => {
+  if (target === dialog && !dialog.querySelector("input:not([type=checkbox]), .draft")) closeDialog();
+};
