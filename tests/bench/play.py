@@ -50,7 +50,7 @@ class Players:
         scene, play, before = self.scene, self.filmed.play, self.score
         thrower = (self.filmed.game["current"] + self.passed) % 2
         mishap = self.choose(self.mishaps)
-        self.tally["throws"] += 1
+        self.tally.update(throws=1, passed=int(self.passed))
         options = {
             "table": {"out": "table"},
             "away": {"out": "away"},
@@ -189,6 +189,7 @@ def report(tally, delays):
         print(f"  {name}: {tally[name]}, of which {tally[f'{name}, tipped']} when a kept die was knocked over")
     print(f"  only offered, and counted with BANK: {tally['offered']}")
     print(f"  a knocked die taken for a thrown one, with the same score: {tally['other faces, same score']}")
+    print(f"  thrown after the dice were passed on with no BANK: {tally['passed']}")
     for mishap, name in (("table", "out in view"), ("away", "out of view"), ("cocked", "cocked")):
         print(f"  {name}: {tally[mishap]}, of which {tally[f'{mishap}, asked']} were asked about")
     print(f"  last die at rest to score, median: {statistics.median(delays):.2f} s", flush=True)

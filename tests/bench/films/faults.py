@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 FALSE_Z, WRONG_PLAYER, IGNORED = GRAVE = "false Z", "wrong player", "ignored in silence"
+RESPONSES = ("throw", "zonk", "question", "queued", "offer")
 
 
 class Fault(NamedTuple):
@@ -86,7 +87,7 @@ def judge_play(truth, said) -> Judgement:
     for index, (throw, end_s) in enumerate(_spans(truth["throws"])):
         if index in counted or throw["verdict"] == "in_hand":
             continue
-        spoke = index in asked_about or _between(said, throw["thrown_s"], end_s, "throw", "zonk", "question", "offer")
+        spoke = index in asked_about or _between(said, throw["thrown_s"], end_s, *RESPONSES)
         if throw["verdict"] == "count" or not spoke:
             found.fault(throw["rest_s"], "not counted" if spoke else IGNORED, str(throw["dice"]))
     for line in _between(said, 0, math.inf, "asked"):
