@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import platformdirs
 from msgspec import Meta
 
-from firmware.cameras.names import STREAM_SCHEMES, Kind, kind_of
+from firmware.cameras.names import STREAM_SCHEMES, CameraKind, kind_of
 from firmware.host.system import is_pi
 from firmware.panel.pins import DEFAULT_PINS, DISPLAY_PINS, USABLE, Pins
 from zonk_table.base.errors import MalformedError
@@ -127,9 +127,9 @@ def _camera(name: object, folder: Path) -> str:
     """The error does not repeat the value, because of the password that an address can hold."""
     if isinstance(name, str) and re.match(_TEXT, name):
         kind = kind_of(name := name.strip())
-        if kind is Kind.VIDEO and _looks_like_path(name):
+        if kind is CameraKind.VIDEO and _looks_like_path(name):
             return str(_path(name, folder))
-        if kind not in (Kind.VIDEO, Kind.STREAM) or name.partition("://")[0].lower() in STREAM_SCHEMES:
+        if kind not in (CameraKind.VIDEO, CameraKind.STREAM) or name.partition("://")[0].lower() in STREAM_SCHEMES:
             return name
     raise MalformedError(f"camera must be {_CAMERAS}.")
 

@@ -34,18 +34,20 @@ FLAT, BLACK, DARK = 4, 24, 50
 # In levels, of which each is about 1.5 per cent of brightness.
 CHANGE, SMOOTH, STEADY, LEAP, BLACKOUT = 12, 2.5, 4, 35, 110
 # Shares of the picture.
-LEAST_TURNED, LEAST_TORN, LEAST_GRAIN = 0.02, 1 / 8, 0.005
+LEAST_TURNED, LEAST_STRETCHED, LEAST_TORN, LEAST_GRAIN = 0.02, 0.05, 1 / 8, 0.005
 TORN_SHARE, SEAM_ROWS = 0.6, 3  # so much of a row has changed, and so few rows away it has not
 DETAIL_LOST = 0.25  # of the detail that the view had
-ALIKE, UNLIKE = 0.6, 0.35  # correlations of the detail
+SAME, ALIKE, UNLIKE = 0.8, 0.6, 0.35  # correlations of the detail
 SHIFT_CELLS = 6  # a knocked camera still shows the same view
 GRAINY_FRAMES = 20
 
+# From 16:10 against 16:9, to 9:16 against it.
+_STRETCHES = [each for by in np.geomspace(10 / 9, 256 / 81, 30) for each in ((by, 1), (1, by), (by, by))]
 _NEAR = np.ones((7, 7), np.uint8)
 _LEVELS = np.rint(70 * np.log1p(np.arange(256) / 8)).astype(np.uint8)
 
 
-class _Turn(NamedTuple):
+class _Orientation(NamedTuple):
     quarters: int = 0
     mirrored: bool = False
 
@@ -53,7 +55,7 @@ class _Turn(NamedTuple):
         return np.rot90(picture[:, ::-1] if self.mirrored else picture, self.quarters)
 
     def of_frame(self, frame: Frame) -> Frame:
-        if self == _Turn():
+        if self == _Orientation():
             return frame
         width, height = frame.size
         return replace(
@@ -65,7 +67,7 @@ class _Turn(NamedTuple):
         )
 
 
-_TURNS = [_Turn(quarters, mirrored) for mirrored in (False, True) for quarters in range(4)]
+_TURNS = [_Orientation(quarters, mirrored) for mirrored in (False, True) for quarters in range(4)]
 # For each turn, where each cell comes from.
 _TURNED_CELLS = np.stack([turn.of(np.arange(CELLS**2).reshape(CELLS, CELLS)).ravel() for turn in _TURNS])
 
@@ -92,19 +94,18 @@ class _Coarse:
     def changed(self, other: "_Coarse", *, any_light: bool = False) -> float:
         """The share of the picture that differs. With `any_light`, a change of overall brightness does not count."""
         step = other.brightness - self.brightness if any_light else 0
-        change = cv2.absdiff(cv2.convertScaleAbs(self.levels, beta=step), other.levels)
-        return cv2.countNonZero(cv2.threshold(change, CHANGE, 1, cv2.THRESH_BINARY)[1]) / CELLS**2
+        return _changed(cv2.convertScaleAbs(self.levels, beta=step), other.levels)
 
-    def best_turn(self, other: "_Coarse") -> tuple[_Turn, float]:
+    def best_turn(self, other: "_Coarse") -> tuple[_Orientation, float]:
         """The turn that makes this most like the other in any light, and the share that then still differs."""
         turned = cv2.convertScaleAbs(self.levels, beta=other.brightness - self.brightness).take(_TURNED_CELLS)
-        change = cv2.absdiff(turned, cv2.repeat(other.levels.reshape(1, -1), len(_TURNS), 1))
-        counts = [cv2.countNonZero(each) for each in cv2.threshold(change, CHANGE, 1, cv2.THRESH_BINARY)[1]]
-        return _TURNS[counts.index(min(counts))], min(counts) / CELLS**2
+        shares = [_changed(each, other.levels) for each in turned.reshape(-1, CELLS, CELLS)]
+        return _TURNS[shares.index(min(shares))], min(shares)
 
     def likeness(self, other: "_Coarse") -> float:
-        middle = other.detail[SHIFT_CELLS:-SHIFT_CELLS, SHIFT_CELLS:-SHIFT_CELLS]
-        return float(cv2.matchTemplate(self.detail, middle, cv2.TM_CCORR_NORMED).max())
+        """How well the detail correlates, where it fits best."""
+        padded = np.pad(self.detail, SHIFT_CELLS)
+        return float(cv2.matchTemplate(padded, other.detail, cv2.TM_CCORR_NORMED).max())
 
 
 class Soundness:
@@ -118,7 +119,7 @@ class Soundness:
         self.latest: Frame | None = None
         self.fault: CameraFault | None = None
         self.views = 0
-        self._turn = _Turn()
+        self._turn = _Orientation()
         self._live, self._repeats = live, _Repeats()
         self.start_again(calibration)
 
@@ -128,13 +129,14 @@ class Soundness:
         self._last: _Coarse | None = None
         self._known: _Coarse | None = None
         self._waiting: deque[_Coarse] = deque()
-        self._unsound_since = self._changed_since = self._compared_at = math.inf
+        self._wrong: CameraFault | None = None
+        self._unsound_since = self._wrong_since = self._compared_at = math.inf
 
     def check(self, frame: Frame) -> list[Frame]:
         """The frames to watch now. That is mostly this one, but some wait a moment to see that the light is steady."""
         now = _Coarse(self._turn.of_frame(frame))
         if self._has_regained_its_shape(frame):
-            self._turn, now = _Turn(), _Coarse(frame)
+            self._turn, now = _Orientation(), _Coarse(frame)
             self._take_new_view()
         elif (turn := self._turn_back(frame, now)) != self._turn:
             self._turn, now = turn, _Coarse(turn.of_frame(frame))
@@ -142,16 +144,18 @@ class Soundness:
         is_stale = self._live and self._repeats.are_stale(now)
         if fault := self._fault_of(now):
             self._unsound_since = min(self._unsound_since, frame.t)
-            is_a_view = fault in (CameraFault.TORN, CameraFault.CHANGED)
-            self._changed_since = min(self._changed_since, frame.t) if is_a_view else math.inf
-            if not is_a_view or frame.t - self._changed_since < self._patience_s(fault, now):
-                self.fault = fault if frame.t - self._unsound_since >= LASTING_S else None
+            if fault is not self._wrong:
+                self._wrong, self._wrong_since = fault, frame.t
+            if frame.t - self._wrong_since < self._patience_s(fault, now):
+                # A fault on show gives way to another only when that has lasted too.
+                since = self._wrong_since if self.fault else self._unsound_since
+                self.fault = fault if frame.t - since >= LASTING_S else self.fault
                 return []
             self._take_new_view()
         if is_stale:
             self.fault = CameraFault.FROZEN if self._repeats.lasted_s >= FROZEN_S else None
             return []
-        self.fault, self._unsound_since, self._changed_since = None, math.inf, math.inf
+        self.fault, self._wrong, self._unsound_since = None, None, math.inf
         self._waiting.append(now)
         return self.finish() if self._light_is_steady() else []
 
@@ -178,7 +182,7 @@ class Soundness:
         size, last = self._calibration.image_size if self._calibration else None, self._last
         return bool(size and last and same_shape(frame.size, size) and not same_shape(last.frame.size, size))
 
-    def _turn_back(self, frame: Frame, now: _Coarse) -> _Turn:
+    def _turn_back(self, frame: Frame, now: _Coarse) -> _Orientation:
         """The turn that makes the frame far more like the picture before, if there is one; else the present turn."""
         for before in filter(None, (self._last, self._known)):
             fits = same_shape(now.frame.size, before.frame.size)
@@ -207,10 +211,12 @@ class Soundness:
             return None
         if now.changed(last) >= LEAST_TORN / 4 and _is_torn(now, last):
             return CameraFault.TORN
-        return CameraFault.CHANGED if _is_another_view(now, last) and _is_another_view(now, known) else None
+        is_changed = _is_stretched(now, last) or (_is_another_view(now, last) and _is_another_view(now, known))
+        return CameraFault.CHANGED if is_changed else None
 
     def _patience_s(self, fault: CameraFault, now: _Coarse) -> float:
-        assert self._known
+        if fault in (CameraFault.BLANK, CameraFault.TINY) or not self._known:
+            return math.inf
         # A view with nothing in it was a covered lens, and is not worth waiting for.
         worth_it = self._calibration and self._known.strongest_detail > SMOOTH
         moved = fault is CameraFault.CHANGED and same_shape(now.frame.size, self._known.frame.size)
@@ -235,10 +241,10 @@ def _is_blank(now: _Coarse, known: _Coarse | None) -> bool:
     darkest, brightest, *_ = cv2.minMaxLoc(now.cells)
     if known is None:
         return brightest - darkest <= FLAT or (brightest < DARK and now.strongest_detail <= SMOOTH)
-    if now.changed(known) < 0.5:
-        return now.strongest_detail == 0 and known.strongest_detail > SMOOTH and now.changed(known) > LEAST_TORN
+    if brightest - darkest <= FLAT:
+        return now.changed(known) > LEAST_TORN
     is_black = brightest < BLACK and known.brightness - now.brightness > BLACKOUT
-    return is_black or brightest - darkest <= FLAT or now.strongest_detail < DETAIL_LOST * known.strongest_detail
+    return is_black or (now.changed(known) > 0.5 and now.strongest_detail < DETAIL_LOST * known.strongest_detail)
 
 
 def _is_torn(now: _Coarse, last: _Coarse) -> bool:
@@ -259,8 +265,25 @@ def _is_torn(now: _Coarse, last: _Coarse) -> bool:
     return bool(is_repeated and np.ptp(after[-1, :, 1]) > CHANGE and changed[-least:].mean() > LEAST_TORN)
 
 
+def _is_stretched(now: _Coarse, last: _Coarse) -> bool:
+    """OpenCV stretches a stream to the size that it began with, so a change of shape shows only in the picture."""
+    changed = now.changed(last, any_light=True)
+    if changed < LEAST_STRETCHED or now.likeness(last) > SAME:
+        return False
+    least = now.best_turn(last)[1]
+    for one, other in ((now, last), (last, now)):
+        for across, down in _STRETCHES:
+            matrix = np.array([[across, 0, (1 - across) * (CELLS - 1) / 2], [0, down, (1 - down) * (CELLS - 1) / 2]])
+            least = min(least, _changed(cv2.warpAffine(one.levels, matrix, (CELLS, CELLS)), other.levels))
+    return least < changed / 3
+
+
+def _changed(levels: Image, other: Image) -> float:
+    return cv2.countNonZero(cv2.threshold(cv2.absdiff(levels, other), CHANGE, 1, cv2.THRESH_BINARY)[1]) / levels.size
+
+
 def _is_another_view(now: _Coarse, before: _Coarse) -> bool:
-    return now.changed(before, any_light=True) > 1 / 3 and now.likeness(before) < UNLIKE
+    return now.changed(before, any_light=True) > 1 / 2 and now.likeness(before) < UNLIKE
 
 
 class _Repeats:

@@ -17,13 +17,13 @@ class RecentPictures:
     """For the camera's thread. The frames that it gives out are for any thread."""
 
     def __init__(self) -> None:
-        self._held: dict[int, _Held] = {}
+        self._held: dict[int, _HeldPicture] = {}
         self._count = 0
 
     def hold(self, frame: Frame, release: Callable[[], None] = lambda: None) -> Frame:
         """The frame, with a picture that lasts only a moment. `frame.full` is never called after `release`."""
         self._count += 1
-        self._held[self._count] = held = _Held(frame.full, release)
+        self._held[self._count] = held = _HeldPicture(frame.full, release)
         for number in list(self._held):
             if self._count - number >= (NEWEST if number % EVERY else OLDEST):
                 self._held.pop(number).release()
@@ -36,7 +36,7 @@ class RecentPictures:
                 stack.callback(self._held.popitem()[1].release)
 
 
-class _Held:
+class _HeldPicture:
     def __init__(self, copy: Callable[[], Image], release: Callable[[], None]) -> None:
         self._copy: Callable[[], Image] | None = copy
         self._release = release

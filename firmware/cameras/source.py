@@ -8,7 +8,7 @@ from pathlib import Path
 
 from firmware.cameras.camera import Adjustable, Camera, CameraError
 from firmware.cameras.crashes import CrashCount
-from firmware.cameras.names import Kind, kind_of, public_name
+from firmware.cameras.names import CameraKind, kind_of, public_name
 from firmware.cameras.pi import PiCamera
 from firmware.cameras.stream import StreamCamera
 from firmware.cameras.usb import UsbCamera, lasting_name
@@ -24,36 +24,36 @@ HANDOVER_S = 0.5  # frames reach calibration through a queue, and it must not fi
 def open_camera(name: str, *, mains_hz: int = 50) -> Camera:
     """`name` is a value of the `camera` setting."""
     match kind_of(name):
-        case Kind.NONE:
+        case CameraKind.NONE:
             raise CameraError("The settings say that there is no camera; name one there.")
-        case Kind.PI:
+        case CameraKind.PI:
             return PiCamera(mains_hz=mains_hz)
-        case Kind.WEBCAM:
+        case CameraKind.WEBCAM:
             return UsbCamera(name)
-        case Kind.STREAM:
+        case CameraKind.STREAM:
             return StreamCamera(name)
-        case Kind.VIDEO:
+        case CameraKind.VIDEO:
             return VideoCamera(Path(name))
 
 
 class CameraSource:
-    """One thread takes the `frames`. `refocus` is for any thread."""
+    """One thread takes the `frames`. `refocus` and `reopen_stream` are for any thread."""
 
     def __init__(self, name: str, *, mains_hz: int = 50, data: Path | None = None) -> None:
-        self._crashes = CrashCount(data if kind_of(name) is Kind.PI else None)
+        self._crashes = CrashCount(data if kind_of(name) is CameraKind.PI else None)
         self._name, self._mains_hz = name, mains_hz
         self._kind = kind_of(name)
         self._opened_first: Camera | None = None
-        self._is_open = False
+        self._is_open = self._reopen = False
         self._refocus_requests: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
 
     @property
     def can_refocus(self) -> bool:
-        return self._kind in (Kind.PI, Kind.WEBCAM)
+        return self._kind in (CameraKind.PI, CameraKind.WEBCAM)
 
     def open_first(self) -> None:
         """Call this on the main thread: only from there can macOS ask for permission to use a webcam."""
-        if self._kind is Kind.WEBCAM:
+        if self._kind is CameraKind.WEBCAM:
             with suppress(Exception):  # `frames` tries again, and reports the failure
                 self._opened_first = self._open()
 
@@ -68,18 +68,26 @@ class CameraSource:
                             failures = 0
                             self._crashes.forget()
                         yield frame
-                    return
+                        if self._reopen:
+                            break
+                    else:
+                        return
+                continue
             except CameraError as error:
                 cause = str(error)
             except Exception as error:  # camera drivers raise what they like, and the game must go on
                 detail = str(error).replace(self._name, public_name(self._name))
                 cause = f"The camera failed ({detail.rstrip('.') or type(error).__name__}); check its cable."
             finally:
-                self._is_open = False
+                self._is_open = self._reopen = False
                 self._answer_refocus_requests()
             on_fault(cause)
             stop.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
+
+    def reopen_stream(self) -> None:
+        """OpenCV keeps a stream at the size that it began with, so only a new start shows its true shape."""
+        self._reopen = self._is_open and self._kind is CameraKind.STREAM
 
     def refocus(self) -> bool:
         """Returns when focus and exposure have been set again, and frames that show it have been taken.
@@ -94,7 +102,7 @@ class CameraSource:
     def _open(self) -> Camera:
         camera, self._opened_first = self._opened_first, None
         camera = camera or open_camera(self._name, mains_hz=self._mains_hz)
-        if self._kind is Kind.WEBCAM:
+        if self._kind is CameraKind.WEBCAM:
             self._name = lasting_name(self._name)
         return camera
 

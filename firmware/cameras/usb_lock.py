@@ -37,7 +37,7 @@ EXPOSURE = _Control(cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE, *((3, 1) 
 ALL = (FOCUS, EXPOSURE, COLOUR)
 
 
-class _Stage(Enum):
+class _LockStage(Enum):
     SETTLING = auto()
     CHECKING = auto()
     RECOVERING = auto()
@@ -47,7 +47,7 @@ class _Stage(Enum):
 class UsbLock:
     def __init__(self, capture: cv2.VideoCapture) -> None:
         self._capture = capture
-        self._stage = _Stage.SETTLING
+        self._stage = _LockStage.SETTLING
         self._since: float | None = None
         self._released: list[_Control] = []
         self._light = LightMeter()
@@ -55,29 +55,29 @@ class UsbLock:
 
     @property
     def settled(self) -> bool:
-        return self._stage is _Stage.LOCKED
+        return self._stage is _LockStage.LOCKED
 
     def release(self, controls: tuple[_Control, ...] = ALL) -> None:
         self._released = [control for control in controls if self._capture.set(control.mode, control.automatic)]
         self._light = LightMeter()
-        self._stage, self._since = _Stage.SETTLING, None
+        self._stage, self._since = _LockStage.SETTLING, None
 
     def see(self, t: float, picture: Image) -> None:
         if self._since is None:
             self._since = t
         age_s, green = t - self._since, picture[..., 1]
-        if self._stage is _Stage.SETTLING and age_s >= SETTLE_S:
+        if self._stage is _LockStage.SETTLING and age_s >= SETTLE_S:
             self._lock(picture)
-            self._stage, self._since = _Stage.CHECKING, t
-        elif self._stage is _Stage.CHECKING and age_s >= CONTROL_DELAY_S:
+            self._stage, self._since = _LockStage.CHECKING, t
+        elif self._stage is _LockStage.CHECKING and age_s >= CONTROL_DELAY_S:
             spoiled = self._spoiled(picture)
             for control in spoiled:
                 self._capture.set(control.mode, control.automatic)
-            self._stage, self._since = _Stage.RECOVERING if spoiled else _Stage.LOCKED, t
+            self._stage, self._since = _LockStage.RECOVERING if spoiled else _LockStage.LOCKED, t
             self._light = LightMeter()
-        elif self._stage is _Stage.RECOVERING and age_s >= SETTLE_S:
-            self._stage = _Stage.LOCKED
-        elif self._stage is _Stage.LOCKED and self._light.has_changed(t, green):
+        elif self._stage is _LockStage.RECOVERING and age_s >= SETTLE_S:
+            self._stage = _LockStage.LOCKED
+        elif self._stage is _LockStage.LOCKED and self._light.has_changed(t, green):
             self.release((EXPOSURE, COLOUR))
 
     def _lock(self, picture: Image) -> None:

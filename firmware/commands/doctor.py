@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from firmware.commands.options import calibration_option, config_option, data_option
-from firmware.doctor.checks import Finding, examine
+from firmware.doctor.checks import CheckResult, examine
 from firmware.host.service import RunningTable
 from firmware.panel.chip import pi_factory
 from firmware.settings import Settings, load_settings
@@ -37,24 +37,24 @@ def doctor(config: Path | None, panel: bool, **flags: object) -> None:
     raise click.exceptions.Exit(int(failed))
 
 
-def _ask(table: RunningTable) -> Iterator[Finding]:
+def _ask(table: RunningTable) -> Iterator[CheckResult]:
     """A running table tests itself, just as it does for a phone."""
     try:
-        yield from (Finding(**each) for each in json.loads(table.ask("POST", "/ui/table/self-test", {})))
+        yield from (CheckResult(**each) for each in json.loads(table.ask("POST", "/ui/table/self-test", {})))
     except ZonkError as error:
-        yield Finding("FAIL", "service", str(error))
+        yield CheckResult("FAIL", "service", str(error))
 
 
-def _panel(settings: Settings, table: RunningTable | None) -> Iterator[Finding]:
+def _panel(settings: Settings, table: RunningTable | None) -> Iterator[CheckResult]:
     from firmware.doctor.panel import try_panel
 
     if table:
         remedy = "use the Table screen on a paired phone, or stop it (`sudo systemctl stop zonk-table`)"
-        yield Finding("FAIL", "gpio", f"The running table has the pins; {remedy}.")
+        yield CheckResult("FAIL", "gpio", f"The running table has the pins; {remedy}.")
         return
     try:
         with closing(pi_factory()) as factory:
             ask, say = partial(click.confirm, default=True, err=True), partial(click.echo, err=True)
             yield from try_panel(settings.pins, factory, ask, say)
     except ZonkError as error:
-        yield Finding("FAIL", "gpio", str(error))
+        yield CheckResult("FAIL", "gpio", str(error))

@@ -18,7 +18,7 @@ POLL_S = 0.5
 HELD_BACK = "shows a turn that can still be challenged"
 
 
-class _Reports(RunningTable):
+class _ReportingTable(RunningTable):
     def save_report(self) -> Any:
         return json.loads(self.ask("POST", "/ui/reports", {}))
 
@@ -51,7 +51,7 @@ def report(file: Path, saved: int | None, wait: int, config: Path | None, data: 
     if file.suffix.lower() != ".zip":  # or a slip could overwrite games.db itself
         raise MalformedError(f"A report's name must end in .zip, and {file} does not.")
     folder = load_settings(config, data=data).data
-    if not (table := _Reports.find(folder)):
+    if not (table := _ReportingTable.find(folder)):
         raise ZonkError(f"No table is running on {folder}, and only a running table can hand over a report.")
     number = saved or int(table.save_report()["id"])
     if table.is_held_back(number):
@@ -63,7 +63,7 @@ def report(file: Path, saved: int | None, wait: int, config: Path | None, data: 
     click.echo(f"Saved report {number} in {file} ({len(content) / 1e6:.1f} MB)")
 
 
-def _wait_for(table: _Reports, number: int, seconds: int) -> None:
+def _wait_for(table: _ReportingTable, number: int, seconds: int) -> None:
     deadline = time.monotonic() + seconds
     while table.is_held_back(number):
         if time.monotonic() >= deadline:

@@ -12,7 +12,7 @@ from zonk_table.base.parsing import parse
 
 
 @dataclass(frozen=True, slots=True)
-class _Edge:
+class _ButtonRequest:
     down: bool
 
 
@@ -27,7 +27,7 @@ def demo_routes(thrower: Thrower, board: Board) -> Blueprint:
     def button(name: str) -> Response:
         if name not in BUTTONS:
             abort(404, "The demo has no such button.")
-        if parse(json_body(), _Edge).down:
+        if parse(json_body(), _ButtonRequest).down:
             board.down(name)
         else:
             board.up(name)

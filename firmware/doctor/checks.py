@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from vision.frame import Frame, Point
     from vision.reader.table_reader import TableReader
 
-Status = Literal["OK", "WARN", "FAIL"]
-Outcome = tuple[Status, str]
+Grade = Literal["OK", "WARN", "FAIL"]
+Outcome = tuple[Grade, str]
 
 LIBRARIES = ("numpy", "cv2", "PIL", "flask", "waitress", "gpiozero")
 BLACK, DIM = 40, 110  # how bright the brightest thing in the tray is, of 255
@@ -47,8 +47,8 @@ NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    status: Status
+class CheckResult:
+    status: Grade
     name: str
     text: str
 
@@ -61,13 +61,13 @@ class Devices:
     """What a running table knows of the camera, pins and display, which it holds and the self-test cannot open."""
 
     faults: Mapping[Fault, str]
-    has_camera: bool
-    frame: "Frame | None"
-    frame_rate: float | None
-    calibration: "Calibration | None"
+    has_camera: bool = False
+    frame: "Frame | None" = None
+    frame_rate: float | None = None
+    calibration: "Calibration | None" = None
 
 
-def examine(settings: Settings, table: Devices | None = None) -> Iterator[Finding]:
+def examine(settings: Settings, table: Devices | None = None) -> Iterator[CheckResult]:
     checks = _Checks(settings, table)
     names = "settings libraries service camera calibration focus light reader gpio display storage power network"
     for name in names.split():
@@ -79,7 +79,7 @@ def examine(settings: Settings, table: Devices | None = None) -> Iterator[Findin
         except Exception as error:  # a self-test is run when things are broken in ways nobody foresaw
             outcome = "FAIL", f"{type(error).__name__}: {error}; fix any failure above, or install Zonk Table again."
         if outcome:
-            yield Finding(outcome[0], name, outcome[1])
+            yield CheckResult(outcome[0], name, outcome[1])
 
 
 class _Checks:
@@ -232,7 +232,7 @@ class _Checks:
             ):
                 if stuck := stuck_text(panel.down_at_start):
                     return "FAIL", stuck
-        how = "the lamp and button test on a paired phone" if self._table else "`zonk doctor --panel`"
+        how = "the lamp and button test on a paired phone" if self._table else "the command zonk doctor --panel"
         return "OK", f"{len(self._settings.pins)} pins are open; to try the wiring, use {how}."
 
     def display(self) -> Outcome | None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from firmware.doctor.checks import Finding
+from firmware.doctor.checks import CheckResult
 from firmware.panel.gpio import Panel
 from firmware.panel.pins import BUTTONS, LAMPS, Pins, describe
 from firmware.panel.tunes import C7
@@ -16,17 +16,19 @@ TONE_S = 0.6
 
 def try_panel(
     pins: Pins, pin_factory: Any, confirm: Callable[[str], bool], say: Callable[[str], object]
-) -> Iterator[Finding]:
+) -> Iterator[CheckResult]:
     presses: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def on_edge(button: str, down: bool, _: float) -> None:
         if down:
             presses.put(button)
 
-    def finding(part: str, works: bool, remedy: str) -> Finding:
+    def finding(part: str, works: bool, remedy: str) -> CheckResult:
         if works:
-            return Finding("OK", part, "It works.")
-        return Finding("FAIL", part, f"Check the {describe(part, pins)}: {remedy}, or set it to false under [pins].")
+            return CheckResult("OK", part, "It works.")
+        return CheckResult(
+            "FAIL", part, f"Check the {describe(part, pins)}: {remedy}, or set it to false under [pins]."
+        )
 
     with Panel(pins, on_edge, pin_factory=pin_factory) as panel:
         if "light" in pins:

@@ -35,7 +35,7 @@ def pi_factory() -> Any:
         return HeaderFactory(_header_chip(lgpio))
     except ImportError as error:
         raise PanelError(
-            "The buttons and lamps need lgpio; on a Pi run hardware/install.sh, and elsewhere use --gpio none."
+            "The software for the pins (lgpio) is missing; run the installer on a Pi, or else set gpio to none."
         ) from error
     except Exception as error:  # lgpio's own error type cannot be named without importing it
         raise PanelError(

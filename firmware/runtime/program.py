@@ -15,7 +15,6 @@ from flask import Blueprint, Flask
 from firmware.button_rules import ButtonRules
 from firmware.cameras.names import is_video
 from firmware.cameras.source import CameraSource
-from firmware.doctor.checks import Devices
 from firmware.host import service, system
 from firmware.host.threads import Threads
 from firmware.panel.gpio import Panel
@@ -24,6 +23,7 @@ from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
+from firmware.runtime.display_loop import keep_display
 from firmware.runtime.routes import live_routes, report_routes, upkeep_routes
 from firmware.runtime.upkeep import TableUpkeep
 from firmware.runtime.viewfinder import Viewfinder
@@ -41,13 +41,15 @@ from zonk_table.game.state import Phase
 from zonk_table.referee.referee import Referee
 from zonk_table.storage.backups import keep_backups
 from zonk_table.storage.store import Store
-from zonk_table.table.inputs import CameraChanged, Edge
+from zonk_table.table.inputs import Edge
 from zonk_table.table.listener import Listener
 from zonk_table.table.table import Options, Table
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 
 TICK_S = 0.025
 WATCHDOG_S = 5.0
+MENDED_BY_REOPENING = CameraFault.CHANGED, CameraFault.TINY, CameraFault.FROZEN
+REOPEN_EVERY_S = 5.0
 CAMERA_HUNG = "The camera has stopped answering; type the throws, and restart the table if it does not restart itself."
 
 
@@ -71,7 +73,8 @@ class Program(Listener):
         self.threads = Threads()
         self.pairing = Pairing(settings.data)
         reader = TableReader(settings.data)
-        self.viewfinder = Viewfinder(settings.calibration_path, refocus=self._refocus, read=reader.read, clock=clock)
+        refocus = camera.refocus if camera else None
+        self.viewfinder = Viewfinder(settings.calibration_path, refocus=refocus, read=reader.read, clock=clock)
         self._button_rules = rules = ButtonRules(settings)
         seat_buttons = any(f"{button}_button" in settings.pins for button in SEAT_BUTTONS)
         options = Options(rules.from_settings, seat_buttons, settings.dice_cup, lambda: rules.chosen)
@@ -93,7 +96,7 @@ class Program(Listener):
         self._devices.enter_context(recorder.log)
         self._wiring_test = WiringTest(settings.pins, clock)
         self._panel = self._open_panel(pin_factory) if pin_factory else None
-        self._watchdog_at = clock()
+        self._watchdog_at = self._reopen_at = clock()
 
     def __enter__(self) -> Self:
         return self
@@ -104,25 +107,14 @@ class Program(Listener):
 
     def create_app(self, *extras: Blueprint, demo: bool = False) -> Flask:
         wiring_test = self._wiring_test if self._panel else None
-        has_camera = demo or self._camera is not None
-
-        def devices() -> Devices:
-            seen = self.viewfinder
-            return Devices(self.table.view.faults, has_camera, seen.newest(), seen.frame_rate, seen.current)
-
+        viewfinder = self.viewfinder if self._camera or demo else None
         upkeep = TableUpkeep(
-            self._settings,
-            self._button_rules,
-            self.viewfinder,
-            devices,
-            camera=self._camera,
-            wiring_test=wiring_test,
-            power_off=self._power_off,
+            self._settings, self.table, self._button_rules, viewfinder, self._camera, wiring_test, self._power_off
         )
         return create_app(
             self.table,
             self.pairing,
-            tray=self.viewfinder if has_camera else None,
+            tray=viewfinder,
             hosts=self._settings.hosts,
             extras=[upkeep_routes(upkeep), live_routes(self.viewfinder), report_routes(self._reports), *extras],
             buttons=self._panel is not None,
@@ -160,6 +152,13 @@ class Program(Listener):
                 self._panel.show(table.view, table.now(), self.pairing.waiting)
         except Exception as error:
             self.threads.log_once("The buttons or lamps failed", error)
+        if (
+            self._camera
+            and table.view.faults.get(Fault.CAMERA) in MENDED_BY_REOPENING
+            and table.now() > self._reopen_at
+        ):
+            self._reopen_at = table.now() + REOPEN_EVERY_S
+            self._camera.reopen_stream()
         if self._capture.hung:
             # No thread can be stopped from outside, so the watchdog is left to restart the program.
             table.fault(Fault.CAMERA, CAMERA_HUNG)
@@ -182,8 +181,6 @@ class Program(Listener):
 
     def _start_threads(self, address: Callable[[], str]) -> None:
         if self._settings.display:
-            from firmware.runtime.display_loop import keep_display  # Pillow takes 4 MB that other tables can spare
-
             chip = self._settings.display_chip
             self.threads.start("display", partial(keep_display, chip, self.table, address, self.threads.stop))
         self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
@@ -201,10 +198,6 @@ class Program(Listener):
             self.table.fault(Fault.GPIO, str(error))
             return None
         return self._devices.enter_context(panel)
-
-    def _refocus(self) -> None:
-        if self._camera and self._camera.refocus():
-            self.table.take(CameraChanged(self.table.now()))
 
     def _capture_frames(self, camera: CameraSource) -> None:
         stop, capture = self.threads.stop, self._capture

@@ -69,7 +69,7 @@ class Viewfinder:
         self,
         calibration_path: Path,
         *,
-        refocus: Callable[[], object] = lambda: None,
+        refocus: Callable[[], object] | None = None,
         read: Read = read_dice,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -163,7 +163,8 @@ class Viewfinder:
 
     def propose(self) -> dict[str, Any]:
         with self._reading:
-            self._refocus()
+            if self._refocus:
+                self._refocus()
             return _survey_json(propose(self._frame_to_calibrate().full(), self.current))
 
     def save(self, data: object) -> dict[str, Any]:

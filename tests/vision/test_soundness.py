@@ -87,6 +87,12 @@ SPOILED = {
     "a row repeated": (filled(lambda part: part[0], np.s_[150:]), {CameraFault.TORN}),
     "turned and stretched": (lambda picture: cv2.resize(np.rot90(picture), SIZE), {CameraFault.CHANGED}),
     "turned between bars": (between_bars, {CameraFault.CHANGED, CameraFault.TORN}),
+    "cut to 4:3 and stretched": (lambda picture: cv2.resize(picture[:, 40:-40], SIZE), {CameraFault.CHANGED}),
+    "cut to a band and stretched": (lambda picture: cv2.resize(picture[40:-40], SIZE), {CameraFault.CHANGED}),
+    "widened and squeezed": (
+        lambda picture: cv2.resize(cv2.copyMakeBorder(picture, 30, 30, 0, 0, cv2.BORDER_REPLICATE), SIZE),
+        {CameraFault.CHANGED},
+    ),
     "another shape": (lambda picture: picture[:, 40:-40], {CameraFault.CHANGED}),
     "one pixel": (lambda picture: picture[:1, :1], {CameraFault.TINY}),
 }

@@ -35,7 +35,7 @@ _Side = Annotated[float, Meta(ge=1, le=MAX_SIDE_PX, multiple_of=1, description="
 _Corners = tuple[Annotated[Point, Meta(description="two numbers, [x, y]")], ...]
 
 
-class _File(Struct):
+class _CalibrationFile(Struct):
     image_size: Annotated[tuple[_Side, _Side], Meta(description="[width, height], in whole pixels")]
     die_px: Annotated[float, Meta(ge=MIN_DIE_PX, description=_DIE_PX)]
     tray: Annotated[_Corners, Meta(description="a list of corners")]
@@ -44,7 +44,7 @@ class _File(Struct):
     version: Annotated[int, Meta(ge=1)] = VERSION
 
 
-KEYS = _File.__struct_fields__
+KEYS = _CalibrationFile.__struct_fields__
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Calibration:
             if key not in KEYS and (meant := difflib.get_close_matches(str(key).lower(), KEYS, 1, 0.7)):
                 raise MalformedError(f"The calibration has an unknown key {key!r}; did you mean {meant[0]!r}?")
         try:
-            file = parse(data, _File, ignore_unknown=True)
+            file = parse(data, _CalibrationFile, ignore_unknown=True)
         except MalformedError as error:
             raise MalformedError(f"The calibration's {error}") from None
         size = int(file.image_size[0]), int(file.image_size[1])

@@ -66,6 +66,14 @@ def test_a_drivers_own_error_shows_no_password(plug):
     assert faults == ["The camera failed (lost rtsp://phone); check its cable."]
 
 
+def test_a_stream_is_opened_again_on_request_without_a_fault(plug):
+    stream, camera = plug(map(frame_at, itertools.count())), CameraSource("http://phone/video")
+    frames = camera.frames(threading.Event(), pytest.fail)
+    next(frames)
+    camera.reopen_stream()
+    assert ([next(frames).t for _ in range(3)], stream.closed) == ([1, 2, 3], 1)
+
+
 def test_stopping_ends_the_frames(plug):
     plug(map(frame_at, itertools.count()))
     stop = threading.Event()

@@ -83,5 +83,5 @@ def test_a_pin_that_is_taken_is_named_and_the_others_are_let_go(board):
 
 def test_without_lgpio_there_is_no_stand_in(monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
-    with pytest.raises(PanelError, match="--gpio none"):
+    with pytest.raises(PanelError, match="set gpio to none"):
         pi_factory()

@@ -3,6 +3,7 @@
 import threading
 import time
 from itertools import count, takewhile
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,13 +11,13 @@ import pytest
 from firmware.host import system
 from firmware.runtime import capture
 from firmware.runtime.capture import CameraFailed, Capture, FootageEnded
-from firmware.runtime.program import WATCHDOG_S, Program
+from firmware.runtime.program import REOPEN_EVERY_S, WATCHDOG_S, Program
 from firmware.settings import Settings
 from vision.frame import Frame
 from zonk_table.game.actions import Start
 from zonk_table.game.rules import parse_rules
 from zonk_table.storage.store import Store
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 
 PATIENCE_S = 60
 PICTURE = np.kron(np.eye(4, dtype=np.uint8)[..., None], np.full((60, 80, 3), 200, np.uint8))
@@ -60,6 +61,9 @@ class SteppedCamera:
         self._go, self._done, self._failure = threading.Semaphore(0), threading.Semaphore(0), None
 
         self._times = count()
+
+    def refocus(self):
+        return False
 
     def open_first(self):
         self.opened_on = threading.current_thread()
@@ -121,6 +125,14 @@ def test_a_hung_camera_is_a_fault_and_starves_the_watchdog_until_it_answers(serv
     service.camera.step()
     service.wait_for_fault(None)
     assert service.feeds_watchdog_after(WATCHDOG_S)
+
+
+def test_a_stream_that_stays_misshapen_is_opened_again_now_and_then(service):
+    service.camera.reopen_stream = reopen = Mock()
+    service.program.table.fault(Fault.CAMERA, CameraFault.CHANGED)
+    for _ in range(round(2 * REOPEN_EVERY_S)):
+        service.feeds_watchdog_after(1)
+    assert reopen.call_count == 2
 
 
 def test_a_missing_camera_is_no_reason_to_restart(service):
