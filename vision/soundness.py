@@ -156,6 +156,8 @@ class Soundness:
             self.fault = CameraFault.FROZEN if self._repeats.lasted_s >= FROZEN_S else None
             return []
         self.fault, self._wrong, self._unsound_since = None, None, math.inf
+        if self._waiting and _is_torn(now, self._waiting[-1]):  # a stream's first frames are often incomplete
+            self._waiting.clear()
         self._waiting.append(now)
         return self.finish() if self._light_is_steady() else []
 
@@ -172,6 +174,12 @@ class Soundness:
         self._last = now
         self._waiting.clear()
         return frames
+
+    def stop_turning(self) -> None:
+        """For when the tray is not found in the picture as it is turned back. The first view was the turned one."""
+        if self._turn != _Orientation():
+            self._turn = _Orientation()
+            self._take_new_view()
 
     def _take_new_view(self) -> None:
         self.views += 1
@@ -217,23 +225,23 @@ class Soundness:
     def _patience_s(self, fault: CameraFault, now: _Coarse) -> float:
         if fault in (CameraFault.BLANK, CameraFault.TINY) or not self._known:
             return math.inf
+        if _ends_in_one_row(self._known) and not _ends_in_one_row(now) and fault is CameraFault.TORN:
+            return 0  # it was the picture before that was torn
         # A view with nothing in it was a covered lens, and is not worth waiting for.
         worth_it = self._calibration and self._known.strongest_detail > SMOOTH
         moved = fault is CameraFault.CHANGED and same_shape(now.frame.size, self._known.frame.size)
         return NEW_VIEW_UNCALIBRATED_S if moved and not worth_it else NEW_VIEW_S
 
     def _light_is_steady(self) -> bool:
-        """Drops the waiting frames that belong to a fade. In flicker, the newest is soon between the others."""
+        """Drops the waiting frames that belong to a fade."""
         waiting, now = self._waiting, self._waiting[-1]
         if len(waiting) == 1 and self._known and abs(now.brightness - self._known.brightness) < LEAP:
             return True
         while len(waiting) > 1 and now.frame.t - waiting[1].frame.t >= STEADY_S:
             waiting.popleft()
-        levels = [each.brightness for each in waiting]
-        if now.frame.t - waiting[0].frame.t < STEADY_S:
-            return False
-        is_flicker = min(levels) + STEADY < now.brightness < max(levels) - STEADY
-        return is_flicker or abs(now.brightness - levels[0]) < STEADY
+        steps = np.diff([each.brightness for each in waiting])
+        is_fade = abs(steps.sum()) >= max(STEADY, np.abs(steps).sum() / 2)  # flicker goes up as well as down
+        return now.frame.t - waiting[0].frame.t >= STEADY_S and not is_fade
 
 
 def _is_blank(now: _Coarse, known: _Coarse | None) -> bool:
@@ -261,8 +269,13 @@ def _is_torn(now: _Coarse, last: _Coarse) -> bool:
             seam = int(steps.argmax()) + least
             if steps.max() > TORN_SHARE and inward[: seam - 1].mean() > TORN_SHARE > 3 * inward[seam:].mean():
                 return True
-    is_repeated = cv2.absdiff(after[-least:], cv2.repeat(after[-1:], least, 1)).max() <= CHANGE / 4
-    return bool(is_repeated and np.ptp(after[-1, :, 1]) > CHANGE and changed[-least:].mean() > LEAST_TORN)
+    is_streaked = _ends_in_one_row(now) and np.ptp(after[-1, :, 1]) > CHANGE
+    return bool(is_streaked and changed[-least:].mean() > LEAST_TORN)
+
+
+def _ends_in_one_row(picture: _Coarse) -> bool:
+    """Whether its lowest rows are all the same, which in a camera's own picture they never are."""
+    return bool(np.ptp(picture.cells[-round(LEAST_TORN * CELLS) :], axis=0).max() <= FLAT / 2)
 
 
 def _is_stretched(now: _Coarse, last: _Coarse) -> bool:

@@ -42,9 +42,12 @@ class Watching:
         frames = soundness.check(frame) if soundness else [frame]
         if soundness and soundness.views != self._views:
             self._views = soundness.views
+            self._watcher.forget()
             table.take(CameraChanged(table.now()))
         for sound in frames:
             self._watch(sound)
+        if soundness and frames and self._moved:
+            soundness.stop_turning()
         if soundness and (frames or soundness.fault):  # a fault stays on show until a frame has been watched
             self._table.fault(Fault.CAMERA, soundness.fault)
         self._measure_speed(frame.t, table.now() - began)

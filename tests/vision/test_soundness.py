@@ -165,6 +165,18 @@ def test_another_view_that_stays_becomes_the_view(tray, calibrated, seconds):
     assert camera.show([other] * FPS) and (camera.soundness.fault, camera.soundness.views) == (None, 1)
 
 
+@pytest.mark.parametrize("torn_frames", [1, 2, 30])
+def test_a_stream_that_starts_torn_is_followed_from_its_first_whole_frame(tray, torn_frames):
+    camera = Camera()
+    camera.show([filled(128, np.s_[150:])(tray)] * torn_frames)
+    passed = camera.show(grainy(tray, 1))
+    assert len(passed) == FPS and camera.soundness.views == (torn_frames == 30)
+
+
+def test_a_lamp_that_flickers_from_the_start_does_not_keep_the_table_waiting(tray):
+    assert len(Camera().show(lit(tray, 0.8 + 0.2 * (number % 2)) for number in range(FPS))) == FPS
+
+
 def test_the_hand_that_uncovers_the_lens_is_not_taken_for_a_new_view(tray):
     camera, hand = Camera(calibrated=False), cv2.resize(snow(tray[:12, :20]), SIZE)
     camera.show([*grainy(tray, 1), *[finger(tray)] * 3 * FPS, *[hand] * 5])

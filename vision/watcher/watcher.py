@@ -61,6 +61,10 @@ class Watcher:
         """The next frame gives an observation, whatever goes on. What is known of the tray is kept."""
         self._look_asked = True
 
+    def forget(self) -> None:
+        """The camera shows another view, so the next frame is taken as the first."""
+        self._last = None
+
     def see(self, frame: Frame) -> Observation | None:
         last, self._last = self._last, frame
         if last is None or frame.size != last.size or frame.t < last.t:

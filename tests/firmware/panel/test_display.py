@@ -10,7 +10,7 @@ from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import Button
 from zonk_table.referee.observation import Activity
 from zonk_table.table.inputs import CameraSpeed
-from zonk_table.view.faults import Fault
+from zonk_table.view.faults import CameraFault, Fault
 from zonk_table.view.table import View
 
 luma = pytest.importorskip("luma.core.device")
@@ -136,6 +136,12 @@ def test_a_refused_press_and_a_held_bank_are_explained(game):
 def test_every_fault_has_plain_words_that_fit_during_play(game, fault):
     game.start().table.fault(fault, "The details.")
     assert says(shown(game.view, now=screens.PAGE_S), screens.FAULT_LINES[fault])
+
+
+@pytest.mark.parametrize("text", [text for text in CameraFault if text in screens.FAULT_LINES])
+def test_a_picture_that_is_wrong_has_its_own_remedy_during_play(game, text):
+    game.start().table.fault(Fault.CAMERA, text)
+    assert says(shown(game.view, now=screens.PAGE_S), screens.FAULT_LINES[text])
 
 
 def test_a_long_fault_turns_its_pages():

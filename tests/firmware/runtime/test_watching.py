@@ -61,6 +61,20 @@ def test_a_throw_made_while_the_picture_is_upside_down_counts(table):
     assert (table.game["players"][0]["rounds"], table.game["faults"]) == (["Z"], [])
 
 
+def test_a_camera_that_started_the_wrong_way_up_can_be_put_right(table):
+    scene = table.scene
+    view = next(scene.wait(0.1)).full()
+    view = np.roll(view, 120, axis=1)  # off centre, so that the tray is elsewhere when the picture is turned
+    calibration = replace(
+        scene.calibration.shifted(120, 0), picture=cv2.imencode(".jpg", Frame.of(0, view).small)[1].tobytes()
+    )
+    table.program.viewfinder.saved = calibration
+    table.film(spoiled(scene.wait(1), lambda _: view[::-1, ::-1]))
+    assert [fault["name"] for fault in table.game["faults"]] == ["calibration"]
+    table.film(spoiled(scene.wait(3), lambda _: view))
+    assert table.game["faults"] == []
+
+
 def test_a_camera_that_is_opened_again_with_the_same_view_goes_on_with_the_turn(table):
     scene = table.scene
     table.film(scene.wait(0.3), scene.throw(THROW), scene.wait(0.7), scene.hold((1, 5)))
