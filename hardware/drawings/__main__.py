@@ -4,7 +4,7 @@ from hardware.drawings import model, wiring
 from hardware.drawings.sheets import sheets
 
 PICTURES = {
-    "table.png": ["--imgsize=1100,1000", "--camera=-60,0,230,62,0,35,2500"],
+    "table.png": ["--imgsize=1100,1000", "--camera=-60,0,200,58,0,35,2300"],
     "head-above.png": ["--imgsize=700,500", "--camera=-25,0,560,62,0,55,400", "-D", 'part="head"'],
     "head-below.png": ["--imgsize=700,500", "--camera=-15,0,545,118,0,40,330", "-D", 'part="head"'],
 }

@@ -21,10 +21,14 @@ def export_mount(part: str, output: Path) -> None:
     openscad("mounts.scad", output, "-D", f'part="{part}"', "--export-format", "binstl")
 
 
-def echoes() -> str:
+def echoes(*options: str) -> str:
+    """What the model prints. OpenSCAD exits with 0 when one of the model's checks fails, so that is raised here."""
     with TemporaryDirectory() as folder:
-        openscad("table.scad", output := Path(folder, "table.echo"))
-        return output.read_text(encoding="utf-8")
+        openscad("table.scad", output := Path(folder, "table.echo"), *options)
+        printed = output.read_text(encoding="utf-8")
+    if failure := re.search("ERROR: (.*)", printed):
+        raise ValueError(failure[1])
+    return printed
 
 
 def sizes() -> Sizes:

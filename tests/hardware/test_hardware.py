@@ -10,6 +10,7 @@ from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from firmware.panel.pins import DEFAULT_PINS
@@ -41,6 +42,43 @@ def test_every_part_is_in_a_drawing():
     assert set(DEFAULT_PINS.values()) <= set(map(int, re.findall(r">GPIO (\d+)<", drawn)))
 
 
+def test_no_ground_wire_comes_near_a_5_v_wire():
+    def points(colour):
+        """Along each wire of that colour. Graphviz draws a wire as a chain of cubic Bézier curves."""
+        t = np.linspace(0, 1, 50)[:, None]
+        weights = np.hstack([math.comb(3, n) * t**n * (1 - t) ** (3 - n) for n in range(4)])
+        for path in re.findall(rf'stroke="{colour}" stroke-width="2" d="(.*?)"', drawing):
+            controls = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path), float)
+            yield np.vstack([weights @ controls[at : at + 4] for at in range(0, len(controls) - 1, 3)])
+
+    drawing = (HERE / "wiring-lamps.svg").read_text(encoding="utf-8")
+    ground, supply = np.vstack(list(points("#000000"))), np.vstack(list(points("#d01010")))
+    assert np.linalg.norm(ground[:, None] - supply, axis=2).min() > 10
+
+
+def test_each_builds_cost_is_the_sum_of_its_parts_on_both_pages():
+    sections = dict(re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## )", README))
+    front_page = (HERE.parent / "README.md").read_text(encoding="utf-8")
+    totals = []
+    for build in ("The smallest build", "The full table"):
+        prices = re.findall(r"\| €(.*) \|", sections["Parts for either build"] + sections[build])
+        totals.append(str(sum(map(int, prices))))
+        assert f"about **€{totals[-1]}**" in sections[build]
+    assert re.findall(r"€(\d+)", front_page) == totals
+
+
+def test_the_card_has_the_scoring_table_of_the_rule_sheet():
+    words = [text.text for text in ElementTree.parse(HERE / "card.svg").iterfind(".//{*}text")]
+    assert " ".join(word for word in words if re.fullmatch(r"[\d,]+", word)) == (
+        "100 200 1,000 1,100 1,200 1,300 "
+        "200 300 400 500 "
+        "300 400 500 600 "
+        "400 500 600 700 "
+        "50 100 500 600 700 800 "
+        "600 700 800 900"
+    )
+
+
 def test_outputs_are_on_pins_that_are_low_while_the_pi_boots():
     outputs = {pin for part, pin in DEFAULT_PINS.items() if not part.endswith("_button")}
     assert outputs <= set(range(9, 28)) - {14, 15}
@@ -64,6 +102,8 @@ def test_the_sheets_are_drawn_from_the_model_and_fit_a4(openscad):
             float(ElementTree.fromstring(svg).get(side).removesuffix("mm")) for side in ("width", "height")
         )
         assert width <= 210 and height <= 297
+        lowest = max(float(text.get("y")) for text in ElementTree.fromstring(svg).findall("{*}text"))
+        assert lowest <= height - 8, f"a printer would clip {name}"
 
 
 def test_the_panels_holes_leave_room_for_the_buttons_and_the_largest_display(openscad):
@@ -95,9 +135,36 @@ def test_each_mount_is_a_closed_solid_made_from_its_source(openscad, part, tmp_p
     assert edges == Counter((end, start) for start, end in edges)
 
 
-def test_the_model_refuses_a_camera_too_low_to_see_beyond_the_walls(tmp_path):
-    run("openscad", "-o", tmp_path / "list.echo", "-D", "camera_height=380", HERE / "table.scad")
-    assert "raise the camera" in (tmp_path / "list.echo").read_text()
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ("camera_height=380", "raise the camera"),
+        ("light_offset=300", "would glare"),
+        ("light_offset=340", "would hit the braces"),
+        ("light_length=400", "players' heads"),
+        ("lip_height=55", "out of view"),
+    ],
+)
+def test_the_model_refuses_a_change_that_spoils_the_table(openscad, change, advice):
+    with pytest.raises(ValueError, match=advice):
+        model.echoes("-D", change)
+
+
+def test_the_manuals_angles_are_the_models_and_put_the_glare_outside_the_tray(openscad):
+    sizes = model.sizes()
+    (light_x, light_z, _, glare), end, top = sizes["light"], sizes["tray"][0] / 2, sizes["die"]
+    near_edge = -light_x - sizes["batten"][1]
+    to_lens, to_light = math.atan2(end, sizes["camera_height"] - top), math.atan2(near_edge - end, light_z - top)
+    assert to_light > to_lens
+    assert re.findall(r"([\d.]+)°", README) == [f"{math.degrees(angle):.1f}" for angle in (to_lens, to_light)]
+    assert f"glare begins {glare - end:.0f} mm outside" in README
+
+
+def test_the_lip_is_the_one_that_was_simulated(openscad):
+    sizes = model.sizes()
+    (mast_x, length, width), ply = sizes["base"], sizes["ply"]
+    bench = (HERE.parent / "tests/bench/films/lip.py").read_text(encoding="utf-8")  # importing it needs MuJoCo
+    assert f"ADVISED_LIP_MM = {(2 * (mast_x + length - ply), width - 2 * ply, sizes['lip'][1])}" in bench
 
 
 def test_the_scripts_pass_shellcheck():
