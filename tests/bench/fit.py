@@ -39,7 +39,7 @@ class Pupil(Referee):
         throw = self._throws[newest] if newest > self._dealt_with else None
         look = [die.id for die in tracker.new_dice], seen.covered or seen.moving
         if look != self._last and (not throw or seen.t < throw["rest_s"] + 1):
-            self.lessons.append(lesson(explanations, throw))
+            self.lessons.append(lesson(explanations, throw, at_rest=throw and seen.t > throw["rest_s"]))
         self._last, ruling = look, super()._rule(tracker, explanations, expected)
         if ruling.seen or not all(isinstance(finding, SetAside) for finding in ruling.findings):
             self._dealt_with = newest
@@ -49,6 +49,8 @@ class Pupil(Referee):
 def is_right(explanation, throw):
     if not throw:
         return not explanation.count
+    if any(die.came_by < throw["thrown_s"] for die in explanation.thrown):
+        return False
     if explanation.kind is Kind.OUT:
         return bool(throw["out"])
     if explanation.kind is Kind.THROW:
@@ -56,10 +58,11 @@ def is_right(explanation, throw):
     return explanation.kind is Kind.SHORT and not Counter(explanation.faces) - Counter(throw["dice"])
 
 
-def lesson(explanations, throw):
+def lesson(explanations, throw, *, at_rest):
     """How often each weight applies to the best right and wrong explanations, or None if there are not both."""
     right = [each for each in explanations if is_right(each, throw)]
-    right = [each for each in right if each.kind is not Kind.SHORT] or right
+    if at_rest:
+        right = [each for each in right if each.kind is not Kind.SHORT] or right
     sides = right[:RIVALS], [each for each in explanations if each not in right][:RIVALS]
     if not all(sides) or (throw and not right[0].thrown):
         return None

@@ -109,8 +109,9 @@ def moved(
 
     if distance < FARTHEST_KNOCK_DIE_WIDTHS:
         pushed = [("pushed", 1), ("each die width pushed", distance), ("fumbled to another face", changed)]
-        # Most knocks are slight, but a hard one may send a die far, so the root of the distance fits best.
-        knocked = [("knocked", 1), ("how far it was knocked", distance**0.5), ("tipped to another face", changed)]
+        # Most knocks are slight. One that tips a die is hard, and may leave the striker nearer to the place than it is.
+        far = distance**0.5 * (1 - changed / 2)
+        knocked = [("knocked", 1), ("how far it was knocked", far), ("tipped to another face", changed)]
         for charges in (pushed, knocked):
             charges += [
                 ("pushed or knocked, yet long away", away),
