@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image, Point
-from vision.watcher.motion import Motion
+from vision.watcher.motion import SHARP, Motion
 
 FRAMES_KEPT = 90
 LONG_AGO_S = 60.0
@@ -16,6 +16,7 @@ LONGEST_GAP_S = 0.3  # in a longer gap between two frames, a hand can come and g
 # In die widths.
 FACE_RADIUS = 0.55
 FARTHEST_HAND = 4.0
+STRIKER_REACH = 3.0
 # Two looks at one die correlate at least this well, whatever the light.
 ALIKE = 0.7
 # One odd frame may be noise, or a die that flies past.
@@ -61,14 +62,26 @@ class History:
             return frames[-1].t - LONG_AGO_S, frames[first].t, 0.0
         return frames[bare].t, frames[first].t, self._clearance(frames[first : first + 2], at)
 
-    def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float, float]:
-        """When a die that lay here at `seen_at` was last there, when it was gone, and how far off the hands were."""
+    def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float, float, Point]:
+        """When a die that lay here at `seen_at` was last there and when gone, the hands' distance, and its push."""
         frames = [frame for frame in self._frames if frame.t >= seen_at]
         last, bare = self._follow(frames, at, look)
         # The hand that took it may have come and gone before the oldest frame that is kept.
         watched = last or frames[0].t == seen_at
         clearance = self._clearance(frames[last : last + 2], at) if watched else 0.0
-        return frames[last].t if last else seen_at, frames[-1 if bare is None else bare].t, clearance
+        after = frames[last].t if last else seen_at
+        return after, frames[-1 if bare is None else bare].t, clearance, self._push(at, after)
+
+    def _push(self, at: Point, t: float) -> Point:
+        """Away from what moved near this place at time `t`. The nearest motion counts most."""
+        frames, box = [frame for frame in self._frames if frame.t <= t][-2:], self._motion.box(at, STRIKER_REACH)
+        if len(frames) < 2:
+            return 0.0, 0.0
+        rows, columns = np.nonzero(cv2.absdiff(frames[0].detail[box], frames[1].detail[box]) > SHARP)
+        away = (at[0] - columns - box[1].start + 1j * (at[1] - rows - box[0].start)) / self._motion.die
+        away = away[np.abs(away) > FACE_RADIUS]
+        push = (away / np.abs(away) ** 4).sum() / ((1 / np.abs(away) ** 3).sum() + 1)
+        return float(push.real), float(push.imag)
 
     def _follow(self, frames: list[PastFrame], at: Point, look: Image) -> tuple[int, int | None]:
         """Follows a die through the frames, past any hand: the last that shows it, and the next that shows it gone."""

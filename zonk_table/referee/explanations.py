@@ -10,7 +10,7 @@ from zonk_table.referee import roles
 from zonk_table.referee.observation import SECOND_LOOK_S, SeenDie, Zone
 from zonk_table.referee.roles import Charges, Role, apart, clear, cost_of, ramp
 from zonk_table.referee.ruling import Kind, Summary
-from zonk_table.referee.tracker import Faces, TrackedDie, Tracker
+from zonk_table.referee.tracker import Faces, TrackedDie, Tracker, is_loose_outside
 
 MOST_NEW_DICE = 10
 HANDFULS_OF_EACH_SIZE = 6
@@ -20,6 +20,7 @@ ROLL_OUTSIDE_DIE_WIDTHS = (0.3, 1.5)
 HEAP_DIE_WIDTHS = (1.0, 0.7)
 DIFFERENT_TIMES_S = (0.4, 2.0)
 JUST_BEFORE_S = (0.6, 0.2)
+TOO_SOON_S = (0.4, 0.1)
 
 BESIDE_DIE_WIDTHS = 2.2
 
@@ -103,7 +104,7 @@ class Explainer:
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         tracker, habits, die_px = self._tracker, self._habits, self._seen.die_px
         if die.zone is Zone.OUTSIDE:
-            others = (*tracker.strays, *(one for one in self._new if one.zone is Zone.OUTSIDE and one.id < die.id))
+            others = (*tracker.strays, *(one for one in self._new if is_loose_outside(one) and one.id < die.id))
             unknown = [roles.stray(die, others, die_px)]
         else:
             unaccounted = not habits.mid_turn or len(tracker.of_set) < (habits.dice or 0)
@@ -189,6 +190,7 @@ class Explainer:
         out, rolling = any(die.zone is Zone.OUTSIDE for die in dice), self._tracker.rolling(dice)
         # A kept die that is slid out of the tray rolls and crosses the wall too.
         slid_out = any(role.origin and role.die.zone is Zone.OUTSIDE and clear(role.die) for role in cast)
+        landed_outside = any(is_loose_outside(die) and rolling.start < die.came_by < rolling.end for die in self._new)
         left = ramp(rolling.travel_outside, ROLL_OUTSIDE_DIE_WIDTHS) * (not slid_out)
         charges = [
             *(charge for die in dice for charge in roles.thrown(die)),
@@ -207,7 +209,7 @@ class Explainer:
                 continue
             as_shown = count == after_turning
             of_count = [
-                ("something was seen to leave", left * (out or count > len(dice))),
+                ("something was seen to leave", left * (out or (count > len(dice) and not landed_outside))),
                 *self._missing(dice, count),
                 *self._conserved(cast, count, began, set(shown) if as_shown else set()),
             ]
@@ -230,8 +232,8 @@ class Explainer:
         in_view, staying = self._in_view(cast), max(0, set_size - count)
         kept = self._kept | aside if staying else set()
         away = [each for each in self._tracker.of_set if each not in in_view]
-        early = any(each.seen_at > began for each in away if each not in kept)
-        charges: Charges = [("a die came before the leftovers went", early)]
+        last_taken = max(sorted(each.seen_at for each in away)[:count], default=-math.inf)
+        charges: Charges = [("a die came before the leftovers went", ramp(began - last_taken, TOO_SOON_S))]
         if not staying:
             return [*charges, ("another set lies there", any(each.die.zone is not Zone.OUTSIDE for each in in_view))]
         unseen = staying - len(in_view) - sum(each.gone is None for each in away if each in kept)

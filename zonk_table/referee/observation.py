@@ -52,12 +52,16 @@ class SeenDie:
 
 @dataclass(frozen=True, slots=True)
 class Departure:
-    """The die with this `id` left its place between the times `after` and `by`, `clearance` from the nearest hand."""
+    """The die with this `id` left its place between the times `after` and `by`, `clearance` from the nearest hand.
+
+    `push` points away from whatever moved beside it just before. Its length, up to 1, says how plainly.
+    """
 
     id: int
     after: float
     by: float
     clearance: float = 0.0
+    push: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)

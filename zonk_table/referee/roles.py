@@ -112,6 +112,10 @@ def moved(
         # Most knocks are slight. One that tips a die is hard, and may leave the striker nearer to the place than it is.
         far = distance**0.5 * (1 - changed / 2)
         knocked = [("knocked", 1), ("how far it was knocked", far), ("tipped to another face", changed)]
+        if origin.gone and distance:
+            across, down = origin.gone.push
+            along = ((die.x - origin.die.x) * across + (die.y - origin.die.y) * down) / die_px / distance
+            knocked.append(("knocked away from what struck it", along))
         for charges in (pushed, knocked):
             charges += [
                 ("pushed or knocked, yet long away", away),

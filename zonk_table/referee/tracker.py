@@ -66,13 +66,18 @@ class TrackedDie:
         return self.gone is None and not self.die.hidden
 
 
+def is_loose_outside(die: SeenDie) -> bool:
+    """Whether it came to lie outside the tray by itself, and was not put there."""
+    return die.zone is Zone.OUTSIDE and die.clearance > 1
+
+
 @dataclass(slots=True)
 class Tracker:
     """Every explanation starts from the `tracked` dice, so a wrong guess about one look does not outlive it.
 
     `moved` says which tracked die each newer one was last taken for. `known` are the ids of the dice that are not new.
     `shown` is what the dice set aside were last said to show.
-    `strays` have come and gone outside the tray, and were none of ours.
+    `strays` have come to rest outside the tray, and were none of ours.
     """
 
     seen: Observation
@@ -116,7 +121,9 @@ class Tracker:
         ids = {each.die.id for each in tracked}
         rest = [die for die in self.seen.dice if die.id not in ids and die.zone is not Zone.OUTSIDE]
         tracked += [TrackedDie(die, die.value, Part.OTHER_SET, now) for die in rest]
-        return Tracker(self.seen, self.habits, tracked, ids | {die.id for die in self.seen.dice}, strays=self.strays)
+        strays = (*self.strays, *(die for die in self.new_dice if die.id not in ids and is_loose_outside(die)))
+        known = ids | {die.id for die in self.seen.dice}
+        return Tracker(self.seen, self.habits, tracked, known, strays=strays[-STRAYS_KEPT:])
 
     def see(self, seen: Observation) -> None:
         """When a moved die goes again, the tracked die that it was taken for was last seen in its place."""
@@ -126,7 +133,7 @@ class Tracker:
             if each := by_id.get(departure.id) or self.moved.pop(departure.id, None):
                 each.die = replace(before.get(departure.id, each.die), id=each.die.id)
                 each.seen_at, each.gone = departure.after, departure
-            elif (die := before.get(departure.id)) and die.zone is Zone.OUTSIDE:
+            elif (die := before.get(departure.id)) and die.id not in self.known and is_loose_outside(die):
                 self.strays = (*self.strays, die)[-STRAYS_KEPT:]
         for each in self.tracked:
             if die := now.get(each.die.id):

@@ -22,7 +22,7 @@ WEIGHTS = {
     "a die may be hidden or still roll": 0.7,
     "a further die is missing": 1.4,
     "all the dice in mid-turn": 1.5,
-    "more dice than were due": 3.5,
+    "more dice than were due": 4.8,
     # For the dice of the set that a throw leaves out.
     "a die came before the leftovers went": 5.0,
     "a leftover still lies there": 4.0,
@@ -43,6 +43,7 @@ WEIGHTS = {
     "each die width pushed": 0.6,
     "knocked": -2.0,
     "how far it was knocked": 2.1,
+    "knocked away from what struck it": -2.2,
     "left its place with no hand near": -5.0,
     "pushed or knocked, yet long away": 5.5,
     "tipped to another face": 5.5,
