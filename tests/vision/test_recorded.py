@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.vision.marks import mark, set_aside
+from vision import read_dice
 from vision.recordings.labelled import open_labelled
+from vision.recordings.photos import load_photo
 
 RENDERED = Path(__file__).parent / "rendered"
 LEAST_RIGHT = {"table": 0.95, "wild": 0.8}
@@ -22,7 +24,7 @@ def test_real_photographs(public_photos):
     table, wild = marks["table"], marks["wild"]
     assert table.right >= 0.995 * table.pictures, faults
     assert wild.right >= 0.96 * wild.pictures, faults
-    assert table.unsure <= 0.025 * table.pictures
+    assert table.unsure <= 0.015 * table.pictures
     assert table.sure_but_wrong + wild.sure_but_wrong == 0
 
 
@@ -31,6 +33,12 @@ def test_a_dark_rig_mixed_sizes_and_logos(public_dice):
     assert marks["waltzen"].right == marks["waltzen"].pictures, faults
     assert marks["waltzen"].unsure <= 1
     assert marks["table"].sure_but_wrong + marks["wild"].sure_but_wrong == 0, faults
+
+
+@pytest.mark.parametrize("die_px", [50, 58, 66])
+def test_a_black_die_with_one_large_pip_is_not_passed_over(public_dice, die_px):
+    reading = read_dice(load_photo(public_dice.parent / "faults" / "large-pip.jpg"), die_px)
+    assert [die.value for die in reading.dice] == [1] or not reading.sure
 
 
 def test_gaming_dice_that_were_not_trained_on(public_dice):

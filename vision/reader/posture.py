@@ -10,9 +10,9 @@ from vision.reader.classifier import VIEWS, Candidate
 from vision.reader.pyramid import Pyramid
 
 # Chances, as the posture network gives them.
-PLAINLY_FLAT = 0.15
-"""Below this, one look is enough."""
-COCKED = 0.6
+LOOKS = ((0, VIEWS[:1]), (0.15, VIEWS[1:3]), (0.6, VIEWS[3:]))
+"""A die gets each set of views while its chance of being cocked is at least this, and they may overrule a doubt."""
+COCKED = 0.7
 
 OVERLAPPING = 0.7
 """Two top faces whose centres are closer than this, in die widths, cannot both be on the tray's floor."""
@@ -39,20 +39,19 @@ def chances_cocked(network: model.Network, pyramid: Pyramid, dice: Sequence[Cand
     size = np.array([pyramid.width, pyramid.height])
     expected = flat_tilts((places - size / 2) / size.max(), np.array([die.mean[model.TILT] for die in dice]))
 
-    def log_odds(looks: list[tuple[int, Image]]) -> Image:
-        cuts, contexts = [], []
-        for at, view in looks:
-            die, back = dice[at], np.linalg.inv(view)
-            cuts.append(pyramid.rings(die.x, die.y, view, die.die_px))
-            neighbours = (np.delete(places, at, 0) - places[at]) / die.die_px
-            contexts.append(rings.Context(neighbours @ back.T, back @ expected[at], len(dice) - 1))
-        signs = network.one_by_one(rings.inputs(cuts, contexts))[:, : rings.TILT, 0]
-        return np.asarray(np.logaddexp.reduce(signs, 2) - np.log(rings.DIRECTIONS))
-
-    odds = log_odds([(at, VIEWS[0]) for at in range(len(dice))])
-    for at in np.flatnonzero(model.sigmoid(odds.max(1)) >= PLAINLY_FLAT).tolist():
-        odds[at] = np.vstack([odds[at], log_odds([(at, view) for view in VIEWS[1:3]])]).mean(0)
-    return model.sigmoid(odds)
+    chances = np.zeros((len(dice), 2))
+    for at, die in enumerate(dice):
+        neighbours, log_odds = (np.delete(places, at, 0) - places[at]) / die.die_px, []
+        for least, views in LOOKS:
+            if chances[at].max() < least:
+                break
+            cuts = [pyramid.rings(die.x, die.y, view, die.die_px) for view in views]
+            backs = np.linalg.inv(views)
+            contexts = [rings.Context(neighbours @ back.T, back @ expected[at], len(dice) - 1) for back in backs]
+            signs = network.one_by_one(rings.inputs(cuts, contexts))[:, : rings.TILT, 0]
+            log_odds += list(np.logaddexp.reduce(signs, 2) - np.log(rings.DIRECTIONS))
+            chances[at] = model.sigmoid(np.mean(log_odds, 0))
+    return chances
 
 
 def flat_tilts(places: Image, tilts: Image) -> Image:

@@ -26,8 +26,9 @@ WARM = 0.5
 WORTH_A_LOOK, WORTH_MORE_LOOKS = 0.012, 0.04
 """Times the finder's heat: after the first look, and after later ones."""
 RIVAL = 0.005
-MIGHT_BE_A_DIE, CONVINCED = 0.15, 0.75
-IS_A_DIE, SURELY_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.65, 0.97
+MIGHT_BE_A_DIE, MIGHT_BE_A_DIE_WITH_FACE = 0.3, 0.09
+"""Times the finder's heat. An unusual die still shows the same value at every look, which clutter seldom does."""
+LIKELY, IS_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.82, 0.97
 READABLE = 0.45
 SURE = 0.9
 """Of a value, given that it is a die."""
@@ -153,7 +154,14 @@ def _examined(network: model.Network, pyramid: Pyramid, places: list[Candidate])
     places = distinct(place for place in places if place.presence * place.heat >= WORTH_A_LOOK)
     for views in (VIEWS[1:2], VIEWS[2:4], VIEWS[4:]):
         look(network, pyramid, [place for place in places if not _is_plain(place)], views)
-    return distinct(filter(_might_be_die, places))
+    again = [Candidate(place.x, place.y, place.given_px, place.heat) for place in places if _has_outgrown(place)]
+    look(network, pyramid, again, VIEWS)
+    return distinct(filter(_might_be_die, places + again))
+
+
+def _has_outgrown(place: Candidate) -> bool:
+    """Looks that take a rim or a shadow for a die's edge lose the die, so it is tried again at the size given."""
+    return place.growth > USUAL_GROWTH[1] and place.looks[0][place.value] >= READABLE and not _is_die(place)
 
 
 def _is_plain(place: Candidate) -> bool:
@@ -161,14 +169,15 @@ def _is_plain(place: Candidate) -> bool:
     trouble = max(mean[model.UNCLEAR], mean[model.LOGO])
     if len(place.looks) == 1:
         return bool(mean[place.value] > PLAIN_AT_ONCE and max(mean[model.FLAGS]) < NO_TROUBLE_AT_ONCE)
-    agreed = mean[place.value] > PLAIN and first[place.value] > IS_A_DIE
-    hopeless = place.presence * place.heat < WORTH_MORE_LOOKS and place.presence < IS_A_DIE / 2
+    agreed = mean[place.value] > PLAIN and first[place.value] > LIKELY
+    hopeless = place.presence * place.heat < WORTH_MORE_LOOKS and place.presence < LIKELY / 2
     return bool(hopeless or (agreed and trouble < NO_TROUBLE))
 
 
 def _might_be_die(place: Candidate) -> bool:
     """Either the classifier is convinced, or both networks lean that way."""
-    likely = place.presence >= CONVINCED or place.presence * place.heat >= MIGHT_BE_A_DIE
+    least = MIGHT_BE_A_DIE_WITH_FACE if place.mean[place.value] >= SURE * place.presence else MIGHT_BE_A_DIE
+    likely = place.presence >= IS_A_DIE or place.presence * place.heat >= least
     # Looks that find no die's edges close in on any speck.
     speck = place.growth < USUAL_GROWTH[0] and place.heat < WARM
     return (likely and not speck) or _is_die(place)
@@ -197,6 +206,6 @@ def _judge(pyramid: Pyramid, place: Candidate, *, flat: bool) -> Die:
         return Die(value, place.x, place.y, False, flat, (rival,), LOGO_CHANCES[value], logo, place.presence)
     faces = mean[model.CLASSES][1:]
     chances = tuple((faces / faces.sum()).tolist())
-    sure = flat and clear and chances[value - 1] >= SURE and place.presence >= SURELY_A_DIE
+    sure = flat and clear and chances[value - 1] >= SURE
     rivals = tuple(other for other in range(1, 7) if other != value and (mean[other] >= RIVAL or not (flat and clear)))
     return Die(value, place.x, place.y, sure, flat, () if sure else rivals, chances, presence=place.presence)

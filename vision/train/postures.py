@@ -20,7 +20,7 @@ from vision.train.descent import Course, descend, run
 from vision.train.networks import load
 
 BATCH = 64
-SHARES = {"stacked": 0.22, "leaning": 0.18, "flat": 0.35, "photographed": 0.25}
+SHARES = {"stacked": 0.24, "leaning": 0.18, "flat": 0.48, "photographed": 0.1}
 """Of a batch. The dice in photographs are all taken to lie flat."""
 MOSTLY_SHOWN = 0.8
 FOUND_FROM = (0.5, 0.8)

@@ -189,3 +189,11 @@ def test_a_read_within_a_box_makes_no_pass_over_the_picture():
 def test_what_is_not_a_list_of_boxes_is_refused(within):
     with pytest.raises(MalformedError, match="x0, y0, x1, y1"):
         read_dice(cloth(), 48, within=within)
+
+
+@pytest.mark.parametrize("radius", [0.35, 0.45, 0.55])
+@pytest.mark.parametrize(("body", "pip"), [((25, 25, 25), (230, 230, 230)), ((235, 238, 240), RED)])
+@pytest.mark.parametrize("colour", [(60, 110, 40), (60, 60, 60)], ids=["green", "grey"])
+def test_one_large_pip_is_a_one(radius, body, pip, colour):
+    picture, _ = throw((1, 1), style=Style(body, (Pips(pip, radius, 2, 2),) * 6), colour=colour)
+    assert values(read_dice(picture, 48)) == [1, 1]
