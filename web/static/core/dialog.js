@@ -81,7 +81,7 @@ function matchHistory() {
   if (goingBack) return;
   goingBack = historyDepth() > stack.length;
   if (goingBack) history.go(stack.length - historyDepth());
-  while (historyDepth() < stack.length) history.pushState({ dialogs: historyDepth() + 1 }, "");
+  for (let dialogs = historyDepth() + 1; dialogs <= stack.length; dialogs++) history.pushState({ dialogs }, "");
 }
 
 addEventListener("popstate", () => {
