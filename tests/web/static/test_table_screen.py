@@ -160,7 +160,7 @@ def test_the_backup_downloads_and_restores(page, tmp_path):
     download.value.save_as(saved := tmp_path / "phone" / download.value.suggested_filename)
     with ZipFile(saved) as archive:
         assert not any("pairing" in name for name in archive.namelist())
-    assert restore_backup(saved, saved.parent, saved.parent / "calibration.json").games == 1
+    assert restore_backup(saved, saved.parent, saved.parent / "calibration.json")[0] == 1
 
 
 def test_shutting_down_asks_first_and_says_when_it_is_refused(page, rig):
