@@ -1,8 +1,9 @@
 """What players really do, as rendered footage through the real watcher, reader and table."""
 
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 
+import cv2
 import numpy as np
 import pytest
 
@@ -284,3 +285,23 @@ def test_an_arm_that_has_lain_long_over_the_tray_hides_nothing_once_it_has_gone(
     assert table.watcher.activity is Activity.STILL
     table.throw(*FIRST[1:])
     assert table.told() == [Doubt.MISSING]
+
+
+def test_dice_that_lie_on_an_open_hand_are_no_throw(thrown):
+    scene, other = thrown.scene, Scene(11)
+    *_, at_rest = chain(other.throw((2, 2, 6, 6)), other.wait(0.1))
+    picture, reach = at_rest.full().copy(), round(0.6 * scene.calibration.die_px)
+    places = [(round(die.y), round(die.x)) for die in read_dice(picture, scene.calibration.die_px).dice]
+    thrown.hold(*KEPT)
+    thrown.play(scene._take_for_throw(4, again=False), scene._reach(4 + 1j))
+    *_, hovering = scene.wait(0.1)
+    hand = (cv2.absdiff(hovering.full(), picture).max(2) > 30).astype(np.uint8)
+    hand[:, :2] = hand[:, -2:] = hand[:2] = hand[-2:] = 0
+    palm_x, palm_y = cv2.minMaxLoc(cv2.distanceTransform(hand, cv2.DIST_L2, 3))[3]
+    with_dice = hovering.full().copy()
+    for (y, x), (down, across) in zip(places, product((-2 * reach, 0), repeat=2), strict=False):
+        die = picture[y - reach : y + reach, x - reach : x + reach]
+        with_dice[palm_y + down :, palm_x + across :][: 2 * reach, : 2 * reach] = die
+    assert len(read_dice(with_dice, scene.calibration.die_px).dice) == 6
+    thrown.play(Frame.of(frame.t, with_dice) for frame in scene.wait(1))
+    assert (thrown.told(), thrown.points) == ([], 150)

@@ -476,3 +476,13 @@ def test_what_hardly_looks_like_a_die_is_neither_counted_nor_offered(new_tray, c
     tray.now += 1
     tray.add((1,), presence=0.7, clearance=clearance).look()
     assert (tray.current, tray.game["offer"], tray.game["question"]) == ("Ada", None, None)
+
+
+def test_leftovers_that_tumble_as_a_hand_rakes_them_in_are_no_throw(held):
+    held.lift(2, 3, 3, 4).add((2, 6, 6, 4), heap=True).look(covered=True, quiet_s=0)
+    assert held.lift(2, 6, 6, 4).look().turn == (150, 4, None)
+
+
+@pytest.mark.parametrize("face", [1, 4])
+def test_a_seventh_die_that_rolls_in_while_the_last_one_still_lies_there_does_not_count(tray, face):
+    assert tray.roll(1, 1, 1, 5, 5, 3).look().roll(face).look().turn[:2] == (1100, 1)

@@ -29,6 +29,7 @@ READ_EVERY_S, READ_OUTSIDE_EVERY_S = 0.2, 0.5  # while things still move in the 
 LONGEST_ROLL_S = 5.0  # what moves for longer is no die
 RESTLESS_S = 2.0  # a picture that stirs for this long, with no hand and nothing rolling, counts as still
 DRIFT_EVERY_S = 2.0
+IDLE_S, IDLE_FRAME_S = 0.35, 0.09  # once the tray has been still for a moment, ten frames a second will do
 # In squared die widths: so much change may be a die, and so little motion is stillness.
 NEWS_AREA, STIR_AREA = 0.12, 0.05
 # In die widths.
@@ -39,6 +40,7 @@ BESIDE_WALL = 2.5
 FAR_FROM_HAND = 2.5  # a hand of the table's own colour is seen in pieces, which seem to roll
 AROUND_NEWS = 0.7  # a die whose corner is news has its centre this near
 
+SURROUNDED = 0.8  # the share of a die's surroundings
 GUESSED_DICE_ACROSS = 25
 JPEG_QUALITY = 85
 
@@ -69,7 +71,9 @@ class Watcher:
         last, self._last = self._last, frame
         if last is None or frame.size != last.size or frame.t < last.t:
             self._begin(frame)
-        elif frame.t > last.t:
+        elif frame.t - self._motion.t < IDLE_FRAME_S and frame.t - self._moved_at > IDLE_S and not self._look_asked:
+            return None
+        elif frame.t > self._motion.t:
             self._follow(frame)
         if self._look_asked or self._look_is_due():
             return self._observe(frame)
@@ -223,9 +227,10 @@ class Watcher:
         return Observation(frame.t, dice, gone, sure, motion.die / motion.scale, covered, moving, picture=picture)
 
     def _rests(self, die: Die, at: Point, cover: Image) -> bool:
-        """A die that still moves shows no face yet, and an unsure one beside a hand may be a fingertip."""
-        motion = self._motion
-        return motion.t - motion.moved_at(at) >= REST_S / 2 and (die.sure or not cover[motion.box(at, 1.2)].any())
+        """A die that still moves shows no face yet. Beside a hand, it may be a fingertip, or lie on the palm."""
+        motion, around = self._motion, self._motion.box(at, 1.2)
+        on_hand = cover[around].any() and (not die.sure or motion.hands[around].mean() > SURROUNDED * 255)
+        return motion.t - motion.moved_at(at) >= REST_S / 2 and not on_hand
 
     def _learn_size(self, die_px: float) -> None:
         """Watches the last moments again, now that it is known what is a die and what is a hand."""

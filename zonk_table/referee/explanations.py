@@ -110,6 +110,8 @@ class Explainer:
             unaccounted = not habits.mid_turn or len(tracker.of_set) < (habits.dice or 0)
             twice = self._seen.quiet_s >= SECOND_LOOK_S
             unknown = list(roles.from_nowhere(die, unaccounted=unaccounted, looked_twice=twice))
+            if not unaccounted and all(each.lies for each in tracker.of_set):
+                unknown.append(Role(die, [("a die too many put down", 1)], by_hand=False))  # or rolled in from beside
         yield from zip(unknown, unknown, strict=True)
 
         beside = [each.die for each in self._kept if each.lies]
@@ -233,13 +235,16 @@ class Explainer:
         kept = self._kept | aside if staying else set()
         away = [each for each in self._tracker.of_set if each not in in_view]
         last_taken = max(sorted(each.seen_at for each in away)[:count], default=-math.inf)
-        charges: Charges = [("a die came before the leftovers went", ramp(began - last_taken, TOO_SOON_S))]
+        charges: Charges = [
+            ("a die came before the leftovers went", ramp(began - last_taken, TOO_SOON_S)),
+            ("another set lies there", sum(each.die.zone is not Zone.OUTSIDE for each in in_view) > staying),
+        ]
         if not staying:
-            return [*charges, ("another set lies there", any(each.die.zone is not Zone.OUTSIDE for each in in_view))]
+            return charges
         unseen = staying - len(in_view) - sum(each.gone is None for each in away if each in kept)
         return [
             *charges,
-            ("a leftover still lies there", max(len(in_view) - staying, sum(each not in kept for each in in_view))),
+            ("a leftover still lies there", sum(each not in kept for each in in_view)),
             ("only some kept dice are in view" if in_view else "the kept dice are out of view", unseen > 0),
         ]
 

@@ -8,7 +8,7 @@ from zonk_table.game.findings import Doubt, DoubtfulThrow, Expectation, Throw
 from zonk_table.game.scoring import Dice, Keep, best_keep
 from zonk_table.referee.explanations import Explanation
 from zonk_table.referee.losses import Choice, Truths, choose
-from zonk_table.referee.observation import Observation, Zone
+from zonk_table.referee.observation import SECOND_LOOK_S, Observation, Zone
 from zonk_table.referee.roles import clear, surely_a_die
 from zonk_table.referee.ruling import Kind
 from zonk_table.referee.tracker import Tracker
@@ -49,7 +49,8 @@ class Look:
         if seen.settled and not may_hide:
             return self.choose_at_last()
         rested = all(seen.t - die.came_by >= AT_REST_S for die in self.throw.thrown)
-        choices = self._choices if rested and (self._all_in_view or not seen.moving) else [Choice.IGNORE]
+        is_over = rested and self._is_telling() and (self._all_in_view or not seen.moving)
+        choices = self._choices if is_over else [Choice.IGNORE]
         return choose(self._chances, (*choices, Choice.WAIT), 0 if may_hide else seen.quiet_s)
 
     def choose_at_last(self) -> Choice:
@@ -98,9 +99,10 @@ class Look:
         return DoubtfulThrow(doubt, sure, unsure, throw.flew_out and doubt is Doubt.MISSING, throw.count)
 
     def _is_telling(self) -> bool:
-        """With a hand in the way, a die or two that were not seen to roll may be knuckles, or lie in the palm."""
-        rolled = "rolling was seen" in dict(self.throw.all_charges)
-        return self.seen.in_plain_view or sum(die.sure for die in self.throw.thrown) > (0 if rolled else 2)
+        """Beside a hand at work, dice that were not seen to roll may only be on their way into it."""
+        rolled = "rolling was seen" in dict(self.throw.all_charges) or any(map(clear, self.throw.thrown))
+        hand_is_done = self.seen.in_plain_view or self.seen.quiet_s >= SECOND_LOOK_S
+        return hand_is_done or (rolled and any(die.sure for die in self.throw.thrown))
 
     def _can_be_offered(self) -> bool:
         """When no leftovers can vouch for a throw by their new faces, it may be offered, which blocks nothing."""

@@ -14,6 +14,8 @@ from zonk_table.referee.observation import SECOND_LOOK_S, Activity, Observation,
 from zonk_table.referee.ruling import Mark, Ruling
 from zonk_table.referee.tracker import Habits, Tracker
 
+NEGLIGIBLE = 1e-4  # a chance
+
 
 class Referee:
     """`_waiting` is the best look at a throw that is not decided yet, and `_counted` are the ids of counted dice.
@@ -105,8 +107,8 @@ class Referee:
         return bool(unmoved) and all(each.gone or (rolled and not each.lies) for each in unmoved)
 
     def _rule(self, tracker: Tracker, explanations: list[Explanation], expected: Expectation) -> Ruling:
-        seen = tracker.seen
-        look = Look(tracker, explanations, expected) if any(each.count for each in explanations) else None
+        seen, may_be_throw = tracker.seen, any(each.count and each.chance > NEGLIGIBLE for each in explanations)
+        look = Look(tracker, explanations, expected) if may_be_throw else None
         if waiting := self._waiting:
             waiting.after.see(seen)
             if waiting.is_picked_up(seen, look):
