@@ -1,8 +1,10 @@
 """The computer that the table runs on: what it is, its address, systemd and the power switch."""
 
+import ctypes
 import ipaddress
 import logging
 import os
+import platform
 import socket
 import subprocess
 from pathlib import Path
@@ -34,6 +36,12 @@ def notify(state: str) -> None:
                 channel.sendto(state.encode(), "\0" + address[1:] if address.startswith("@") else address)
         except OSError as error:
             log.warning("systemd could not be told %s: %s", state, error)
+
+
+def return_free_memory() -> None:
+    """glibc keeps the room of freed pictures in a heap for each thread, which can add up to 150 MB."""
+    if platform.system() == "Linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def power_off() -> None:

@@ -165,6 +165,7 @@ class Program(Listener):
         elif table.now() >= self._watchdog_at:
             self._watchdog_at = table.now() + WATCHDOG_S
             system.notify("WATCHDOG=1")
+            system.return_free_memory()
 
     def start_camera(self) -> None:
         if camera := self._camera:
