@@ -34,6 +34,14 @@ class RestingDice:
         self._missing: list[RestingDie] = []
         self._rolled_by = -math.inf
 
+    def in_doubt(self) -> list[Point]:
+        """The places of the dice in view that are unsure, or do not look as they did."""
+        return [
+            old.at
+            for old in self.present
+            if not (self._lies_on(old) or self._motion.hands[self._motion.box(old.at, 0)].all())
+        ]
+
     def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
         before, now, history = self.present, self._motion.t, self._history

@@ -190,7 +190,7 @@ class Watcher:
         if self._die_px is None or self._read_at == -math.inf or rest_is_unread:
             return None
         unread = self._news()
-        for at in (*self._doubts, *(known.at for known in self._dice.present if not known.die.sure)):
+        for at in (*self._doubts, *self._dice.in_doubt()):
             unread[motion.box(at, 0)] = 255
         return [patch.box for patch in patches(grown(unread, AROUND_NEWS * motion.die))]
 

@@ -104,8 +104,8 @@ class Explainer:
     def _roles_of(self, die: SeenDie) -> Iterator[tuple[Role, Role]]:
         tracker, habits, die_px = self._tracker, self._habits, self._seen.die_px
         if die.zone is Zone.OUTSIDE:
-            others = (*tracker.strays, *(one for one in self._new if is_loose_outside(one) and one.id < die.id))
-            unknown = [roles.stray(die, others, die_px)]
+            first = not any(is_loose_outside(other) and other.id < die.id for other in self._new)
+            unknown = [roles.stray(die, tracker.strays, die_px, first=first)]
         else:
             unaccounted = not habits.mid_turn or len(tracker.of_set) < (habits.dice or 0)
             twice = self._seen.quiet_s >= SECOND_LOOK_S
@@ -125,9 +125,11 @@ class Explainer:
                 yield from roles.moved(die, each, die_px, kept=each in self._kept, aside=aside, better=better)
 
     def _cost_in_throw(self, role: Role) -> float:
-        """A role that makes its die a leftover will be charged for that too."""
-        leftover = role.origin in self._in_play and not (role.aside or role.origin in self._kept)
-        return role.cost + cost_of([("a leftover still lies there", leftover)])
+        """With what the whole throw will be charged for it, if it makes its die a leftover or has it come late."""
+        turned = role.aside and role.origin and role.die.value in set(self._habits.better) - {role.origin.face}
+        leftover = role.origin in self._tracker.of_set and not (turned or role.origin in self._kept)
+        began = min((die.came_by for die in self._new if die.zone is Zone.TRAY and clear(die) == 1), default=math.inf)
+        return role.cost + cost_of([("a leftover still lies there", leftover), *_came_late([role], began)])
 
     def _handfuls(self) -> Iterator[tuple[SeenDie, ...]]:
         """The choices of thrown dice that are worth costing: of each size, those that look most thrown."""
@@ -201,7 +203,7 @@ class Explainer:
             ("rolling was seen", ramp(rolling.travel, ROLL_DIE_WIDTHS)),
             ("the dice lie in a heap", self._heap(dice)),
             ("the dice came at different times", _spread(dice)),
-            ("put down during the throw", sum(ramp(began - r.die.came_by, JUST_BEFORE_S) for r in cast if r.by_hand)),
+            *_came_late(cast, began),
             ("out, though nothing was seen to leave", out * (1 - left)),
         ]
         shown, turned = self._shown(cast)
@@ -262,6 +264,12 @@ class Explainer:
             return 0.0
         gaps = [apart(one, other, self._seen.die_px) for one, other in combinations(dice, 2)]
         return ramp(math.sqrt(sum(gap**2 for gap in gaps) / len(dice) ** 3), HEAP_DIE_WIDTHS)
+
+
+def _came_late(cast: list[Role], began: float) -> Charges:
+    return [
+        ("put down during the throw", ramp(began - role.die.came_by, JUST_BEFORE_S)) for role in cast if role.by_hand
+    ]
 
 
 def _by_need(choices: list[Role], cost: Callable[[Role], float]) -> list[Role]:

@@ -19,6 +19,7 @@ FAR_FROM_STRAYS_DIE_WIDTHS = (4.0, 9.0)
 FARTHEST_KNOCK_DIE_WIDTHS = 12.0
 SAME_PLACE_DIE_WIDTHS = 0.5
 AT_ONCE_S = 0.2
+LITTLE_SURPRISE = 0.4
 SURE_PRESENCE = 0.97  # nearly all real dice reach this, and few of the knuckles and knobs that pass for a 1
 
 
@@ -69,10 +70,14 @@ def thrown(die: SeenDie) -> Charges:
     ]
 
 
-def stray(die: SeenDie, others: Iterable[SeenDie], die_px: float) -> Role:
-    """A die outside that is none of ours. That is no surprise where `others` have come, as on a phone's screen."""
+def stray(die: SeenDie, others: Iterable[SeenDie], die_px: float, *, first: bool) -> Role:
+    """A die outside that is none of ours. That is no surprise where `others` have come, as on a phone's screen.
+
+    It is little surprise either when it is not the `first` of several, or when a hand has put it down or uncovered it.
+    """
     nearest = min((apart(die, other, die_px) for other in others if other.id != die.id), default=math.inf)
-    return Role(die, [("a stray die in a new place", ramp(nearest, FAR_FROM_STRAYS_DIE_WIDTHS))], by_hand=False)
+    surprise = ramp(nearest, FAR_FROM_STRAYS_DIE_WIDTHS) * max(LITTLE_SURPRISE, clear(die) * first)
+    return Role(die, [("a stray die in a new place", surprise)], by_hand=False)
 
 
 def from_nowhere(die: SeenDie, *, unaccounted: bool, looked_twice: bool) -> Iterator[Role]:
@@ -115,7 +120,7 @@ def moved(
         if origin.gone and distance:
             across, down = origin.gone.push
             along = ((die.x - origin.die.x) * across + (die.y - origin.die.y) * down) / die_px / distance
-            knocked.append(("knocked away from what struck it", along))
+            knocked.append(("knocked away from what struck it", along * clear(origin.gone)))
         for charges in (pushed, knocked):
             charges += [
                 ("pushed or knocked, yet long away", away),
