@@ -27,7 +27,7 @@ export function questionScene(game) {
   };
   const judging = question.kind === "verdict" && verdict;
   const points = game.turn.points > 0 && ` · ${t("points", game.turn.points)}`;
-  const whose = judging ? game.phase === "playing" && t("turnOf", nameOf(game.current)) : t("asksAbout", nameOf(question.player));
+  const whose = judging ? game.phase === "playing" && `${t("toPlay")}: ${nameOf(game.current)}` : t("asksAbout", nameOf(question.player));
   return {
     felt: [
       whose && h("p.eyebrow", whose, points),
