@@ -67,6 +67,9 @@ def test_a_small_phone_shows_the_totals_the_felt_and_what_to_do_without_scrollin
     game.act("undo")
     table.fault(Fault.CAMERA, "The camera is unplugged.")
     fits("Dere kan taste inn kastene")
+    page.set_viewport_size({"width": 320, "height": 480})  # Too small for it all, so it scrolls, and nothing overlaps.
+    assert page.evaluate("controls.getBoundingClientRect().bottom <= sheet.getBoundingClientRect().top")
+    page.set_viewport_size({"width": 360, "height": 640})
     game.act("pad", points=850)
     game.act("bank")
     fits("Ingebjørg vinner!")

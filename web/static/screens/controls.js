@@ -65,7 +65,7 @@ function otherMoves(game) {
     watched && button(t("countAsTheyLie"), () => closeAfter(act({ type: "count" }))),
     watched && button(t("typeThrow"), toggleKeypad, { "aria-pressed": typing.shown() }),
     state.table.camera && button(t("thatWasWrong"), reportMistake),
-    game.give && giveThrow(game),
+    game.give && game.players.length > 1 && giveThrow(game),
   ];
 }
 
