@@ -486,3 +486,14 @@ def test_leftovers_that_tumble_as_a_hand_rakes_them_in_are_no_throw(held):
 @pytest.mark.parametrize("face", [1, 4])
 def test_a_seventh_die_that_rolls_in_while_the_last_one_still_lies_there_does_not_count(tray, face):
     assert tray.roll(1, 1, 1, 5, 5, 3).look().roll(face).look().turn[:2] == (1100, 1)
+
+
+def test_dice_that_were_put_down_do_not_count_when_the_throw_after_them_is_one_short(tray):
+    tray.put(2, 2, 3, 4, 4, 5, zone=Zone.TRAY).look().lift(2, 2, 3, 4, 4, 5).look()
+    assert tray.roll(1, 3, 4, 6, 6).look().turn == (0, 1, "missing")
+
+
+def test_dice_that_are_passed_on_bank_though_two_of_them_are_lost(held):
+    held.lift(2, 3, 3, 4).roll(1, 2, 2, 4).look().lift(1, 5, 1, 2, 2, 4).look()
+    assert sheets(held.roll(1, 2, 2, 5).look()) == ([250], [], "Bo", 0)
+    assert held.game["question"]["kind"] == "missing"

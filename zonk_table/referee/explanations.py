@@ -208,7 +208,7 @@ class Explainer:
         ]
         shown, turned = self._shown(cast)
         after_turning = (len(self._in_play) - len(shown) or habits.dice) if turned else None
-        for count in {*habits.due, habits.dice, after_turning, max(len(dice), min(habits.due))}:
+        for count in {*habits.due, *habits.unlikely, habits.dice, after_turning, max(len(dice), min(habits.due))}:
             if not count or count < len(dice):
                 continue
             as_shown = count == after_turning
@@ -217,8 +217,10 @@ class Explainer:
                 *self._missing(dice, count),
                 *self._conserved(cast, count, began, set(shown) if as_shown else set()),
             ]
-            if not as_shown and count not in habits.due:
-                of_count.append(("all the dice in mid-turn" if count == habits.dice else "more dice than were due", 1))
+            if count == habits.dice and count not in habits.due and not as_shown:
+                of_count.append(("all the dice in mid-turn", 1))
+            elif count not in habits.due and not as_shown:  # keeping too few is a common slip, and keeping none is not
+                of_count.append(("another number of dice than was due", 1 if count < len(self._in_play) else 2))
             kept = shown if as_shown else {each: each.face for each in self._in_view(cast) if each in self._in_play}
             known = as_shown or len(kept) == len(self._in_play) - count
             yield Explanation(

@@ -126,13 +126,12 @@ class Referee:
             return self._ruling()
         counts = choice in (Choice.COUNT, Choice.GIVE_ZONK)
         findings: list[Finding] = []
-        if self._offered and look.throw.count in _counts_after(self._offered.dice, expected) - {expected.rules.dice}:
-            findings.append(self._offered)
-        if counts:
-            findings += [*self._set_aside(look.throw, look.throw.kept, expected), look.as_throw()]
-        elif choice is Choice.ASK and not expected.roll_off:  # a roll for who starts is quicker made again
-            kept = () if expected.rules.choose else look.throw.kept
-            findings += [*self._set_aside(look.throw, kept, expected), look.as_doubt()]
+        if counts or (choice is Choice.ASK and not expected.roll_off):  # a roll for who starts is quicker made again
+            found = look.as_throw() if counts else look.as_doubt()
+            if self._offered and look.throw.kept and found.count in self._tracker.habits.unlikely:
+                findings.append(self._offered)
+            kept = look.throw.kept if counts or not expected.rules.choose else ()
+            findings += [*self._set_aside(look.throw, kept, expected), found]
         self._tracker, self._counted = look.after, set(look.after.known) if counts else set()
         self._offered = look.as_throw() if choice is Choice.OFFER else None
         return self._ruling(*findings, seen=look.seen)
@@ -175,15 +174,17 @@ def _habits(expected: Expectation, offered: Throw | None) -> Habits:
     if expected.roll_off:
         return Habits(None, (1,))
     due = (*expected.counts, *sorted(set(expected.plausible) - {*expected.counts, rules.dice}))
+    unlikely: tuple[int, ...] = ()
     kept = Counter(expected.waiting) or Counter(best_keep(thrown, rules).dice) | Counter(expected.kept)
     if offered and len(thrown := offered.dice) == rules.dice:
-        due, kept = tuple(_counts_after(thrown, expected) | {rules.dice}), Counter(best_keep(thrown, rules).dice)
+        due, unlikely, kept = (rules.dice,), _leftovers(thrown, expected), Counter(best_keep(thrown, rules).dice)
     better = tuple(face for face in FACES if face in best_keep((face,) * min(3, 1 + thrown.count(face)), rules).dice)
-    return Habits(rules.dice, due, tuple(kept.elements()), better)
+    return Habits(rules.dice, due, tuple(kept.elements()), better, unlikely)
 
 
-def _counts_after(thrown: Dice, expected: Expectation) -> set[int]:
-    return {len(thrown) - len(keep.dice) or expected.rules.dice for keep in keeps(thrown, expected.rules)}
+def _leftovers(thrown: Dice, expected: Expectation) -> tuple[int, ...]:
+    """How many dice may be left to throw when the scoring ones are kept."""
+    return tuple(len(thrown) - len(keep.dice) for keep in keeps(thrown, expected.rules) if keep.dice != thrown)
 
 
 def _mark(die: SeenDie, *, thrown: bool) -> Mark:

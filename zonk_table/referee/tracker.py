@@ -21,14 +21,15 @@ class Habits:
     """What players are likely to do next. It is evidence only, and dice that plainly roll outvote it.
 
     The set has `dice` dice, or None while they are not used together. `due` are the likely numbers of dice in the
-    next throw. In mid-turn, `kept` are the faces of the last throw that would be set aside, and `better` those that a
-    cheat might turn a die to.
+    next throw, and `unlikely` others to think of. In mid-turn, `kept` are the faces of the last throw that would be set
+    aside, and `better` those that a cheat might turn a die to.
     """
 
     dice: int | None
     due: tuple[int, ...]
     kept: Faces = ()
     better: Faces = ()
+    unlikely: tuple[int, ...] = ()
 
     @property
     def mid_turn(self) -> bool:

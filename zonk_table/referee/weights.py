@@ -22,7 +22,7 @@ WEIGHTS = {
     "a die may be hidden or still roll": 0.7,
     "a further die is missing": 1.4,
     "all the dice in mid-turn": 1.5,
-    "more dice than were due": 4.8,
+    "another number of dice than was due": 4.8,
     # For the dice of the set that a throw leaves out.
     "a die came before the leftovers went": 5.0,
     "a leftover still lies there": 4.0,
