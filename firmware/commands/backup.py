@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from firmware.backup_zip import write_backup
 from firmware.commands.options import PATH, calibration_option, config_option, data_option
 from firmware.settings import load_settings
 from zonk_table.base.errors import MalformedError
-from zonk_table.storage.archive import write_backup
 
 
 @click.command()

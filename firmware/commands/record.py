@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -12,12 +13,16 @@ from firmware.commands.options import PATH, config_option, data_option
 from firmware.settings import load_settings
 from vision.recordings.corrections import Correction, corrections_in
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
+from zonk_table.base.disk import explained
 from zonk_table.base.errors import ZonkError
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.state import State
-from zonk_table.storage.history import LoggedGame, recent_games
+from zonk_table.storage.folder import DataFolder
+from zonk_table.storage.history import History, LoggedGame
 from zonk_table.storage.pictures import Pictures
+from zonk_table.storage.rebuild import rebuild
+from zonk_table.storage.store import Store
 
 
 @click.command()
@@ -33,12 +38,21 @@ def record(folder: Path | None, config: Path | None, data: Path | None, games: i
     """
     data = load_settings(config, data=data).data
     recording, pictures = Recording(folder or data / "recordings"), Pictures(data / "pictures")
-    logged = recent_games(data, games)
+    logged = _recent_games(data, games)
     labels = recording.add(entry for game in logged for entry in _labelled(game, pictures, latest=game is logged[0]))
     if not labels:
         raise ZonkError(f"There are no camera pictures of finished turns in {data}; play first, then record.")
     corrected = sum(label.corrected is not None for label in labels)
     click.echo(f"Saved {len(labels)} pictures, {corrected} of them corrected by a player, in {recording.folder}")
+
+
+def _recent_games(data: Path, count: int) -> list[LoggedGame]:
+    """Newest first. They are read from a copy, since a table may be running."""
+    with explained(f"read the games in {data}", data), TemporaryDirectory() as folder:
+        rebuild(DataFolder(data), DataFolder(Path(folder)).database)
+        with Store(Path(folder)) as store:
+            history = History(store)
+            return [history.game(game.id) for game in history.games(limit=count) if not game.damaged]
 
 
 def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, PhotoLabel]]:
@@ -48,7 +62,7 @@ def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator
             return
         if (reading := pictures.reading(step.id)) and (jpeg := pictures.get(step.id)):
             label = _label(reading, told.get(step.id), disputed=step.id in disputed)
-            yield f"{game.started[:10]}-game-{game.id}-{step.id}.jpg", jpeg, label
+            yield f"{game.started[:10]}-game-{game.game.id}-{step.id}.jpg", jpeg, label
 
 
 def _label(reading: dict[str, Any], told: Correction | None, *, disputed: bool) -> PhotoLabel:

@@ -10,9 +10,9 @@ import click
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.host.service import RunningTable
 from firmware.settings import load_settings
+from zonk_table.base.disk import explained
 from zonk_table.base.errors import MalformedError, ZonkError
 from zonk_table.base.files import write_atomically
-from zonk_table.storage.disk import explained
 
 POLL_S = 0.5
 HELD_BACK = "shows a turn that can still be challenged"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from firmware.backup_zip import restore_backup
 from firmware.commands.options import PATH, calibration_option, config_option, data_option
 from firmware.host import service
 from firmware.settings import load_settings
 from zonk_table.base.errors import ZonkError
-from zonk_table.storage.archive import restore_backup
 
 
 @click.command()

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Literal
 from firmware.button_rules import ButtonRules
 from firmware.host import hotspot, service, system
 from firmware.settings import Settings
-from zonk_table.base.errors import ZonkError
+from zonk_table.base.errors import DamagedError, ZonkError
 from zonk_table.buttons.names import stuck_text
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.rebuild import is_sound
+from zonk_table.storage.formats import reading
 from zonk_table.view.faults import Fault
 
 if TYPE_CHECKING:
@@ -254,8 +254,11 @@ class _Checks:
                 trial.write(b"zonk")
         except OSError as error:
             return "FAIL", f"{data} cannot be written ({error.strerror}); free space, or name another with --data."
-        games = DataFolder(data)
-        if games.has_games and not is_sound(games.database):
+        try:
+            if (games := DataFolder(data)).has_games():
+                with reading(games.database) as database:
+                    database.check()
+        except DamagedError:
             return "FAIL", f"{games.database} is damaged; restart the table, which repairs it from its backups."
         free_mb = shutil.disk_usage(folder).free // 1_000_000
         if free_mb < LOW_MB:

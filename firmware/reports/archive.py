@@ -13,8 +13,8 @@ import msgspec
 
 from firmware.reports.journal import Journal, PictureRef, decode_journal
 from zonk_table.base.errors import ZonkError
+from zonk_table.base.zips import unpack
 from zonk_table.referee.observation import Observation
-from zonk_table.storage.zips import unpack
 
 # It rises, once in a release, when the release before could not read a new report. Every earlier format still opens.
 FORMAT = 2

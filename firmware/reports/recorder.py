@@ -1,7 +1,7 @@
 """Keeps the last moments of a running table, and makes a report of them."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -17,7 +17,7 @@ from vision.frame import Frame, Image
 from zonk_table.game.events import Asked, Thrown
 from zonk_table.game.log import Step
 from zonk_table.storage.games import read_steps
-from zonk_table.storage.rows import StoredGame
+from zonk_table.storage.rows import StepRow
 from zonk_table.table.inputs import Input, Observed, Photo, Request
 from zonk_table.table.listener import Listener, Lull
 from zonk_table.table.table import Options, Table
@@ -40,10 +40,10 @@ class TrayView(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class _Stretch:
-    """A lull, with the game and the looks before it, and all that came before the next lull."""
+    """A lull, with the game's log and the looks before it, and all that came before the next lull."""
 
     lull: Lull
-    game: StoredGame
+    log: Sequence[StepRow]
     looks: tuple[Observed, ...]
     inputs: list[Input] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -66,8 +66,8 @@ class Recorder(Listener):
         if not self._frames or now - self._frames[-1][0] >= FRAME_GAP_S:
             self._frames.append((now, frame.small))
 
-    def lulled(self, lull: Lull, game: StoredGame) -> None:
-        self._stretches.append(_Stretch(lull, game, tuple(self._looks)))
+    def lulled(self, lull: Lull, log: Sequence[StepRow]) -> None:
+        self._stretches.append(_Stretch(lull, log, tuple(self._looks)))
 
     def took(self, given: Input) -> None:
         if isinstance(given, Observed):
@@ -113,7 +113,7 @@ class Recorder(Listener):
         first = stretches[0]
         setup = Setup(
             start=first.lull,
-            game_id=first.game.row.id if first.game.row else None,
+            game_id=first.log[0].game if first.log else None,
             button_rules=(options.chosen_rules() or options.rules).to_json(),
             rules_chosen=bool(options.chosen_rules()),
             seat_buttons=options.seat_buttons,
@@ -123,7 +123,7 @@ class Recorder(Listener):
         )
         inputs = [given for stretch in stretches for given in stretch.inputs]
         decided = [notice for stretch in stretches for step in stretch.steps for notice in decisions(step)]
-        return Journal(setup, read_steps(first.game, self._table().store.renames), inputs, decided)
+        return Journal(setup, read_steps(first.log, self._table().store.index), inputs, decided)
 
     def _without_picture(self, look: Observed) -> Observed:
         """A look that read no new die or face shares the picture of the look before it."""

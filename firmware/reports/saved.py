@@ -9,12 +9,12 @@ from importlib import metadata
 from pathlib import Path
 
 from firmware.reports.archive import FORMAT, ReportLabel, label_of, write_report
+from zonk_table.base.disk import explained, require_room
 from zonk_table.base.errors import RefusedError
 from zonk_table.base.files import remove_drafts, replacing
 from zonk_table.game.log import Game
 from zonk_table.game.rules import Cheating
 from zonk_table.game.state import State
-from zonk_table.storage.disk import explained, require_room
 
 FOLDER = "reports"
 MOST_REPORTS, MOST_BYTES = 20, 100_000_000

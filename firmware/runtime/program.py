@@ -39,7 +39,7 @@ from zonk_table.base.errors import ZonkError
 from zonk_table.buttons.names import SEAT_BUTTONS, Button
 from zonk_table.game.state import Phase
 from zonk_table.referee.referee import Referee
-from zonk_table.storage.backups import keep_backups
+from zonk_table.storage.backups import BackupSchedule
 from zonk_table.storage.store import Store
 from zonk_table.table.inputs import Edge
 from zonk_table.table.listener import Listener
@@ -184,7 +184,8 @@ class Program(Listener):
         if self._settings.display:
             chip = self._settings.display_chip
             self.threads.start("display", partial(keep_display, chip, self.table, address, self.threads.stop))
-        self.threads.start("backups", partial(keep_backups, self.table.store, self.threads.stop, self.table.fault))
+        backups = BackupSchedule(self.table.store, self.table.fault)
+        self.threads.start("backups", partial(backups.run, self.threads.stop))
         self.start_camera()
 
     def _open_panel(self, pin_factory: Callable[[], Any]) -> Panel | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import segno
 
+from firmware.backup_zip import write_backup
 from firmware.button_rules import ButtonRules
 from firmware.cameras.source import CameraSource
 from firmware.doctor.checks import CheckResult, Devices, examine
@@ -17,7 +18,6 @@ from firmware.panel.wiring_test import PartState, WiringTest
 from firmware.runtime.viewfinder import Viewfinder
 from firmware.settings import Settings
 from zonk_table.base.errors import RefusedError
-from zonk_table.storage.archive import write_backup
 from zonk_table.table.table import Table
 
 

@@ -13,8 +13,7 @@ from flask import Flask, Response, abort, g, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from web.access.pairing import BusyError, Pairing, Phone
-from zonk_table.base.errors import MalformedError, StorageError, ZonkError
-from zonk_table.storage.history import MissingError
+from zonk_table.base.errors import MalformedError, MissingError, StorageError, ZonkError
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_NESTING = 8

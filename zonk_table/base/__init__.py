@@ -1,1 +1,1 @@
-"""Errors, files and parsing. Nothing here imports the rest of the project."""
+"""Errors, files, the disk and parsing. Nothing here imports the rest of the project."""

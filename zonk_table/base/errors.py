@@ -17,5 +17,17 @@ class RefusedError(ZonkError):
     """A well-formed move that is not allowed now."""
 
 
+class MissingError(ZonkError):
+    """There is no such game or player."""
+
+
+class DamagedError(Exception):
+    """A file does not hold what was written to it. Whoever catches this repairs the file, or words the error."""
+
+
 class StorageError(ZonkError):
     """The disk or the database failed, and nothing was changed."""
+
+
+class NewerFormatError(StorageError):
+    """A file of games is left alone, as only a later release can read it."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from reprlib import repr as brief
 
 from zonk_table.base.errors import MalformedError
@@ -29,6 +30,7 @@ def checked_name(name: object) -> str:
     return name
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for names that differ only in case, spacing, kind of apostrophe or invisible marks."""
     visible = "".join(letter for letter in _BLANKS.sub("", name) if unicodedata.category(letter) != "Cf")

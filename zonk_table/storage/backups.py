@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from threading import Event
 
-from zonk_table.base.errors import StorageError
+from zonk_table.base.disk import explained, require_room
+from zonk_table.base.errors import DamagedError, StorageError
 from zonk_table.base.files import replacing
-from zonk_table.storage.database import DamagedError
-from zonk_table.storage.disk import explained, require_room
 from zonk_table.storage.formats import reading
 from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault
@@ -15,8 +14,6 @@ from zonk_table.view.faults import Fault
 LOOK_EVERY_S = 1.0
 BACKUP_EVERY_S = 300.0
 RETRY_AFTER_S = 3.0
-
-OnFault = Callable[[Fault, str | None], object]
 
 
 def back_up(store: Store) -> None:
@@ -30,56 +27,46 @@ def back_up(store: Store) -> None:
 
 
 def _check_and_copy(store: Store) -> None:
-    folder, saved = store.folder, store.saved_version
+    folder, saved = store.folder, store.index.shown.version
     # The slow check comes last, so that trying again on a disk that is still full costs little.
     require_room(folder.path, folder.games_bytes())
     with replacing(folder.next_backup()) as draft, reading(folder.database) as database:
-        if database.index().shown.version < saved:
-            raise DamagedError
+        database.index(least_version=saved)
         database.check()
-        database.copy_to(draft)
+        database.run("COMMIT")  # SQLite makes no copy inside a transaction
+        database.run("VACUUM INTO ?", str(draft))
     folder.thin_backups()
 
 
 class BackupSchedule:
     """A backup at start and stop, when a game begins or closes, after a history edit, and now and then in play."""
 
-    def __init__(self, store: Store, on_fault: OnFault, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, store: Store, on_fault: Callable[[Fault, str | None], object], clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self._store, self._on_fault, self._clock = store, on_fault, clock
         self._notice = store.notice
-        self._backed_up_version: int | None = None
+        self._backed_up_version, self._due_at = 0, 0.0
         self._games: object = None
-        self._due_at = 0.0
+
+    def run(self, stop: Event) -> None:
+        while not stop.wait(LOOK_EVERY_S):
+            self.tick()
+        self.tick(stopping=True)
 
     def tick(self, *, stopping: bool = False) -> None:
-        store = self._store
-        with store.lock:
-            version, latest = store.saved_version, store.latest
-            games = (latest and (latest.id, latest.state.closed), store.renames, store.index.deleted)
-        if version != self._backed_up_version and store.next_game_id > 1:
-            store.checkpoint()
-            # A large file would hold up the stop.
-            if store.folder.is_small if stopping else (games != self._games or self._clock() >= self._due_at):
-                self._games = games
-                self._back_up(version)
+        store, index, latest = self._store, self._store.index, self._store.latest
+        games = (latest and (latest.id, latest.state.closed), index.renames, index.deleted)
+        # A large file would hold up the stop.
+        due = store.folder.is_small() if stopping else games != self._games or self._clock() >= self._due_at
+        if due and index.shown.last_game and index.shown.version != self._backed_up_version:
+            self._games, self._due_at, fault = games, self._clock() + RETRY_AFTER_S, None
+            try:
+                back_up(store)
+                self._backed_up_version, self._due_at = index.shown.version, self._clock() + BACKUP_EVERY_S
+            except StorageError as error:
+                fault = str(error)
+            self._on_fault(Fault.BACKUP_FAILED, fault)
         if store.notice != self._notice:
             self._notice = store.notice
             self._on_fault(Fault.RESTORED, store.notice)
-
-    def _back_up(self, version: int) -> None:
-        try:
-            back_up(self._store)
-        except StorageError as error:
-            self._due_at = self._clock() + RETRY_AFTER_S
-            self._on_fault(Fault.BACKUP_FAILED, str(error))
-        else:
-            self._backed_up_version, self._due_at = version, self._clock() + BACKUP_EVERY_S
-            self._on_fault(Fault.BACKUP_FAILED, None)
-
-
-def keep_backups(store: Store, stop: Event, on_fault: OnFault) -> None:
-    """Runs in a thread of its own until `stop` is set."""
-    schedule = BackupSchedule(store, on_fault)
-    while not stop.wait(LOOK_EVERY_S):
-        schedule.tick()
-    schedule.tick(stopping=True)

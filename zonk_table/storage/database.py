@@ -1,57 +1,35 @@
 """One SQLite file of games. Every row is checked as it is read."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from zonk_table.base.errors import StorageError
+from zonk_table.base.errors import DamagedError
 from zonk_table.storage import rows as r
-from zonk_table.storage.renames import NO_RENAMES, Renames
+from zonk_table.storage.index import Index
 
 R = TypeVar("R", r.ShownRow, r.GameRow, r.StepRow, r.RenameRow, r.LookalikeRow, r.DeletedRow, r.TotalRow)
 
-# SQLite's own limit is 1,000 pages, or 4 MB, which a nearly full disk does not have. This is about ten moves.
-WAL_PAGES = 32
 BUSY_WAIT_S = 1.0
 _GARBLED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # A bad sector, or a write-ahead log that was cut short. Other errors of input and output come from a full disk.
 _UNREADABLE = (sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ)
 
 
-class DamagedError(Exception):
-    """The file does not hold what was written to it."""
-
-
-class NewerFormatError(StorageError):
-    """The file is left alone, as only a later release can read it."""
-
-
-class Index(NamedTuple):
-    """What a file says about its games as a whole."""
-
-    shown: r.ShownRow = r.ShownRow()
-    renames: Renames = NO_RENAMES
-    deleted: frozenset[int] = frozenset()
-
-    def has(self, game_id: int) -> bool:
-        return 0 < game_id <= self.shown.last_game and game_id not in self.deleted
-
-    def game_ids(self) -> Iterator[int]:
-        return filter(self.has, range(1, self.shown.last_game + 1))
-
-
 class Database:
     """Its methods raise DamagedError for damage, and sqlite3.Error for a failing disk or a mistake in our SQL."""
+
+    tables = r.TABLES
 
     def __init__(self, path: Path, access: str = "mode=rw") -> None:
         uri = f"{path.absolute().as_uri()}?{access}"
         self._sqlite = sqlite3.connect(uri, BUSY_WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
         # Garbled text then fails its own row's checksum, and not the whole query.
         self._sqlite.text_factory = partial(str, encoding="utf-8", errors="replace")
-        self.tables = r.TABLES
 
     def close(self) -> None:
         self._sqlite.close()
@@ -66,23 +44,12 @@ class Database:
             self.run("BEGIN")
             yield
 
-    def prepare_for_play(self) -> None:
-        """Each commit is synced to a write-ahead log that stays small, and others can read meanwhile."""
-        self.run("PRAGMA journal_mode = WAL")
-        self.run("PRAGMA synchronous = FULL")
-        self.run(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
-        self.run(f"PRAGMA journal_size_limit = {2 * WAL_PAGES * 4096}")
-
-    def tolerate_damage(self) -> None:
-        """Without this, SQLite refuses a whole file for a missing end or one garbled table."""
-        self.run("PRAGMA writable_schema = ON")
-
     def put(self, *rows: r.Row) -> None:
         """Writes each row in place of any with the same key."""
         for row in rows:
             if isinstance(row, r.ShownRow):
                 self.run("DELETE FROM shown")
-            self.run(f"REPLACE INTO {self._name(type(row))} VALUES ({'?, ' * len(row)}?)", *row, r.checksum(row))
+            self.run(f"REPLACE INTO {self._name(type(row))} VALUES ({'?, ' * len(row)}?)", *row, _checksum(row))
 
     def rows(self, kind: type[R], clause: str = "", *values: object) -> Iterator[R]:
         if kind in self.tables:  # an older format lacks some
@@ -90,12 +57,16 @@ class Database:
                 for columns in self._sqlite.execute(f"SELECT * FROM {self._name(kind)} {clause}", values):
                     yield kind(*self._checked(kind, columns))
 
-    def index(self) -> Index:
-        self._check_tables()
-        if len(shown := list(self.rows(r.ShownRow))) != 1:
+    def index(self, least_version: int = 0) -> Index:
+        """A file that has not come as far as `least_version` has lost moves, or is an old copy, which is damage too."""
+        # A query would fail on a garbled table just as on a mistake of ours, so that is looked for first.
+        found = {sql for (sql,) in self.run("SELECT sql FROM sqlite_master")}
+        if not found >= {f"CREATE TABLE {table}" for table in self.tables.values()}:
             raise DamagedError
-        renames = Renames(tuple(self.rows(r.RenameRow, "ORDER BY version")), frozenset(self.rows(r.LookalikeRow)))
-        return Index(shown[0], renames, frozenset(row.game for row in self.rows(r.DeletedRow)))
+        if len(shown := list(self.rows(r.ShownRow))) != 1 or shown[0].version < least_version:
+            raise DamagedError
+        renames = tuple(self.rows(r.RenameRow, "ORDER BY version"))
+        return Index(shown[0], renames, frozenset(self.rows(r.LookalikeRow)), frozenset(self.rows(r.DeletedRow)))
 
     def game(self, game_id: int) -> r.StoredGame:
         """A game that the index says is there."""
@@ -117,26 +88,18 @@ class Database:
         for _ in self.checked_games():
             pass
 
-    def copy_to(self, path: Path) -> None:
-        """The copy stands alone, with no write-ahead log beside it."""
-        with closing(Database(path)) as copy, _damage_raised():
-            copy.run("PRAGMA journal_mode = OFF")
-            self._sqlite.backup(copy._sqlite)
-            copy.run("PRAGMA journal_mode = OFF")
-
     def _name(self, kind: type[r.Row]) -> str:
         return self.tables[kind].partition(" ")[0]
 
     def _checked(self, kind: type[r.Row], columns: tuple[Any, ...]) -> tuple[Any, ...]:
-        if len(columns) != len(kind._fields) + 1 or r.checksum(columns[:-1]) != columns[-1]:
+        if len(columns) != len(kind._fields) + 1 or _checksum(columns[:-1]) != columns[-1]:
             raise DamagedError
         return columns[:-1]
 
-    def _check_tables(self) -> None:
-        """A query would fail on a garbled table just as on a mistake of ours, so this is looked for by itself."""
-        found = {sql for (sql,) in self.run("SELECT sql FROM sqlite_master")}
-        if not found >= {f"CREATE TABLE {table}" for table in self.tables.values()}:
-            raise DamagedError
+
+def _checksum(columns: tuple[object, ...]) -> int:
+    """Every row ends in this, as SQLite checks the structure of its pages and not what they hold."""
+    return zlib.crc32("\n".join(map(str, columns)).encode())
 
 
 @contextmanager

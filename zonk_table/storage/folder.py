@@ -2,40 +2,29 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from zonk_table.base.files import remove_drafts, remove_scratch, replacing
+from zonk_table.base.files import replacing
 
 NEWEST_BACKUPS_KEPT = 3
 # Checking reads the whole file, so a larger one is checked with its first backup, while the table already plays.
 CHECK_AT_START_BYTES = 8_000_000
-SMALL_FILES = ("calibration.json", "button-rules.json", "logos.json")
 _BACKUP_NAME = f"games-{'[0-9]' * 8}.db"
 
 
-@dataclass(frozen=True, slots=True)
 class DataFolder:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.database, self.pictures, self.backup_folder = path / "games.db", path / "pictures", path / "backups"
 
-    @property
-    def database(self) -> Path:
-        return self.path / "games.db"
-
-    @property
-    def pictures(self) -> Path:
-        return self.path / "pictures"
-
-    @property
-    def backup_folder(self) -> Path:
-        return self.path / "backups"
-
-    @property
     def has_games(self) -> bool:
         return self.database.exists() or bool(self.backups())
 
-    @property
+    def games_bytes(self) -> int:
+        """About how large a whole copy of the games is, even if games.db has lost them."""
+        return max((path.stat().st_size for path in (self.database, *self.backups()[:1]) if path.exists()), default=0)
+
     def is_small(self) -> bool:
         return self.games_bytes() <= CHECK_AT_START_BYTES
 
@@ -55,16 +44,6 @@ class DataFolder:
             number = _number(backup)
             if _number(backups[0]) - number >= 2 * (number & -number):
                 backup.unlink()
-
-    def games_bytes(self) -> int:
-        """About how large a whole copy of the games is, even if games.db has lost them."""
-        return max((path.stat().st_size for path in (self.database, *self.backups()[:1]) if path.exists()), default=0)
-
-    def remove_leftovers(self) -> None:
-        """Removes what a killed table, backup or restore was writing. No table may be running."""
-        remove_scratch(self.path)
-        for pattern in ("games.db", "backups/games-*.db", *SMALL_FILES):
-            remove_drafts(self.path, pattern)
 
     def unused(self, pattern: str) -> Path:
         """The first free name of the kind "damaged-{}.db"."""

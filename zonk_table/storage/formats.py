@@ -7,9 +7,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from zonk_table.base.errors import DamagedError, NewerFormatError
 from zonk_table.game import log
-from zonk_table.storage.database import DamagedError, Database, NewerFormatError
-from zonk_table.storage.games import Summary, replayed
+from zonk_table.storage.database import Database
+from zonk_table.storage.games import GameResult, decode_result, replayed
+from zonk_table.storage.index import Index
 from zonk_table.storage.rows import FORMAT, TABLES, GameRow, LookalikeRow, Row, ShownRow, StepRow, StoredGame
 
 # Replaying is the only way to check a game of format 1, and replaying thousands would hold up the start.
@@ -23,6 +25,8 @@ _FORMAT_1_TABLES: dict[type[Row], str] = {
     " events TEXT NOT NULL,\n    PRIMARY KEY (game, seq)\n) WITHOUT ROWID",
 }
 _OLDER_TABLES = {1: _FORMAT_1_TABLES, 2: {kind: table for kind, table in TABLES.items() if kind is not LookalikeRow}}
+# Without this, SQLite refuses a whole file for a missing end or one garbled table.
+TOLERATE_DAMAGE = "PRAGMA writable_schema = ON"
 
 
 class Format1Database(Database):
@@ -30,12 +34,12 @@ class Format1Database(Database):
 
     def game(self, game_id: int) -> StoredGame:
         row, steps = stored = super().game(game_id)
-        if not (row and row.summary):
+        if not row.summary:
             return stored
-        summary = Summary.decode(row.summary)
+        summary = decode_result(row.summary)
         # Whether a game counts was not stored. One in which anyone scored does, and the others are quick to replay.
         if game_id > self._last_game() - FORMAT_1_GAMES_REPLAYED or not any(each.points for each in summary.players):
-            if not (game := replayed(stored)) or replace(again := Summary.of(game, 0), counts=True) != summary:
+            if not (game := replayed(steps, Index())) or replace(again := GameResult.of(game), counts=True) != summary:
                 raise DamagedError
             summary = again
         return StoredGame(row._replace(summary=summary.encode()), steps)
@@ -46,7 +50,7 @@ class Format1Database(Database):
                 case (int(), 0 | 1) if kind is ShownRow and self._last_game() <= FORMAT_1_HIGHEST_ID:
                     return (*columns, self._last_game())
                 case (int(game), started, summary) if kind is GameRow and game <= FORMAT_1_HIGHEST_ID:
-                    if datetime.fromisoformat(started) and (summary is None or Summary.decode(summary)):
+                    if datetime.fromisoformat(started) and (summary is None or decode_result(summary)):
                         return (*columns, self.run("SELECT count(*) FROM steps WHERE game = ?", game)[0][0])
                 case (int(), int(), int(), source, str(events)) if log.Source(source) and log.decode(events):
                     return columns
@@ -65,7 +69,7 @@ def reading(path: Path) -> Iterator[Database]:
         access = "mode=memory"  # SQLite would take the file for a new one, and delete the log beside it
     found = FORMAT
     with suppress(DamagedError), closing(Database(path, access)) as database:
-        database.tolerate_damage()
+        database.run(TOLERATE_DAMAGE)
         found = database.run("PRAGMA user_version")[0][0]
     if found > FORMAT:
         raise NewerFormatError(f"{path} was made by a newer Zonk Table; upgrade this one to open it.")

@@ -1,6 +1,7 @@
 """From stored rows to a replayed game, and from a game to its summary and the players' totals."""
 
 import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -9,17 +10,15 @@ from zonk_table.game import events as e
 from zonk_table.game import log
 from zonk_table.game.log import Game, Source, Step
 from zonk_table.storage.database import Database
-from zonk_table.storage.renames import NO_RENAMES, Renames
-from zonk_table.storage.rows import GameRow, StoredGame, TotalRow
+from zonk_table.storage.index import Index
+from zonk_table.storage.rows import GameRow, StepRow, TotalRow
 from zonk_table.view.game import game_view
 
 _logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
-    """How one player did in one game."""
-
+class PlayerResult:
     name: str
     score: int
     turns: int
@@ -29,81 +28,79 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class GameResult:
     """A game `counts` in the standings if it had a throw and was not practice. Names are as they were at `version`."""
 
-    players: tuple[Result, ...]
+    players: tuple[PlayerResult, ...]
     winner: int | None
     counts: bool = True
     version: int = 0
 
     @classmethod
-    def of(cls, game: Game, version: int) -> "Summary":
-        state, results = game.state, []
+    def of(cls, game: Game, version: int = 0) -> "GameResult":
+        state, players = game.state, []
         for number, player in enumerate(state.players):
             turns = [entry.points for entry in state.entries(number)]
             best = max(turns, default=0)
-            results.append(Result(player.name, state.score(number), len(turns), turns.count(0), sum(turns), best))
-        return cls(tuple(results), state.winner, state.has_throw and len(results) > 1, version)
-
-    @classmethod
-    def decode(cls, text: str) -> "Summary":
-        return msgspec.json.decode(text, type=cls)
+            players.append(PlayerResult(player.name, state.score(number), len(turns), turns.count(0), sum(turns), best))
+        return cls(tuple(players), state.winner, state.has_throw and len(players) > 1, version)
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
 
 
-def read_steps(stored: StoredGame, renames: Renames) -> list[Step]:
+decode_result = msgspec.json.Decoder(GameResult).decode
+
+
+def read_steps(rows: Sequence[StepRow], index: Index) -> list[Step]:
     """The log, with its players under their present names."""
     steps = []
-    for row in stored.steps:
+    for row in rows:
         events = list(log.decode(row.events))
         for at, event in enumerate(events):
             if isinstance(event, e.Started):
-                events[at] = replace(event, names=tuple(renames.present_name(n, row.game, row.id) for n in event.names))
+                events[at] = replace(event, names=tuple(index.present_name(n, row.game, row.id) for n in event.names))
             elif isinstance(event, e.Joined):
-                events[at] = replace(event, name=renames.present_name(event.name, row.game, row.id))
+                events[at] = replace(event, name=index.present_name(event.name, row.game, row.id))
         steps.append(Step(row.id, Source(row.source), tuple(events)))
     return steps
 
 
-def replayed(stored: StoredGame, renames: Renames = NO_RENAMES) -> Game | None:
+def replayed(rows: Sequence[StepRow], index: Index) -> Game | None:
     """None if the game has no log, or one that this program fails on. That is not damage, so its rows must stay."""
-    if not stored.steps:
+    if not rows:
         return None
     try:
-        game = log.replay(stored.steps[0].game, read_steps(stored, renames))
+        game = log.replay(rows[0].game, read_steps(rows, index))
         game_view(game)  # a game that cannot be shown would stop the table from starting
     except Exception:
-        _logger.exception("Game %d could not be replayed.", stored.steps[0].game)
+        _logger.exception("Game %d could not be replayed.", rows[0].game)
         return None
     return game
 
 
-def read_summary(database: Database, row: GameRow, renames: Renames) -> Summary:
+def read_result(database: Database, row: GameRow, index: Index) -> GameResult:
     """With its players under their present names. Only a closed game has one stored, so any other is replayed."""
     if row.summary is None:
-        game = replayed(database.game(row.id), renames)
-        return Summary.of(game, game.last.id) if game else Summary((), None, counts=False)
-    summary = Summary.decode(row.summary)
-    players = (replace(each, name=renames.present_name(each.name, row.id, summary.version)) for each in summary.players)
-    return replace(summary, players=tuple(players))
+        game = replayed(database.game(row.id).steps, index)
+        return GameResult.of(game) if game else GameResult((), None, counts=False)
+    result = decode_result(row.summary)
+    players = (replace(each, name=index.present_name(each.name, row.id, result.version)) for each in result.players)
+    return replace(result, players=tuple(players))
 
 
-def totals_with(database: Database, game_id: int, summary: Summary, renames: Renames) -> list[TotalRow]:
+def totals_with(database: Database, game_id: int, result: GameResult, index: Index) -> Iterator[TotalRow]:
     """The totals of a game's players, with that game added. Games must be added oldest first."""
-    totals = []
-    for number, result in enumerate(summary.players if summary.counts else ()):
-        key = renames.person(result.name)
-        before = next(database.rows(TotalRow, "WHERE key = ?", key), TotalRow(key, result.name))
-        counts = before.games + 1, before.wins + (summary.winner == number)
-        sums = before.turns + result.turns, before.zonks + result.zonks, before.points + result.points
-        totals.append(TotalRow(key, result.name, game_id, *counts, *sums, max(before.best_turn, result.best_turn)))
-    return totals
+    for number, player in enumerate(result.players if result.counts else ()):
+        key = index.person(player.name)
+        before = next(database.rows(TotalRow, "WHERE key = ?", key), TotalRow(key, player.name))
+        counts = before.games + 1, before.wins + (result.winner == number)
+        sums = before.turns + player.turns, before.zonks + player.zonks, before.points + player.points
+        yield TotalRow(key, player.name, game_id, *counts, *sums, max(before.best_turn, player.best_turn))
 
 
-def recount(database: Database, renames: Renames) -> None:
+def recount(database: Database) -> None:
+    index = database.index()
     database.run("DELETE FROM totals")
     for row in database.rows(GameRow, "WHERE summary NOT NULL ORDER BY id"):
-        database.put(*totals_with(database, row.id, read_summary(database, row, renames), renames))
+        database.put(*totals_with(database, row.id, read_result(database, row, index), index))

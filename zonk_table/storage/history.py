@@ -1,26 +1,17 @@
 """What phones and scripts see of past games, and how they rename a player or delete a game."""
 
+import math
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 
-from zonk_table.base.errors import RefusedError, StorageError, ZonkError
+from zonk_table.base.errors import MissingError, RefusedError
 from zonk_table.game.log import Game, Step
-from zonk_table.storage.database import DamagedError, Database
-from zonk_table.storage.disk import explained
-from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.formats import reading
-from zonk_table.storage.games import Result, Summary, read_steps, read_summary, replayed, totals_with
-from zonk_table.storage.renames import Renames
-from zonk_table.storage.rows import GameRow, RenameRow, StoredGame, TotalRow
+from zonk_table.storage.database import Database
+from zonk_table.storage.games import GameResult, PlayerResult, read_result, read_steps, replayed, totals_with
+from zonk_table.storage.rows import DeletedRow, GameRow, RenameRow, StoredGame, TotalRow
 from zonk_table.storage.store import Store
 
 MOST_PLAYERS_LISTED = 100
 _READING = "read the history"
-
-
-class MissingError(ZonkError):
-    """There is no such game or player."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +20,7 @@ class ListedGame:
 
     id: int
     started: str
-    players: tuple[Result, ...]
+    players: tuple[PlayerResult, ...]
     winner: int | None
     counts: bool
     finished: bool
@@ -49,7 +40,6 @@ class Standing:
 
 @dataclass(frozen=True, slots=True)
 class LoggedGame:
-    id: int
     started: str
     steps: list[Step]
     game: Game
@@ -63,13 +53,8 @@ class History:
 
     def games(self, before: int | None = None, limit: int = 20) -> list[ListedGame]:
         """Newest first. A `limit` of -1 gives them all."""
-
-        def page(database: Database) -> list[ListedGame]:
-            below = min(before or self._store.next_game_id, self._store.next_game_id)
-            rows = list(database.rows(GameRow, "WHERE id < ? ORDER BY id DESC LIMIT ?", below, limit))
-            return [self._listed(database, row) for row in rows]
-
-        return self._store.use(_READING, page)
+        page = "WHERE id < ? ORDER BY id DESC LIMIT ?", before or math.inf, limit
+        return self._store.use(_READING, lambda db: [self._listed(db, row) for row in list(db.rows(GameRow, *page))])
 
     def standings(self) -> list[Standing]:
         """The players who played most recently, newest first."""
@@ -78,7 +63,7 @@ class History:
             rows = list(database.rows(TotalRow, "ORDER BY last_game DESC, key LIMIT ?", MOST_PLAYERS_LISTED))
             # A win is stored when its game closes, as a challenge may yet overturn it, but it shows at once.
             if (game := self._in_play) and game.state.winner is not None:
-                rows += totals_with(database, game.id, Summary.of(game, game.last.id), self._store.renames)
+                rows += totals_with(database, game.id, GameResult.of(game), self._store.index)
             return sorted({row.key: row for row in rows}.values(), key=lambda row: (-row.last_game, row.key))
 
         return [
@@ -89,23 +74,21 @@ class History:
 
     def names(self) -> list[str]:
         """Who might play next: those in the newest game, and then the others."""
-        latest, person = self._store.latest, self._store.renames.person
+        latest, person = self._store.latest, self._store.index.person
         playing = [player.name for player in latest.state.players] if latest else []
         return playing + [row.name for row in self.standings() if person(row.name) not in map(person, playing)]
 
     def game(self, game_id: int) -> LoggedGame:
-        stored = self._stored(game_id)
-        if not (logged := _logged(stored, self._store.renames)):
-            cause = "a fault in this program stops it" if stored.steps else "damage left only its result"
+        row, steps = self._stored(game_id)
+        if not (game := replayed(steps, self._store.index)):
+            cause = "a fault in this program stops it" if steps else "damage left only its result"
             raise MissingError(f"That game cannot be opened: {cause}.", "game_damaged")
-        return logged
+        return LoggedGame(row.started, read_steps(steps, self._store.index), game)
 
     def rename(self, old: str, new: str, game_id: int | None, version: int) -> None:
         """In one game, or with None in all. If someone is called `new` already, the two become one player."""
-        if game_id is not None:
-            self._stored(game_id)
-        games = self.games(limit=-1) if game_id is None else self.games(before=game_id + 1, limit=1)
-        person = self._store.renames.person
+        games = self.games(limit=-1) if game_id is None else self.games(self._stored(game_id).row.id + 1, limit=1)
+        person = self._store.index.person
         line_ups = [{person(player.name) for player in game.players} for game in games]
         if not any(person(old) in people for people in line_ups):
             where = "has played here" if game_id is None else "played in that game"
@@ -113,13 +96,20 @@ class History:
         if person(old) != person(new) and any({person(old), person(new)} <= people for people in line_ups):
             sentence = f"{old} and {new} have played in the same game, so they cannot become one player."
             raise RefusedError(sentence, "name_taken")
-        self._store.rename(RenameRow(version, old, new, game_id))
+        rename = RenameRow(version, old, new, game_id)
+        self._store.edit("rename the player", version, lambda database: database.put(rename))
 
     def delete(self, game_id: int, version: int) -> None:
-        self._stored(game_id)
+        def remove(database: Database) -> None:
+            database.run("DELETE FROM steps WHERE game = ?", game_id)
+            database.run("DELETE FROM games WHERE id = ?", game_id)
+            database.put(DeletedRow(game_id))
+
+        steps = self._stored(game_id).steps
         if self._in_play and self._in_play.id == game_id:
             raise RefusedError("That game is still open; only a closed game can be deleted.", "game_open")
-        self._store.delete(game_id, version)
+        self._store.edit("delete the game", version, remove)
+        self._store.pictures.remove(step.id for step in steps)
 
     @property
     def _in_play(self) -> Game | None:
@@ -136,24 +126,7 @@ class History:
 
     def _listed(self, database: Database, row: GameRow) -> ListedGame:
         game = self._in_play if self._in_play and self._in_play.id == row.id else None
-        summary = Summary.of(game, game.last.id) if game else read_summary(database, row, self._store.renames)
+        summary = GameResult.of(game) if game else read_result(database, row, self._store.index)
         result = summary.players, summary.winner, summary.counts
         finished, damaged = summary.winner is not None, not (summary.players and row.steps)
         return ListedGame(row.id, row.started, *result, finished=finished, closed=not game, damaged=damaged)
-
-
-def recent_games(data: Path, count: int) -> list[LoggedGame]:
-    """A data folder's last games that can be opened, newest first. It changes nothing, so a table may be running."""
-    if not (path := DataFolder(data).database).exists():
-        return []
-    with explained(f"read the games in {data}", data), reading(path) as database:
-        try:
-            renames, rows = database.index().renames, database.rows(GameRow, "ORDER BY id DESC")
-            return list(islice(filter(None, (_logged(database.game(row.id), renames) for row in rows)), count))
-        except DamagedError:
-            raise StorageError(f"{path} is damaged; `zonk run` repairs it.") from None
-
-
-def _logged(stored: StoredGame, renames: Renames) -> LoggedGame | None:
-    game = replayed(stored, renames)
-    return LoggedGame(game.id, stored.row.started, read_steps(stored, renames), game) if game and stored.row else None

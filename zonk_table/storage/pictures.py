@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from zonk_table.storage.disk import free_bytes
+from zonk_table.base.disk import free_bytes
 
 MOST_BYTES = 200_000_000
 # Pictures leave this much of the disk to the games.
@@ -46,11 +46,9 @@ class Pictures:
     def make_room(self) -> bool:
         """On a nearly full disk, removes the oldest pictures. Says whether there is room now."""
         with suppress(OSError):
-            while free_bytes(self._folder.parent) < LEAST_FREE_BYTES:
-                if not self._sizes:
-                    return False
+            while (full := free_bytes(self._folder.parent) < LEAST_FREE_BYTES) and self._sizes:
                 self.remove([min(self._sizes)])
-            return True
+            return not full
         return False
 
     def remove(self, picture_ids: Iterable[int]) -> None:

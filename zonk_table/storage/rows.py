@@ -1,7 +1,6 @@
 """The format of games.db: its tables, and a typed row for each."""
 
-import zlib
-from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 # Stored as the file's user_version. It rises, once in a release, when the release before could not read the file.
@@ -19,12 +18,16 @@ class StepRow(NamedTuple):
 
 
 class GameRow(NamedTuple):
-    """`summary` is JSON, written when the game closes. `steps` is how many the game has: 0 if damage took them."""
+    """`summary` is its result as JSON, written when it closes. `steps` is how many it has: 0 if damage took them."""
 
     id: int
     started: str
     summary: str | None
     steps: int
+
+    @classmethod
+    def begun(cls, game_id: int) -> "GameRow":
+        return cls(game_id, datetime.now(UTC).isoformat(timespec="seconds"), None, 0)
 
 
 class RenameRow(NamedTuple):
@@ -93,12 +96,5 @@ TABLES: dict[type[Row], str] = {
 
 
 class StoredGame(NamedTuple):
-    """A game's rows. With no `row`, there is no such game."""
-
-    row: GameRow | None = None
-    steps: tuple[StepRow, ...] = ()
-
-
-def checksum(columns: Iterable[object]) -> int:
-    """Every row ends in this, as SQLite checks the structure of its pages and not what they hold."""
-    return zlib.crc32("\n".join(map(str, columns)).encode())
+    row: GameRow
+    steps: tuple[StepRow, ...]

@@ -15,7 +15,7 @@ from zonk_table.game.scoring import Dice
 from zonk_table.game.timers import Timer
 from zonk_table.referee.observation import Observation
 from zonk_table.referee.ruling import Ruling
-from zonk_table.storage.rows import StoredGame
+from zonk_table.storage.rows import StepRow
 from zonk_table.table.inputs import Input
 from zonk_table.view.faults import Fault
 from zonk_table.view.table import View
@@ -43,7 +43,7 @@ class Listener:
     def took(self, given: Input) -> None:
         """The Table took an input. All that came of it is told next."""
 
-    def lulled(self, lull: Lull, game: StoredGame) -> None:
+    def lulled(self, lull: Lull, log: Sequence[StepRow]) -> None:
         """Nothing is under way. This is told about once a second, with the game's log so far."""
 
     def ruled(self, ruling: Ruling) -> None:

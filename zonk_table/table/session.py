@@ -53,7 +53,7 @@ class GameSession:
             closing = Step(step_id, source, (e.Closed(),))
             written.append((log.advance(self.game, closing), closing))
         step = Step(step_id, source, tuple(start(game)))
-        self._commit([*written, (log.begin(self._store.next_game_id, step), step)], shows_unsaved)
+        self._commit([*written, (log.begin(self._store.index.shown.last_game + 1, step), step)], shows_unsaved)
         return step
 
     def play(
@@ -97,7 +97,8 @@ class GameSession:
             self._store.write(self.version, shows_unsaved=True, games=[])
 
     def try_disk(self) -> None:
-        """Raises StorageError if the disk still cannot be written."""
+        """Raises StorageError if the disk still cannot be written, even with the oldest pictures out of the way."""
+        self._store.pictures.make_room()
         self._store.write(self.version + 1, shows_unsaved=True, games=[])
 
     def reload(self) -> None:

@@ -502,6 +502,6 @@ class Table:
         return bool(pressing or throwing)
 
     def _tell_lull(self) -> None:
-        view, game, self._lull_at = self.view, self.store.latest_rows, self._time.t
+        view, steps, self._lull_at = self.view, self.store.latest_steps, self._time.t
         lull = Lull(self._time.t, view.version, dict(view.faults), view.timer, self._presses.memory)
-        self._outbox.tell(lambda listener: listener.lulled(lull, game))
+        self._outbox.tell(lambda listener: listener.lulled(lull, steps))

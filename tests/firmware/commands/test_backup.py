@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from firmware import backup_zip
 from firmware.cli import main
 from firmware.host import service
 from tests.promises.program import Program
@@ -13,6 +14,7 @@ from tests.zonk_table.storage.damage import (
     PowerCut,
     cut_power_at,
     everything,
+    files_in,
     flip_after,
     ids,
     overwrite,
@@ -23,7 +25,6 @@ from tests.zonk_table.storage.damage import (
 )
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import ZonkError
-from zonk_table.storage import archive
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
 
@@ -55,10 +56,6 @@ def table(tmp_path):
 def backup(table, zonk, tmp_path):
     zonk("backup", tmp_path / "b.zip", "--data", table.folder)
     return tmp_path / "b.zip"
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != "lock"}
 
 
 def members(path):
@@ -128,7 +125,7 @@ def test_a_restore_that_is_cut_short_leaves_the_old_games_or_the_new(table, back
     table.store.close()
     with monkeypatch.context() as patch, pytest.raises(PowerCut):
         cut_power_at(patch, step)
-        archive.restore_backup(backup, table.folder, table.folder / "calibration.json")
+        backup_zip.restore_backup(backup, table.folder, table.folder / "calibration.json")
     table.open()
     assert (ids(table.store), table.store.notice) == ([3, 2, 1] if step >= 5 else [4, 3, 2, 1], None)
 
@@ -218,7 +215,7 @@ SPOILED = {
 
 @pytest.mark.parametrize("cause", SPOILED)
 def test_a_bad_backup_is_refused_by_its_cause_and_changes_nothing(table, backup, zonk, cause, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(backup_zip, "MOST_BYTES", 1_000_000)
     table.store.close()
     SPOILED[cause](backup)
     before = files_in(table.folder)
@@ -233,7 +230,7 @@ def test_a_flipped_bit_in_the_zip_is_refused_or_harmless(table, backup, tmp_path
         backup.write_bytes(content[:at] + bytes([content[at] ^ 1 << rng.randrange(7)]) + content[at + 1 :])
         (other := tmp_path / f"other-{at}").mkdir(exist_ok=True)
         try:
-            archive.restore_backup(backup, other, other / "calibration.json")
+            backup_zip.restore_backup(backup, other, other / "calibration.json")
         except ZonkError:
             refused += 1
         else:

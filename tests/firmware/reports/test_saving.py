@@ -136,7 +136,7 @@ def test_the_oldest_reports_go_by_number_and_by_size(table, monkeypatch):
 
 def test_a_nearly_full_disk_is_left_to_the_games(table, monkeypatch):
     table.wait(0.1)
-    monkeypatch.setattr("zonk_table.storage.disk.free_bytes", lambda _: 10_000_000)
+    monkeypatch.setattr("zonk_table.base.disk.free_bytes", lambda _: 10_000_000)
     answer = table.script.post("/ui/reports", json={})
     assert answer.status_code == 503 and "disk is full" in answer.json["error"]
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from firmware.backup_zip import restore_backup
 from firmware.button_rules import ButtonRules
 from firmware.cameras import source
 from firmware.cameras.source import CameraSource
@@ -22,7 +23,6 @@ from tests.web.static.taps import control, double_tap, tap
 from vision.frame import Frame
 from zonk_table.base.errors import ZonkError
 from zonk_table.game.actions import parse_action, parse_start
-from zonk_table.storage.archive import restore_backup
 from zonk_table.storage.store import Store
 
 

@@ -39,6 +39,10 @@ def ids(store):
     return [game.id for game in History(store).games(limit=100)]
 
 
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != "lock"}
+
+
 def released(preset, folder):
     return shutil.copytree(RELEASED / preset, folder)
 

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from tests.zonk_table.storage.damage import ids, three_games, win
-from zonk_table.storage import disk
-from zonk_table.storage.backups import BACKUP_EVERY_S, BackupSchedule, back_up, keep_backups
+from zonk_table.base import disk
+from zonk_table.storage.backups import BACKUP_EVERY_S, BackupSchedule, back_up
 from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
@@ -58,18 +58,17 @@ def test_the_last_moves_are_backed_up_at_the_stop(table, faults):
     back_up(table.store)
     before = table.zonk()["players"]
     (stop := threading.Event()).set()
-    keep_backups(table.store, stop, faults.__setitem__)
+    BackupSchedule(table.store, faults.__setitem__).run(stop)
     table.store.close()
     (table.folder / "games.db").unlink()
     table.open()
     assert table.game["players"] == before
 
 
-def test_a_plain_copy_of_the_running_tables_file_holds_the_game(table, schedule, tmp_path_factory):
+def test_a_plain_copy_of_the_running_tables_file_holds_the_game(table, tmp_path_factory):
     win(table)
     table.start()
     table.zonk()
-    schedule.tick()
     copy = tmp_path_factory.mktemp("copy")
     (copy / "games.db").write_bytes((table.folder / "games.db").read_bytes())
     with Store(copy) as store:

@@ -23,11 +23,11 @@ from tests.zonk_table.storage.damage import (
     three_games,
     win,
 )
-from zonk_table.base.errors import StorageError
+from zonk_table.base.errors import MissingError, StorageError
 from zonk_table.game import log
 from zonk_table.storage import folder as folder_module
 from zonk_table.storage.backups import back_up
-from zonk_table.storage.history import History, MissingError
+from zonk_table.storage.history import History
 from zonk_table.storage.store import Store
 
 RUINS = {
@@ -103,8 +103,10 @@ def test_a_ruined_file_without_a_backup_says_so(table, database):
     assert table.start()["id"] == 1
 
 
-def test_closed_games_need_no_write_ahead_log(table, tmp_path_factory):
+def test_no_move_needs_the_write_ahead_log(table, tmp_path_factory):
     three_games(table, backed_up=0)
+    table.start()
+    table.zonk()
     copy = as_after_a_kill(table, tmp_path_factory.mktemp("killed") / "data")
     os.truncate(copy / "games.db-wal", 0)
     with Store(copy) as store:
@@ -113,10 +115,12 @@ def test_closed_games_need_no_write_ahead_log(table, tmp_path_factory):
 
 def test_a_file_that_is_behind_its_backup_is_damaged(table, tmp_path_factory):
     three_games(table)
+    older = (table.folder / "games.db").read_bytes()
     table.start()
     table.zonk()
     back_up(table.store)
     copy = as_after_a_kill(table, tmp_path_factory.mktemp("killed") / "data")
+    (copy / "games.db").write_bytes(older)
     os.truncate(copy / "games.db-wal", 0)
     with Store(copy) as store:
         assert everything(store) == everything(table.store)
@@ -163,6 +167,7 @@ def test_without_a_backup_a_summary_comes_from_the_log_and_a_bad_log_leaves_its_
         "3 games were recovered; 1 game was left with only a result; with no good backup, more may be lost."
     )
     now = everything(table.store)
+    games[-1] = replace(games[-1], started=now[0][-1].started)  # its date went with its row
     assert now[0] == [replace(game, damaged=game.id == 2) for game in games]
     assert now[1:] == (standings, [logs[0], logs[2]])
     with pytest.raises(MissingError, match="only its result"):
@@ -248,7 +253,6 @@ def test_a_write_ahead_log_that_is_emptied_during_play_loses_nothing(table, data
 
 
 def ruin_the_first_page_under(table):
-    table.store.checkpoint()
     overwrite(table.folder / "games.db", 0, b"\xa5" * PAGE_BYTES)
 
 

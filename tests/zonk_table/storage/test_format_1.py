@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from firmware.commands.record import _recent_games
 from tests.zonk_table.storage.damage import everything, flip_after, ids, released, sql
 from tests.zonk_table.story import Story
 from zonk_table.game import log
 from zonk_table.storage import formats
-from zonk_table.storage.history import History, recent_games
+from zonk_table.storage.history import History
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
 
@@ -97,5 +98,5 @@ def test_a_backup_of_other_games_by_the_same_ids_is_not_mixed_in(data, tmp_path)
 
 def test_reading_recent_games_upgrades_nothing(data):
     old = (data / "games.db").read_bytes()
-    assert [(game.id, game.game.state.closed) for game in recent_games(data, 2)] == [(5, False), (4, True)]
+    assert [(each.game.id, each.game.state.closed) for each in _recent_games(data, 2)] == [(5, False), (4, True)]
     assert (data / "games.db").read_bytes() == old

@@ -11,9 +11,9 @@ import pytest
 
 from firmware.panel.lamps import lit
 from firmware.panel.pins import LAMPS
-from tests.zonk_table.storage.damage import flip_after, win
+from tests.zonk_table.storage.damage import files_in, flip_after, win
+from zonk_table.base import disk
 from zonk_table.base.errors import RefusedError, StorageError
-from zonk_table.storage import disk
 from zonk_table.storage.history import History, Standing
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
@@ -120,10 +120,10 @@ def test_a_repair_that_has_no_room_moves_nothing(table):
     win(table)
     table.store.close()
     flip_after(table.folder / "games.db", b'"score":')
-    before = {path.name: path.read_bytes() for path in table.folder.iterdir()}
+    before = files_in(table.folder)
     with patch.object(disk, "free_bytes", return_value=0), pytest.raises(StorageError, match="full"):
         table.open()
-    assert {path.name: path.read_bytes() for path in table.folder.iterdir()} == before
+    assert files_in(table.folder) == before
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
@@ -133,7 +133,7 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
     before = (tmp_path / "games.db").read_bytes()
     with pytest.raises(StorageError, match="newer"):
         Store(tmp_path)
-    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"games.db": before}
+    assert files_in(tmp_path) == {tmp_path / "games.db": before}
 
 
 def test_a_button_the_camera_and_two_phones_at_once_bank_once(table):

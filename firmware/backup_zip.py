@@ -1,29 +1,28 @@
 """The zip of `zonk backup` and `zonk restore`: the games and what the table has been taught, but no keys."""
 
 import shutil
-import sqlite3
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from zonk_table.base.errors import ZonkError
+from zonk_table.base.disk import explained, require_room
+from zonk_table.base.errors import DamagedError, NewerFormatError, ZonkError
 from zonk_table.base.files import remove_drafts, replacing, scratch_folder
-from zonk_table.storage.database import DamagedError, Database, Index, NewerFormatError
-from zonk_table.storage.disk import explained, require_room
-from zonk_table.storage.folder import SMALL_FILES, DataFolder
+from zonk_table.base.zips import unpack
+from zonk_table.storage.folder import DataFolder
 from zonk_table.storage.formats import reading
-from zonk_table.storage.rebuild import VERSIONS_SKIPPED, backed_up_version, copy_games, repair_games, write_games
-from zonk_table.storage.rows import DeletedRow, ShownRow
-from zonk_table.storage.zips import unpack
+from zonk_table.storage.rebuild import VERSIONS_SKIPPED, rebuild, shown_in, write_games
+from zonk_table.storage.rows import ShownRow
 
 FORMAT = 1
 # About 27,000 games of 200 moves.
 MOST_BYTES = 1_000_000_000
 MOST_SMALL_FILE_BYTES = 1_000_000
 MANIFEST, GAMES = "backup.json", "games.db"
+SMALL_FILES = ("calibration.json", "button-rules.json", "logos.json")
 
 
 class _Manifest(msgspec.Struct):
@@ -35,19 +34,15 @@ class _Manifest(msgspec.Struct):
 
 def write_backup(data: Path, calibration: Path, target: Path) -> tuple[int, str | None]:
     """Gives the number of games, and what was lost if they are damaged. It changes nothing in `data`."""
-    folder, losses = DataFolder(data), None
+    folder = DataFolder(data)
     with explained(f"read {data}", data):
         files = {name: path.read_bytes() for name, path in _small_files(data, calibration).items() if path.exists()}
-        if not (folder.has_games or files):
+        if not (folder.has_games() or files):
             raise ZonkError(f"There are no games and no calibration in {data}; name the table's folder with --data.")
     manifest = _Manifest(FORMAT, {name: sha256(content).hexdigest() for name, content in files.items()})
     files[MANIFEST] = msgspec.json.encode(manifest)
     with explained(f"write {target}", target.parent), scratch_folder(target.parent) as scratch:
-        games, least = scratch / GAMES, backed_up_version(folder)
-        try:
-            count = copy_games(folder.database, games, least) if folder.has_games else write_games(games, Index(), ())
-        except DamagedError:
-            count, losses = repair_games(folder, games)
+        count, losses = rebuild(folder, games := scratch / GAMES)
         if games.stat().st_size + sum(map(len, files.values())) > MOST_BYTES:
             raise ZonkError(f"The games take more than {MOST_BYTES // 1_000_000:,} MB, which is too large to restore.")
         with (
@@ -66,22 +61,25 @@ def restore_backup(backup: Path, data: Path, calibration: Path) -> tuple[int, bo
     `backup` is a zip, or one of the table's own backups. No table may be running.
     """
     folder, places = DataFolder(data), _small_files(data, calibration)
-    with explained(f"restore {backup}", data), scratch_folder(data) as scratch, ExitStack() as drafts:
-        folder.remove_leftovers()
-        remove_drafts(calibration.parent, calibration.name)
+    # The drafts take their places only when this block ends without an error.
+    with (
+        explained(f"restore {backup}", data),
+        scratch_folder(data) as scratch,
+        ExitStack() as drafts,
+        replacing(folder.database, within=scratch) as draft,
+    ):
         try:
             games, files = (backup, {}) if backup.suffix == ".db" else (scratch / GAMES, _unpack(backup, scratch))
             require_room(data, games.stat().st_size)
-            # The drafts take their places only when this block ends without an error.
-            for name, content in files.items():
-                places[name].parent.mkdir(parents=True, exist_ok=True)
-                drafts.enter_context(replacing(places[name])).write_bytes(content)
-            count = copy_games(games, draft := drafts.enter_context(replacing(folder.database)))
+            count = _copy_games(games, draft, folder)
         except NewerFormatError:
             raise ZonkError(f"{backup} was made by a newer Zonk Table; upgrade this one to restore it.") from None
         except DamagedError as error:
             raise ZonkError(f"{backup} is damaged, in {str(error) or 'the games'}; nothing was restored.") from None
-        _continue_numbers(draft, folder)
+        for name, content in files.items():
+            places[name].parent.mkdir(parents=True, exist_ok=True)
+            remove_drafts(places[name].parent, places[name].name)
+            drafts.enter_context(replacing(places[name])).write_bytes(content)
         kept = _keep_replaced(folder, {name: places[name] for name in files if places[name].exists()})
     return count, "calibration.json" in files, kept
 
@@ -115,20 +113,16 @@ def _unpack(backup: Path, scratch: Path) -> dict[str, bytes]:
     return {name: small_file(name) for name in manifest.sha256}
 
 
-def _continue_numbers(draft: Path, folder: DataFolder) -> None:
+def _copy_games(source: Path, target: Path, replaced: DataFolder) -> int:
     """Phones and scripts have seen the versions and game ids of what is replaced, so none of them may come again."""
-    with closing(Database(draft)) as database, database.transaction():
-        seen = [restored := database.index().shown]
-        for path in (folder.database, *folder.backups()):
-            with suppress(DamagedError, NewerFormatError, sqlite3.Error), reading(path) as replaced:
-                seen.append(replaced.index().shown)
-        version, last_game = max(row.version for row in seen), max(row.last_game for row in seen)
-        database.put(ShownRow(version + VERSIONS_SKIPPED, 0, last_game))
-        database.put(*map(DeletedRow, range(restored.last_game + 1, last_game + 1)))
+    seen = list(map(shown_in, (source, replaced.database, *replaced.backups())))
+    shown = ShownRow(max(row.version for row in seen) + VERSIONS_SKIPPED, 0, max(row.last_game for row in seen))
+    with reading(source) as database:
+        return write_games(target, database.index()._replace(shown=shown), database.checked_games())
 
 
 def _keep_replaced(folder: DataFolder, files: dict[str, Path]) -> Path | None:
-    if not (files or folder.has_games or folder.pictures.exists()):
+    if not (files or folder.has_games() or folder.pictures.exists()):
         return None
     (kept := folder.unused("replaced-{}")).mkdir()
     for name, path in files.items():

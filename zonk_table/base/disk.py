@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from zonk_table.base.errors import StorageError
-from zonk_table.storage.database import DamagedError
+from zonk_table.base.errors import DamagedError, StorageError
 
 # Copies leave this much for play itself: about 30 games.
 RESERVE_BYTES = 1_000_000

@@ -5,8 +5,8 @@ import zlib
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from zonk_table.base.disk import explained, require_room
 from zonk_table.base.errors import ZonkError
-from zonk_table.storage.disk import explained, require_room
 
 MOST_MEMBERS = 10_000
 
