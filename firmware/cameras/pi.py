@@ -76,6 +76,8 @@ class PiCamera:
                 buffer_count=BUFFERS,
             )
         )
+        # libcamera may grant fewer buffers than were asked for, and holding them all would stall it.
+        self._pictures.most = max(1, self._camera.libcamera_config.at(0).buffer_count - 2)
         granted = self._camera.camera_configuration()
         self._size, self._small_size = granted["main"]["size"], granted["lores"]["size"]
 

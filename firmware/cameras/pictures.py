@@ -20,7 +20,7 @@ class RecentPictures:
 
     def __init__(self) -> None:
         self._releases: dict[int, Callable[[], None]] = {}
-        self._count = 0
+        self._count, self.most = 0, MOST_HELD
 
     def hold(self, frame: Frame, release: Callable[[], None] = lambda: None) -> Frame:
         """The frame, with a picture that lasts only a moment. `frame.full` is never called after `release`."""
@@ -31,6 +31,8 @@ class RecentPictures:
         for number in list(self._releases):
             if self._count - number >= (NEWEST if number % EVERY else OLDEST):
                 self._releases.pop(number)()
+        if len(self._releases) > self.most:
+            self._releases.pop(min(self._releases))()
         return replace(frame, full=held.take)
 
     def release_all(self) -> None:

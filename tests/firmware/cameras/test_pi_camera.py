@@ -93,6 +93,20 @@ def test_a_late_look_gets_its_own_picture_or_none_and_never_stalls_the_camera(pl
     assert all(frame.full()[0, 0, 0] == frame.small[0, 0] == 100 + at for at, frame in found)
 
 
+def test_a_camera_that_grants_few_buffers_is_not_starved(plug, monkeypatch):
+    plug()
+    validate = fake_libcamera.Configuration.validate
+
+    def grant_four(streams):
+        for stream in streams:
+            stream.buffer_count = 4
+        return validate(streams)
+
+    monkeypatch.setattr(fake_libcamera.Configuration, "validate", grant_four)
+    with closing(pi.PiCamera()) as camera:
+        assert all(camera.read().full().any() for _ in range(30))
+
+
 def test_no_large_picture_is_copied_unasked_or_read_from_a_closed_camera(plug, monkeypatch):
     from picamera2.request import CompletedRequest
 
