@@ -305,3 +305,11 @@ def test_dice_that_lie_on_an_open_hand_are_no_throw(thrown):
     assert len(read_dice(with_dice, scene.calibration.die_px).dice) == 6
     thrown.play(Frame.of(frame.t, with_dice) for frame in scene.wait(1))
     assert (thrown.told(), thrown.points) == ([], 150)
+
+
+@pytest.mark.parametrize(("flies", "rounds"), [(True, ["Z"]), (False, [])])
+def test_only_a_die_that_is_seen_to_fly_out_is_a_zonk_when_the_next_player_throws(film, flies, rounds):
+    table = film(fps=30)
+    table.throw(*FIRST, out="away") if flies else table.throw(*FIRST[1:])
+    table.throw(*FIRST)
+    assert (table.game["players"][0]["rounds"], table.game["question"] is None) == (rounds, flies)

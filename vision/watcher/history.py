@@ -11,7 +11,7 @@ from vision.frame import Image, Point
 from vision.watcher.motion import SHARP, Motion
 
 FRAMES_KEPT = 90
-LONG_AGO_S = 60.0
+LONG_AGO_S, JUST_NOW_S = 60.0, 0.4
 LONGEST_GAP_S = 0.3  # in a longer gap between two frames, a hand can come and go unseen
 # In die widths.
 FACE_RADIUS = 0.55
@@ -53,6 +53,11 @@ class History:
 
     def shows(self, at: Point, look: Image) -> bool:
         return _alike(self.look_of(at), look)
+
+    def hand_was_near(self, at: Point) -> bool:
+        """A hand that leaves the picture, or has the table's own colour, is seen in pieces that seem to roll."""
+        box, since = self._motion.box(at, FARTHEST_HAND), self._motion.t - JUST_NOW_S
+        return any(frame.hands[box].any() for frame in self._frames if frame.t >= since)
 
     def arrival(self, at: Point) -> tuple[float, float, float]:
         """When this place was last without its die, when the die was first there, and how far off the hands were."""

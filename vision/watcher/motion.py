@@ -46,7 +46,7 @@ class Motion:
     """Works on a reduced, steadied picture in which a die is `die` pixels wide. Masks are 0 or 255.
 
     `shaded` is every large change, such as a hand with its shadow, and `hands` is the solid part of that. `rolling`
-    has the places of small things that move clear of the hands.
+    has the places of small things that move clear of the hands, and `at_edge` of those that the picture's edge cuts.
     """
 
     def __init__(self, frame: Frame, die_px: float) -> None:
@@ -71,6 +71,7 @@ class Motion:
         self._noise = 0.0
         self.moving = self.shaded = self.hands = np.zeros_like(self.levels)
         self.rolling: list[Point] = []
+        self.at_edge: list[Point] = []
         self.idle = True
 
     def see(self, frame: Frame) -> None:
@@ -166,7 +167,8 @@ class Motion:
         return cv2.addWeighted(levels, 1, cv2.blur(levels, (round(0.7 * self.die) | 1,) * 2), -1, 128)
 
     def _find_things(self) -> None:
-        self.rolling, self.shaded, self.hands = [], np.zeros_like(self.levels), np.zeros_like(self.levels)
+        self.rolling, self.at_edge = [], []
+        self.shaded, self.hands = np.zeros_like(self.levels), np.zeros_like(self.levels)
         change = cv2.absdiff(self.levels, self.background)
         limit = CHANGE + 2 * self._noise
         if cv2.minMaxLoc(change)[1] <= limit:
@@ -190,7 +192,7 @@ class Motion:
             if not self.hands[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any() and self._rolls(
                 patch
             ):
-                self.rolling.append(patch.centre_of(self.moving))
+                (self.at_edge if patch.at_edge(self.levels) else self.rolling).append(patch.centre_of(self.moving))
 
     def _part_hands_from_shadows(self, tinted: Image, limit: float) -> list[Patch]:
         """A shadow is soft, a little darker and of the same colour. Gives the small things, such as dice, within it."""
@@ -209,8 +211,7 @@ class Motion:
 
     def _rolls(self, patch: Patch) -> bool:
         moves = patch.count(self.moving) >= max(3, 0.06 * self.die**2)
-        die_sized = patch.area > LEAST_DIE_AREA * self.die**2 and not patch.at_edge(self.levels)
-        return moves and die_sized and not self._is_gap(patch)
+        return moves and patch.area > LEAST_DIE_AREA * self.die**2 and not self._is_gap(patch)
 
     def _is_gap(self, patch: Patch) -> bool:
         """Whether something has gone from here: a die taken away, or a wall behind a hand as grey as the floor."""

@@ -34,10 +34,10 @@ IDLE_S, IDLE_FRAME_S = 0.35, 0.09  # once the tray has been still for a moment, 
 NEWS_AREA, STIR_AREA = 0.12, 0.05
 # In die widths.
 FASTEST_DIE_A_SECOND = 90.0
+FLYING = 3  # a die that flies out is this many times as fast
 LEAST_ROLL = 2.0
 CLEAR_ARRIVAL = 1.0
 BESIDE_WALL = 2.5
-FAR_FROM_HAND = 2.5  # a hand of the table's own colour is seen in pieces, which seem to roll
 AROUND_NEWS = 0.7  # a die whose corner is news has its centre this near
 
 SURROUNDED = 0.8  # the share of a die's surroundings
@@ -109,13 +109,12 @@ class Watcher:
     def _follow(self, frame: Frame) -> None:
         """Rolling counts before a hand, and the tray is not still until it is about to be read."""
         motion, t = self._motion, frame.t
-        before, reach = motion.rolling, FASTEST_DIE_A_SECOND * motion.die * (t - motion.t)
+        before, cut_off, reach = motion.rolling, motion.at_edge, FASTEST_DIE_A_SECOND * (t - motion.t)
         motion.see(frame)
         self._history.note()
         if self._die_px is None:
             self._unsized.append(_without_picture(frame))
-        steps = [(min(before, key=partial(math.dist, at)), at) for at in motion.rolling if before]
-        self._add_travel([step for step in steps if math.dist(*step) < reach])
+        self._add_travel(before, cut_off, reach)
 
         self._hand_in_tray = overlap(motion.shaded, self._tray) > motion.die**2
         rolling = any(not self._past_wall(at) for at in motion.rolling)
@@ -135,15 +134,23 @@ class Watcher:
         else:
             self.activity = Activity.STILL
 
-    def _add_travel(self, steps: list[tuple[Point, Point]]) -> None:
-        """Each step is from where a rolling thing was to where it is. Outside, only what leaves the wall counts."""
-        inside, leaving = 0.0, 0.0
-        for was, at in steps:
-            was_past, is_past = self._past_wall(was), self._past_wall(at)
+    def _add_travel(self, before: list[Point], cut_off: list[Point], reach: float) -> None:
+        """Adds the longest step of a rolling thing since the last frame. Outside, only what leaves the tray counts.
+
+        Something at the picture's edge may be a fingertip on its way in, so it counts a frame later, if it is gone.
+        """
+        motion, inside, leaving = self._motion, 0.0, 0.0
+        in_tray = [at for at in (*before, *motion.rolling) if not self._past_wall(at)]
+        others = (*motion.rolling, *motion.at_edge)
+        gone = [at for at in cut_off if all(math.dist(at, other) > BESIDE_WALL * motion.die for other in others)]
+        for at in (*motion.rolling, *gone):
+            is_past = self._past_wall(at)
+            was = min(before + in_tray * bool(is_past), key=partial(math.dist, at), default=at)
+            step, was_past = math.dist(was, at) / motion.die, self._past_wall(was)
             if not is_past:
-                inside = max(inside, math.dist(was, at) / self._motion.die)
-            elif was_past < BESIDE_WALL and not self._motion.hands[self._motion.box(at, FAR_FROM_HAND)].any():
-                leaving = max(leaving, is_past - was_past)
+                inside = max(inside, step * (step < reach))
+            elif was_past < BESIDE_WALL and step < FLYING * reach and not self._history.hand_was_near(at):
+                leaving = max(leaving, is_past - was_past if was_past else step)
         self._travel += max(inside, leaving)
         self._travel_outside += leaving
 
