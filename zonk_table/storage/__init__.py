@@ -1,4 +1,4 @@
-"""Games and pictures on disk. docs/backups.md says what owners can count on.
+"""Games and pictures on disk. docs/upkeep.md says what owners can count on.
 
 Start with `store`, which holds the running table's games. `rows` is their format, and `rebuild` has the repair rule.
 """
