@@ -520,7 +520,6 @@ export default {
   "error.dice_moving": "Terningene ligger ikke stille. Prøv igjen.",
   "error.turn_ended": "Turen var allerede over.",
   "error.empty_seat": "Ingen spiller på den plassen.",
-  "error.two_players": "Et spill trenger minst to spillere.",
   "error.counted": "Terningene i brettet er allerede telt.",
   "error.demo_move": "Hånden kan ikke gjøre det nå.",
   "error.no_such_player": "Ingen spiller heter det.",
