@@ -6,8 +6,11 @@ from enum import StrEnum
 from itertools import compress
 from threading import Event
 
+import numpy as np
+
 from vision.frame import Frame
 from vision.sim.footage import Scene
+from vision.sim.stage import Stage
 from zonk_table.base.errors import RefusedError
 from zonk_table.game.scoring import Dice
 from zonk_table.game.state import Phase
@@ -28,7 +31,8 @@ class HandMove(StrEnum):
 
 
 def demo_scene(seed: int) -> Scene:
-    return Scene(seed, (960, 600), small=True)
+    rng = np.random.default_rng(seed)
+    return Scene(rng, Stage(rng, (960, 600)))
 
 
 class Thrower:
@@ -93,8 +97,7 @@ class Thrower:
         if move is HandMove.CUP:
             yield from scene.cup(count, again=again)
         else:
-            out, gentle = move is HandMove.THROW_OUT, move is HandMove.GENTLE
-            yield from scene.throw(count, out="table" if out else None, gentle=gentle, in_sight=gentle, again=again)
+            yield from scene.throw(count, out=move is HandMove.THROW_OUT, gentle=move is HandMove.GENTLE, again=again)
 
     def _to_keep(self, game: GameView) -> Dice:
         """All the dice that should lie in the hold corner for the next throw."""

@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 
 import cv2
 
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 
 SIZE, FPS, GAMES = (2304, 1296), 15, 10
 ZONK = [sys.executable, "-m", "firmware"]

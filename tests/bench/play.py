@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 
 from tests.vision.filmed import Filmed
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 from zonk_table.game import events
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep

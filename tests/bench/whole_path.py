@@ -32,8 +32,8 @@ from firmware.runtime.program import Program
 from firmware.settings import Settings
 from tests.bench.reader import count_blobs
 from tests.firmware import fake_libcamera
+from tests.vision.footage import Scene
 from vision.calibration.tray import Calibration
-from vision.sim.footage import Scene
 from zonk_table.game.actions import parse_start
 from zonk_table.storage.store import Store
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from firmware.runtime.program import Program
 from firmware.settings import Settings
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 from zonk_table.buttons.names import Button
 from zonk_table.storage.store import Store
 

@@ -7,7 +7,7 @@ import pytest
 from firmware.panel import lamps, screens
 from firmware.runtime import decision_log
 from firmware.runtime.playback import Playback
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 from vision.watcher import Watcher
 from zonk_table.buttons.names import Button
 from zonk_table.game.actions import Challenge, Start

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from tests.vision.filmed import Filmed
+from tests.vision.footage import Scene
 from vision.frame import Frame
 from vision.reader.reading import read_dice
-from vision.sim.footage import Scene
 from vision.watcher import Watcher
 from zonk_table.game.findings import Doubt
 from zonk_table.referee.observation import Activity

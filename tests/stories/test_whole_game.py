@@ -6,8 +6,8 @@ from firmware.demo.board import Board
 from firmware.panel.pins import DEFAULT_PINS
 from firmware.runtime.program import Program
 from firmware.settings import Settings
+from tests.vision.footage import Scene
 from vision.frame import Frame
-from vision.sim.footage import Scene
 from zonk_table.game.actions import Start
 from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault

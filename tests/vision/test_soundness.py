@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.vision.footage import Scene
 from vision.calibration.tray import Calibration
 from vision.frame import Frame
-from vision.sim.footage import Scene
 from vision.soundness import FROZEN_S, NEW_VIEW_S, Soundness
 from zonk_table.view.faults import CameraFault
 

@@ -6,22 +6,20 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
 from vision.frame import Frame
-from vision.sim.stage import CUP_BEHIND_FINGERS, HALF_TRAY, Hand, Shot, Sprite, Stage
-from vision.sim.style import random_colour
+from vision.sim.stage import CUP_BEHIND_FINGERS, Hand, Shot, Sprite, Stage
+from vision.sim.style import Colour, random_colour
 
 Frames = Iterator[Frame]
 
 EXPOSURE_S = 1 / 80
 PHYSICS_S = 1 / 120
 # In die widths and seconds.
-HAND_SPEED = 42.0
-SLOW_HAND_SPEED = 10.0
 FRICTION = 26.0
+USUAL_HALF_TRAY = 9.4  # Throws are measured for a tray this long, and scaled to others.
 APART = 1.3
 OFF_PICTURE = 4.0
 TUCKED_IN = 0.9 + 0.8j  # from the middle of the hold corner towards the walls, to leave room for six dice
@@ -46,39 +44,22 @@ class Piece:
 class Scene:
     """A table, its dice and one hand at a time. The dice start in the hand.
 
-    Unless it is `plain`, the seed also chooses the tray, the colours, the clutter, the flicker and the wobble.
     `thrown` is what the last throw shows in the tray, and `rested_at` when its last die stopped. It `tipped` a
-    kept die if it knocked one onto another face. A `small` tray fills the picture.
+    kept die if it knocked one onto another face.
     """
 
-    def __init__(
-        self,
-        seed: int = 0,
-        size: tuple[int, int] = (1280, 720),
-        *,
-        fps: float = 15,
-        dice: int = 6,
-        plain: bool = True,
-        hold: bool = True,
-        small: bool = False,
-    ) -> None:
-        self._rng = rng = np.random.default_rng(seed)
-        self._stage = Stage(rng, size, plain=plain, hold=hold, small=small)
-        self._scale = self._stage.half_tray.real / HALF_TRAY.real
-        self.calibration = self._stage.calibration
+    headings = (-1.2, -0.5)  # The hand points away from the hold corner.
+    hand_speed, flicker = 42.0, 0.0
+
+    def __init__(self, rng: np.random.Generator, stage: Stage, fps: float = 15, dice: int = 6) -> None:
+        self._rng, self._stage, self._fps, self._dice = rng, stage, fps, dice
+        self._scale = stage.half_tray.real / USUAL_HALF_TRAY
+        self.calibration = stage.calibration
         self.t = self.rested_at = 0.0
         self.thrown: tuple[int, ...] = ()
         self.tipped = False
-        self._fps, self._dice, self._plain = fps, dice, plain
-        # In a small tray a player throws away from the hold corner.
-        self._headings = (-1.2, -0.5) if small else (-2.2, -0.9) if plain else (0, math.tau)
         self._pieces: list[Piece] = []
         self._hand: Hand | None = None
-        self._hand_speed = HAND_SPEED
-        self._shadow: complex | None = None
-        self._gain, self._slope, self._shake = 1.0, 0.0, 0j
-        self._flicker, self._wobble = (0.0, 0.0) if plain else (rng.uniform(0, 0.04), rng.uniform(0, 0.05))
-        self._spare = [] if plain or rng.random() < 0.5 else [(self._face(6, 15 + 9.5j), 15 + 9.5j, 0j)]
 
     @property
     def kept(self) -> tuple[int, ...]:
@@ -90,67 +71,28 @@ class Scene:
             yield self._tick()
 
     def throw(
-        self,
-        dice: int | Sequence[int],
-        *,
-        out: Literal["table", "away"] | None = None,
-        cocked: bool = False,
-        spin_s: float = 0.0,
-        dribble_s: float = 0.0,
-        aim: Literal["hold"] | None = None,
-        linger: Literal["over", "rim"] | None = None,
-        again: bool = False,
-        gentle: bool = False,
-        in_sight: bool = False,
+        self, dice: int | Sequence[int], *, out: bool = False, gentle: bool = False, again: bool = False
     ) -> Frames:
         """Picks up the leftover dice, or all if those are too few, and throws these values or so many random ones.
 
-        The last die goes `out`, onto the table or away out of view, or lands `cocked`, or spins for `spin_s`. With
-        `dribble_s` they leave the hand that far apart. A `linger`ing hand stays for two seconds. To throw a die
-        `again` leaves the others lying, and picks up only one that is cocked or out. A `gentle` throw rolls a die
-        width or two under the hand, which then draws back slowly. If it is `in_sight`, it rolls two to four
-        widths from the fingertips, and the hand leaves as usual.
+        The last die may go `out` onto the table. A `gentle` throw rolls two to four die widths from the fingertips.
+        To throw a die `again` leaves the others lying, and picks up only one that is cocked or out.
         """
-        rng, stage = self._rng, self._stage
         values = yield from self._take_for_throw(dice, again=again)
-        facing = self._enter().facing
+        rng, facing = self._rng, self._enter().facing
         release = -facing * rng.uniform(3.5, 5) * self._scale + self._scatter(0.8)
         if gentle:
-            release = self._clear_spot() + (-2.5 if in_sight else 2) * facing
+            release = self._clear_spot() - 2.5 * facing
         yield from self._reach(release - 2 * facing, open=0.2)
-        for _ in range(0 if self._plain else rng.integers(3)):
-            yield from self._reach(release - 2 * facing + self._scatter(1.5), open=0.2)
         yield from self._reach(release)
-        pieces = []
-        for number, value in enumerate(values):
+        for value in values:
             heading = facing * cmath.rect(1, rng.uniform(-0.55, 0.55))
-            at = self._free(
-                release - facing * (rng.uniform(0, 1) + 3 * (gentle and not in_sight)) + self._scatter(0.5), apart=1.0
-            )
-            if aim and not number:
-                heading = (stage.hold_at - at) / abs(stage.hold_at - at)
-            pace = rng.uniform(5, 10) + 5 * in_sight if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
-            piece = Piece(value, at, stage.tumbling[0], speed=heading * pace, lands_on=value)
-            if number == len(values) - 1:
-                piece.spin_s, piece.cocked = spin_s, cocked
-                if out:
-                    way = self._outside(at, away=out == "away") - at
-                    piece.flying, piece.speed = True, way / abs(way) * math.sqrt(2 * FRICTION * abs(way))
-            pieces.append(piece)
-            self._pieces.append(piece)
-            yield from self.wait(dribble_s)
-        if linger:
-            yield from self.wait(0.3)
-            yield from self._reach(pieces[0].at + 4 * facing if linger == "over" else -facing * 7.5)
-            yield from self.wait(2)
-        if gentle and not in_sight:
-            yield from self.wait(0.2)
-            self._hand_speed = SLOW_HAND_SPEED
-        yield from self._leave()
-        self._hand_speed = HAND_SPEED
-        while any(piece.lands_on or piece.speed for piece in self._pieces):
-            yield self._tick()
-        self.thrown = tuple(sorted(piece.value for piece in pieces if not piece.flying))
+            at = self._free(release - facing * rng.uniform(0, 1) + self._scatter(0.5), apart=1.0)
+            pace = rng.uniform(10, 15) if gentle else rng.uniform(15, 32) * math.sqrt(self._scale)
+            self._pieces.append(Piece(value, at, self._stage.tumbling[0], speed=heading * pace, lands_on=value))
+        if out:
+            self._fling(self._pieces[-1], self._on_the_table(self._pieces[-1].at))
+        yield from self._finish_throw(self._pieces[-len(values) :])
 
     def cup(self, dice: int | Sequence[int], *, again: bool = False) -> Frames:
         """Takes up dice as `throw` does, slams a cup down over them and lifts it off. No die is seen to roll."""
@@ -159,38 +101,12 @@ class Scene:
         self._hand = hand = replace(self._enter(), cup=True)
         spot = self._clear_spot()
         yield from self._reach(spot + CUP_BEHIND_FINGERS * hand.facing, open=0.1)
-        for value in values:
-            at = self._free(spot + self._scatter(0.6))
-            self._pieces.append(Piece(value, at, self._face(value, at)))
+        self._heap(values, spot, 0.6)
         self.thrown, self.rested_at = tuple(sorted(values)), self.t
         yield from self.wait(0.6)
         yield from self._leave(open=0.1)
 
-    def hold(
-        self,
-        dice: Sequence[int],
-        *,
-        turn: tuple[int, int] | None = None,
-        to: Literal["corner", "stay", "table"] = "corner",
-        sweep: bool = False,
-    ) -> Frames:
-        """Sets aside the dice that show these values; `turn=(2, 1)` turns a 2 among them into a 1 on the way.
-
-        They go `to` the hold corner or the table, or stay where they fell. In a `sweep` the hand goes straight on.
-        """
-        chosen: list[Piece] = []
-        for value in dice:
-            chosen.append(next(p for p in self._pieces if p.value == value and not p.kept and p not in chosen))
-            chosen[-1].kept = True
-        faces = [piece.value for piece in chosen]
-        if turn and turn[0] in faces:
-            faces[faces.index(turn[0])] = turn[1]
-        if to != "stay":
-            yield from self._set_aside(chosen, faces, self._stage.hold_at if to == "corner" else None)
-            if not sweep:
-                yield from self._leave()
-
-    def keep(self, faces: Sequence[int], *, sweep: bool = False) -> Frames:
+    def keep(self, faces: Sequence[int]) -> Frames:
         """Makes the kept dice show just these faces, wherever the dice lie now. It turns a die if it must."""
         lacking = Counter(faces)
         for piece in self._pieces:
@@ -204,60 +120,12 @@ class Scene:
                 chosen[-1].kept, chosen[-1].flying, chosen[-1].cocked = True, False, False
                 shown.append(face)
         if chosen:
-            yield from self._set_aside(chosen, shown, self._stage.hold_at - TUCKED_IN)
-        if not sweep:
-            yield from self._leave()
+            yield from self._pick_up(chosen)
+            yield from self._put_down(chosen, shown, self._stage.hold_at - TUCKED_IN)
+        yield from self._leave()
 
-    def gather(self, *, put_down: bool = False) -> Frames:
-        """Takes up all the dice, and perhaps puts them down in a heap for the next player."""
+    def gather(self) -> Frames:
         yield from self._pick_up(list(self._pieces))
-        if put_down:
-            spot = self._scatter(2.5) + 1
-            yield from self._reach(spot + 3.5 * self._enter().facing, open=0.4)
-            for value in self._rng.integers(1, 7, self._dice).tolist():
-                at = self._free(spot + self._scatter(0.5))
-                self._pieces.append(Piece(value, at, self._face(value, at)))
-            yield from self.wait(0.2)
-        yield from self._leave()
-
-    def nudge(self) -> Frames:
-        """Pushes each leftover die a little with the fingertips; it slides on after them."""
-        for piece in [piece for piece in self._pieces if not piece.kept]:
-            facing = self._enter().facing
-            yield from self._reach(piece.at - 1.4 * facing)
-            piece.speed = facing * self._rng.uniform(5, 10)
-            yield from self._reach(piece.at - 0.8 * facing)
-        yield from self._leave()
-        yield from self.wait(0.3)
-
-    def bump(self) -> Frames:
-        """The picture shakes and every die slips."""
-        push = cmath.rect(1, self._rng.uniform(0, math.tau))
-        for piece in self._pieces:
-            piece.at += push * self._rng.uniform(0, 0.25)
-        for strength in (0.3, -0.2, 0.1, -0.05, 0):
-            self._shake = push * strength
-            yield self._tick()
-
-    def shadow(self) -> Frames:
-        """Someone leans past the lamp."""
-        way = cmath.rect(28, self._rng.uniform(0, math.tau))
-        for share in np.linspace(-1, 1, round(1.5 * self._fps)).tolist():
-            self._shadow = way * share
-            yield self._tick()
-        self._shadow = None
-
-    def relight(self) -> Frames:
-        """A lamp on one side of the room is switched, and the camera finds its exposure again."""
-        self._slope = 0 if self._slope else self._rng.uniform(0.2, 0.4)
-        for gain in np.linspace(0.6 if self._slope else 1.4, self._rng.uniform(0.85, 1.15), round(self._fps * 0.7)):
-            self._gain = float(gain)
-            yield self._tick()
-
-    def hover(self, seconds: float) -> Frames:
-        """Holds a hand still over the dice."""
-        yield from self._reach((self._pieces[-1].at if self._pieces else 0) + 4 * self._enter().facing)
-        yield from self.wait(seconds)
         yield from self._leave()
 
     def _take_for_throw(self, dice: int | Sequence[int], *, again: bool) -> Generator[Frame, None, list[int]]:
@@ -268,12 +136,24 @@ class Scene:
         yield from self._pick_up(loose if enough else list(self._pieces))
         return values
 
-    def _set_aside(self, pieces: list[Piece], faces: list[int], corner: complex | None) -> Frames:
-        """Carries dice to a place in the hold corner, or else to the table, and puts them down with these faces."""
-        yield from self._pick_up(pieces)
-        spot = corner or complex(-13.5 * self._scale, self._rng.uniform(-4, 4))
+    def _fling(self, piece: Piece, goal: complex) -> None:
+        way = goal - piece.at
+        piece.flying, piece.speed = True, way / abs(way) * math.sqrt(2 * FRICTION * abs(way))
+
+    def _finish_throw(self, pieces: list[Piece]) -> Frames:
+        yield from self._leave()
+        while any(piece.lands_on or piece.speed for piece in self._pieces):
+            yield self._tick()
+        self.thrown = tuple(sorted(piece.value for piece in pieces if not piece.flying))
+
+    def _heap(self, values: list[int], spot: complex, spread: float) -> None:
+        for value in values:
+            at = self._free(spot + self._scatter(spread))
+            self._pieces.append(Piece(value, at, self._face(value, at)))
+
+    def _put_down(self, pieces: list[Piece], faces: list[int], spot: complex, *, inside: bool = True) -> Frames:
         for piece, face in zip(pieces, faces, strict=True):
-            piece.at, piece.value = self._free(spot, inside=corner is not None), face
+            piece.at, piece.value = self._free(spot, inside=inside), face
             piece.sprite = self._face(piece.value, piece.at)
             yield from self._reach(piece.at + self._enter().facing * 1.5, open=0.6)
             self._pieces.append(piece)
@@ -295,12 +175,12 @@ class Scene:
 
     def _enter(self) -> Hand:
         if not self._hand:
-            rng = self._rng
-            facing = cmath.rect(1, rng.uniform(*self._headings))
-            red = 215 if self._plain else rng.uniform(70, 240)
-            skin = (0.6 * red, 0.74 * red, red) if self._plain or rng.random() < 0.8 else random_colour(rng)
-            self._hand = Hand(self._out_of_view(0, facing), facing, skin, random_colour(rng))
+            facing = cmath.rect(1, self._rng.uniform(*self.headings))
+            self._hand = Hand(self._out_of_view(0, facing), facing, self._skin(), random_colour(self._rng))
         return self._hand
+
+    def _skin(self) -> Colour:
+        return 129, 159.1, 215
 
     def _leave(self, open: float = 1.0) -> Frames:
         if self._hand:
@@ -315,7 +195,7 @@ class Scene:
 
     def _reach(self, goal: complex, open: float = 1.0) -> Frames:
         hand = self._enter()
-        start, steps = hand.at, max(2, round((0.08 + abs(goal - hand.at) / self._hand_speed) * self._fps))
+        start, steps = hand.at, max(2, round((0.08 + abs(goal - hand.at) / self.hand_speed) * self._fps))
         for step in range(1, steps + 1):
             at = start + (goal - start) * (1 - math.cos(math.pi * step / steps)) / 2
             smear = (at - hand.at) * self._fps * EXPOSURE_S
@@ -324,17 +204,17 @@ class Scene:
         self._hand = replace(hand, smear=0)
 
     def _tick(self) -> Frame:
-        rng = self._rng
         steps = math.ceil(1 / self._fps / PHYSICS_S)
         for _ in range(steps):
             self.t += 1 / self._fps / steps
             if any(piece.speed or piece.lands_on for piece in self._pieces):
                 self._roll(1 / self._fps / steps)
-        dice = (*self._spare, *((piece.sprite, piece.at, piece.speed * EXPOSURE_S) for piece in self._pieces))
-        gain = self._gain * (1 + self._flicker * rng.uniform(-1, 1))
-        shake = self._shake + self._wobble * complex(math.sin(7 * self.t), math.sin(11 * self.t))
-        shot = Shot(self.t, dice, self._hand, self._shadow, gain, self._slope, shake, int(rng.integers(4096)))
-        return self._stage.frame(shot)
+        return self._stage.frame(self._shot())
+
+    def _shot(self) -> Shot:
+        dice = tuple((piece.sprite, piece.at, piece.speed * EXPOSURE_S) for piece in self._pieces)
+        gain = 1 + self.flicker * self._rng.uniform(-1, 1)
+        return Shot(self.t, dice, self._hand, gain, int(self._rng.integers(4096)))
 
     def _roll(self, seconds: float) -> None:
         stage = self._stage
@@ -371,9 +251,8 @@ class Scene:
                 piece.lands_on = int(self._rng.integers(1, 7)) if tips else piece.value
                 self.tipped |= piece.lands_on != piece.value
 
-    def _outside(self, start: complex, *, away: bool) -> complex:
-        if away:
-            return complex(start.real, math.copysign(self._stage.half_view.imag + OFF_PICTURE, -start.imag))
+    def _on_the_table(self, start: complex) -> complex:
+        """A free place beyond the farther end of the tray."""
         across = min(self._rng.uniform(12, 14.5), self._stage.half_view.real - 1)
         goal = complex(math.copysign(across, -start.real), self._rng.uniform(-6, 6) * self._scale)
         return self._free(goal, inside=False)

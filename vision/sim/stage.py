@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -11,30 +11,17 @@ from numpy.random import Generator
 
 from vision.calibration.tray import Calibration, Polygon
 from vision.frame import SMALL_PX, Frame, Image, thumbnail
-from vision.sim import clutter
 from vision.sim.backgrounds import felt, wood
 from vision.sim.dice import Cube, Light, draw_dice, pose, streak
-from vision.sim.style import Colour, Style, random_colour
+from vision.sim.style import Colour, Style
 
-# The advised build: a 300 x 220 mm tray, 16 mm dice, and a lens 520 mm above that sees 41 dice across.
-HALF_TRAY, ROUND_TRAY = 9.4 + 6.9j, 7.8
 WALL, WALL_HEIGHT, CAMERA_HEIGHT = 0.55, 1.9, 32.5
-DICE_ACROSS = 41.0
-# A 190 x 140 mm tray that fills the picture, so that its dice are large on a screen.
-HALF_SMALL_TRAY, SMALL_DICE_ACROSS = 5.9 + 4.4j, 18.5
+RAISED = 1 + WALL_HEIGHT / CAMERA_HEIGHT  # how much larger perspective makes the top of the wall
 HOLD = 2.4 + 2j  # from the middle of the hold corner to its inner corner
 CUP_WIDTH, CUP_BEHIND_FINGERS = 6.2, 1.2
 LEATHER: Colour = (40, 62, 105)
 SPRITE_DICE = 3.0
 TUMBLING_POSES = 16
-FELTS: list[Colour] = [(70, 115, 35), (45, 40, 135), (125, 70, 35), (50, 50, 50), (150, 175, 190)]
-DICE: list[tuple[Colour, Colour]] = [
-    ((235, 238, 240), (25, 25, 25)),
-    ((200, 228, 238), (30, 25, 25)),
-    ((40, 35, 195), (240, 240, 240)),
-    ((35, 32, 30), (235, 235, 235)),
-    ((60, 205, 235), (25, 25, 25)),
-]
 
 
 @dataclass(frozen=True)
@@ -75,46 +62,37 @@ class Shot:
     t: float
     dice: tuple[tuple[Sprite, complex, complex], ...]
     hand: Hand | None
-    shadow: complex | None
     gain: float
-    slope: float
-    shake: complex
     grain: int
 
 
 class Stage:
-    """A `plain` stage has white dice on green felt in an oblong tray, seen from a little nearer, and no clutter.
+    """White dice on green felt, in a 190 x 140 mm tray that fills the picture, so that they are large on a screen."""
 
-    A `small` one has a small oblong tray, seen from close by.
-    """
+    half_tray, dice_across = 5.9 + 4.4j, 18.5
+    hold_at = 2 + 1.7j - half_tray
+    cloth: Colour = (70, 115, 35)
+    dice_colours: tuple[Colour, Colour] = ((235, 238, 240), (25, 25, 25))
+    shadow_darkness = 0.25
 
-    def __init__(self, rng: Generator, size: tuple[int, int], *, plain: bool, hold: bool, small: bool = False) -> None:
+    def __init__(self, rng: Generator, size: tuple[int, int], *, hold: bool = True) -> None:
         self.size = size
-        self.half_tray = HALF_SMALL_TRAY if small else HALF_TRAY
-        self.die_px = min(size[0], size[1] * 16 / 9) / (SMALL_DICE_ACROSS if small else DICE_ACROSS - 6 * plain)
+        self.die_px = min(size[0], size[1] * 16 / 9) / self.dice_across
         self.half_view = complex(*size) / self.die_px / 2
-        self.round = not (plain or small) and rng.random() < 0.3
-        self.hold_at = complex(-6.0, -4.0) if not self.round else cmath.rect(4.9, -2.4)
-        if small:
-            self.hold_at = 2 + 1.7j - self.half_tray
-        cloth, dice = (0, 0) if plain else (int(rng.integers(len(FELTS))), int(rng.integers(len(DICE))))
-        if math.dist(FELTS[cloth], DICE[dice][0]) < 100:
-            dice = 0 if cloth < 4 else 3
-        self._style = Style.plain(*DICE[dice])
+        self._style = Style.plain(*self.dice_colours)
         self._cast = cmath.rect(rng.uniform(0.05, 0.35), rng.uniform(0, math.tau))
         self._light = Light((self._cast.real, self._cast.imag))
-        self._darkness = 0.25 if plain else rng.uniform(0.15, 0.45)
         self._small_scale = min(1.0, SMALL_PX / max(size))
-        self._background = self._draw_background(rng, FELTS[cloth], plain=plain, hold=hold)
+        self._background = self._draw_background(rng, hold=hold)
         small_size = (round(size[0] * self._small_scale), round(size[1] * self._small_scale))
         self._small_background = cv2.resize(self._background, small_size, interpolation=cv2.INTER_AREA)
-        noise = rng.standard_normal((small_size[1] + 64, small_size[0] + 64, 3), np.float32)
-        self._grain = (noise * (1 if plain else rng.uniform(1, 3)) + 16).round().clip(0, 32).astype(np.uint8)
+        noise = self._noise(rng, (small_size[1] + 64, small_size[0] + 64, 3))
+        self._grain = (noise + 16).round().clip(0, 32).astype(np.uint8)
         self.tumbling = [
             self.sprite(int(rng.integers(1, 7)), 0, rng.uniform(0, 6), rng.uniform(0.2, 0.8), rng.uniform(0, 6))
             for _ in range(TUMBLING_POSES)
         ]
-        rim = self._outline(0, 1 + WALL_HEIGHT / CAMERA_HEIGHT)
+        rim = self._outline(0, RAISED)
         right, bottom = self._pixel(self.hold_at + HOLD)
         box = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
         fenced = cv2.intersectConvexConvex(np.array(rim, np.float32), box)[1]
@@ -123,8 +101,6 @@ class Stage:
 
     def beyond(self, at: complex) -> tuple[float, complex]:
         """How far a place is outside the foot of the wall (negative inside), and the way out."""
-        if self.round:
-            return abs(at) - ROUND_TRAY, at / (abs(at) or 1)
         across, down = abs(at.real) - self.half_tray.real, abs(at.imag) - self.half_tray.imag
         return (across, complex(math.copysign(1, at.real))) if across > down else (down, math.copysign(1, at.imag) * 1j)
 
@@ -143,19 +119,12 @@ class Stage:
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         return Frame(shot.t, self.size, grey, thumbnail(small), lambda: self._draw(shot, small=False))
 
+    def _noise(self, rng: Generator, shape: tuple[int, int, int]) -> Image:
+        return rng.standard_normal(shape, np.float32)
+
     def _draw(self, shot: Shot, *, small: bool) -> Image:
         picture = (self._small_background if small else self._background).copy()
-        die_px = self.die_px * (self._small_scale if small else 1)
-        middle = complex(*picture.shape[1::-1]) / 2
-        for sprite, at, smear in shot.dice:
-            top = middle + at * (1 + 1 / CAMERA_HEIGHT) * die_px
-            _blit(picture, sprite.small if small else sprite, top, smear * die_px)
-        self._shade(picture, shot)
-        if shot.hand:
-            _draw_hand(picture, shot.hand, middle, die_px)
-        if abs(shake := shot.shake * die_px) > 0.05:
-            centre = middle - shake - (0.5 + 0.5j)
-            picture = cv2.getRectSubPix(picture, picture.shape[1::-1], (centre.real, centre.imag))
+        picture = self._compose(picture, shot, self.die_px * (self._small_scale if small else 1), small=small)
         height, width = self._small_background.shape[:2]
         grain: Image = self._grain[shot.grain % 64 :, shot.grain // 64 % 64 :][:height, :width]
         if not small:
@@ -163,55 +132,49 @@ class Stage:
             grain = np.tile(grain, (rows // height + 1, columns // width + 1, 1))[:rows, :columns]
         return cv2.addWeighted(picture, shot.gain, grain, 1, -16, picture)
 
-    def _shade(self, picture: Image, shot: Shot) -> None:
-        """Soft shadows and uneven light, worked out at two pixels a die."""
-        if not (shot.hand or shot.shadow is not None or shot.slope):
-            return
-        light: Image = np.full((round(self.half_view.imag * 4), round(self.half_view.real * 4)), 255, np.uint8)
-        dark = (255 * (1 - self._darkness),)
-        if hand := shot.hand:
-            palm = hand.at - 3 * hand.facing + 9 * self._cast + self.half_view
-            cv2.line(light, _point(2 * palm), _point(2 * (palm - 50 * hand.facing)), dark, 9)
-        if shot.shadow is not None:
-            cv2.circle(light, _point(2 * (shot.shadow + self.half_view)), 14, dark, -1)
-        dimmed = cv2.blur(light, (4, 4)) * np.linspace(1 - shot.slope, 1, light.shape[1])
-        light = cv2.resize(dimmed.astype(np.uint8), picture.shape[1::-1])
-        cv2.multiply(picture, cv2.merge([light] * 3), picture, 1 / 255)
+    def _compose(self, picture: Image, shot: Shot, die_px: float, *, small: bool) -> Image:
+        middle = complex(*picture.shape[1::-1]) / 2
+        for sprite, at, smear in shot.dice:
+            top = middle + at * (1 + 1 / CAMERA_HEIGHT) * die_px
+            _blit(picture, sprite.small if small else sprite, top, smear * die_px)
+        if (light := self._soft_light(shot)) is not None:
+            cv2.multiply(picture, cv2.merge([cv2.resize(light, picture.shape[1::-1])] * 3), picture, 1 / 255)
+        if shot.hand:
+            _draw_hand(picture, shot.hand, middle, die_px)
+        return picture
 
-    def _draw_background(self, rng: Generator, cloth: Colour, *, plain: bool, hold: bool) -> Image:
+    def _soft_light(self, shot: Shot) -> Image | None:
+        """None when the light is even."""
+        return cv2.blur(self._hard_light(shot), (4, 4)) if shot.hand else None
+
+    def _hard_light(self, shot: Shot) -> Image:
+        """What the arm's shadow leaves of the light, 0-255, at two pixels a die."""
+        light: Image = np.full((round(self.half_view.imag * 4), round(self.half_view.real * 4)), 255, np.uint8)
+        if hand := shot.hand:
+            palm, dark = hand.at - 3 * hand.facing + 9 * self._cast + self.half_view, 255 * (1 - self.shadow_darkness)
+            cv2.line(light, _point(2 * palm), _point(2 * (palm - 50 * hand.facing)), (dark,), 9)
+        return light
+
+    def _draw_table(self, rng: Generator, size: tuple[int, int]) -> Image:
+        return wood(rng, size, self.die_px / 2, (95, 135, 175))
+
+    def _draw_background(self, rng: Generator, *, hold: bool) -> Image:
+        """The table and the cloth are drawn at half the size, which is quicker."""
         half = (self.size[0] // 2, self.size[1] // 2)
-        board = (95, 135, 175) if plain else random_colour(rng, (0.1, 0.5), (0.35, 0.85))
-        table = wood(rng, half, self.die_px / 2, board).astype(np.float32)
-        for thing in () if plain else (clutter.coin, clutter.cap, clutter.gadget):
-            at = complex(rng.choice([-1, 1]) * rng.uniform(16.5, 19), rng.uniform(-9, 9))
-            clutter.lay(
-                rng, table, thing, np.array(self._pixel(at)) / 2, self.die_px / 2, self._light, rng.uniform(0, 6)
-            )
-        picture, floor = (
-            cv2.resize(cv2.convertScaleAbs(part), self.size)
-            for part in (table, felt(rng, half, self.die_px / 2, cloth))
-        )
-        raised = 1 + WALL_HEIGHT / CAMERA_HEIGHT
-        cv2.fillPoly(picture, [np.rint(self._outline(WALL, raised)).astype(np.int32)], (45, 70, 110), cv2.LINE_AA)
-        cv2.fillPoly(picture, [np.rint(self._outline(0, raised)).astype(np.int32)], (28, 45, 72), cv2.LINE_AA)
-        inside = cv2.fillPoly(
-            np.zeros(picture.shape[:2], np.uint8), [np.rint(self._outline(0, 1)).astype(np.int32)], (1,)
-        )
+        surfaces = self._draw_table(rng, half), felt(rng, half, self.die_px / 2, self.cloth)
+        picture, floor = (cv2.resize(cv2.convertScaleAbs(surface), self.size) for surface in surfaces)
+        for margin, colour in ((WALL, (45, 70, 110)), (0, (28, 45, 72))):
+            cv2.fillPoly(picture, _whole(self._outline(margin, RAISED)), colour, cv2.LINE_AA)
+        inside = cv2.fillPoly(np.zeros(picture.shape[:2], np.uint8), _whole(self._outline(0, 1)), (1,))
         if hold:
-            ends = [self.hold_at + HOLD + step for step in (-9j, 0, -9)]
-            line = np.rint([self._pixel(at) for at in ends]).astype(np.int32)
-            cv2.polylines(
-                floor, [line], False, [part + 45 for part in cloth], max(1, round(self.die_px / 14)), cv2.LINE_AA
-            )
+            line = _whole(tuple(self._pixel(self.hold_at + HOLD + step) for step in (-9j, 0, -9)))
+            chalk = [part + 45 for part in self.cloth]
+            cv2.polylines(floor, line, False, chalk, max(1, round(self.die_px / 14)), cv2.LINE_AA)
         return cv2.copyTo(floor, inside, picture)
 
     def _outline(self, margin: float, scale: float) -> Polygon:
-        if self.round:
-            corners = [cmath.rect(ROUND_TRAY + margin, step * math.tau / 48) for step in range(48)]
-        else:
-            half = self.half_tray + margin * (1 + 1j)
-            corners = [-half, half.conjugate(), half, -half.conjugate()]
-        return tuple(self._pixel(corner * scale) for corner in corners)
+        half = self.half_tray + margin * (1 + 1j)
+        return tuple(self._pixel(corner * scale) for corner in (-half, half.conjugate(), half, -half.conjugate()))
 
     def _pixel(self, at: complex) -> tuple[float, float]:
         pixel = (at + self.half_view) * self.die_px
@@ -222,15 +185,14 @@ def _point(at: complex) -> tuple[int, int]:
     return round(at.real), round(at.imag)
 
 
-@cache
-def _streak(move: tuple[int, int]) -> Image:
-    return streak(move)
+def _whole(polygon: Polygon) -> list[Image]:
+    return [np.rint(polygon).astype(np.int32)]
 
 
 def _blit(picture: Image, sprite: Sprite, at: complex, smear: complex) -> None:
     through, own = sprite.through, sprite.own
     if abs(smear) > 1.5:
-        kernel = _streak(_point(smear))
+        kernel = streak(_point(smear))
         through, own = (cv2.filter2D(part, -1, kernel, borderType=cv2.BORDER_REPLICATE) for part in (through, own))
     side = len(own)
     left, top = _point(at - side * (0.5 + 0.5j))

@@ -3,9 +3,9 @@ import json
 import cv2
 import pytest
 
+from tests.vision.footage import Scene
 from tests.zonk_table.story import Story
 from vision.recordings.recording import Recording
-from vision.sim.footage import Scene
 from zonk_table.game.findings import Throw
 from zonk_table.referee.observation import Observation, SeenDie
 

@@ -14,8 +14,8 @@ from firmware.doctor import panel as doctor_panel
 from firmware.host import system
 from firmware.panel.pins import BUTTONS, DEFAULT_PINS
 from tests.firmware.commands.test_run import command, running
+from tests.vision.footage import Scene
 from vision.calibration.tray import Calibration
-from vision.sim.footage import Scene
 from zonk_table.base.errors import ZonkError
 
 

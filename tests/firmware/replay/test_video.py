@@ -2,7 +2,7 @@ import json
 
 import cv2
 
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 
 
 def test_a_cut_off_video_gives_its_offer_explained_and_then_names_the_cut(zonk, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from firmware.runtime.capture import CameraFailed
 from firmware.runtime.viewfinder import sharpness
 from tests.firmware.running import Running
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 
 
 @pytest.fixture

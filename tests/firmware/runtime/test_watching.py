@@ -9,8 +9,8 @@ import pytest
 
 from firmware.runtime.capture import CameraFailed
 from tests.firmware.running import Running
+from tests.vision.footage import Scene
 from vision.frame import Frame, PictureGone
-from vision.sim.footage import Scene
 from zonk_table.view.table import StatusCode
 
 THROW, ZONK = (1, 2, 3, 3, 5, 6), (2, 3, 4, 6)

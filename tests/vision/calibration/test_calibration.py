@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.vision.footage import Scene
 from vision.calibration.drift import Drift
 from vision.calibration.survey import propose, review
 from vision.calibration.tray import KEYS, Calibration
 from vision.frame import Frame
 from vision.recordings.photos import load_photo
-from vision.sim.footage import Scene
 from zonk_table.base.errors import MalformedError
 
 FIRST = Path(__file__).with_name("calibration-1.json")
