@@ -19,7 +19,7 @@ from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.state import State
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.history import History, LoggedGame
+from zonk_table.storage.history import GameHistory, LoggedGame
 from zonk_table.storage.pictures import Pictures
 from zonk_table.storage.rebuild import rebuild
 from zonk_table.storage.store import Store
@@ -51,7 +51,7 @@ def _recent_games(data: Path, count: int) -> list[LoggedGame]:
     with explained(f"read the games in {data}", data), TemporaryDirectory() as folder:
         rebuild(DataFolder(data), DataFolder(Path(folder)).database)
         with Store(Path(folder)) as store:
-            history = History(store)
+            history = GameHistory(store)
             return [history.game(game.id) for game in history.games(limit=count) if not game.damaged]
 
 

@@ -1,8 +1,7 @@
 """The routes behind the demo's part of the page."""
 
-from dataclasses import dataclass
-
 from flask import Blueprint, Response, abort, jsonify
+from msgspec import Struct
 
 from firmware.demo.board import Board
 from firmware.demo.thrower import HandMove, Thrower
@@ -11,8 +10,7 @@ from web.access.guards import json_body
 from zonk_table.base.parsing import parse
 
 
-@dataclass(frozen=True, slots=True)
-class _ButtonRequest:
+class _ButtonRequest(Struct, forbid_unknown_fields=True):
     down: bool
 
 

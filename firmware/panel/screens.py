@@ -16,9 +16,9 @@ from zonk_table.game.events import Reason
 from zonk_table.game.questions import Option
 from zonk_table.game.state import Phase
 from zonk_table.game.timers import TimerKind
-from zonk_table.view import notices as n
 from zonk_table.view.faults import CameraFault, Fault
 from zonk_table.view.game import GameView
+from zonk_table.view.notices import Notice
 from zonk_table.view.parts import PlayerView
 from zonk_table.view.table import StatusCode, View
 
@@ -107,6 +107,8 @@ def draw(view: View, address: str | None, now: float, hotspot: Hotspot | None = 
         _welcome(screen, address)
     elif hotspot and hotspot.problem and _is_offline(address) and page % 6 < 2:
         screen.paragraph(0, f"No hotspot. {hotspot.problem}", ROWS, page)
+    elif view.status and view.status.code is StatusCode.LET_GO:
+        screen.large(4, "Let go")
     elif view.ending:
         screen.large(4, "End game?")
         screen.paragraph(30, "Press ZONK to end it, or just play on.", 3)
@@ -207,16 +209,16 @@ def _footer(view: View, page: int) -> str | None:
 
 
 def _news(game: GameView, page: int) -> str:
-    match notice := game.last_event.notice:
-        case n.Zonk() | n.Foul():
-            return f"ZONK: {REASONS.get(notice.reason, notice.reason.replace('_', ' '))}"
-        case n.Bank(passed=True) if page % 2:
+    match game.last_event.notice:
+        case Notice("zonk" | "foul", reason=Reason() as reason):
+            return f"ZONK: {REASONS.get(reason, reason.replace('_', ' '))}"
+        case Notice("bank", passed=True) if page % 2:
             return "Banked by passing"
-        case n.Bank():
-            return f"{_name(game.players[notice.player])[:8]} banked {notice.points}"
-        case n.Verdict():
-            return "Guilty!" if notice.guilty else "Innocent."
-        case n.Turned():
+        case Notice("bank", int(player), points=points):
+            return f"{_name(game.players[player])[:8]} banked {points}"
+        case Notice("verdict", guilty=guilty):
+            return "Guilty!" if guilty else "Innocent."
+        case Notice("turned"):
             return "A die was turned."
     if game.turn.hot_dice:
         return "Hot dice!"

@@ -20,7 +20,7 @@ from zonk_table.view.encoding import Json, to_json
 from zonk_table.view.notices import notices_of
 
 _INPUTS = {kind.__name__: kind for kind in get_args(Input)}
-_ACTIONS = {kind.__name__: kind for kind in get_args(Action | Start)}
+_ACTIONS = {"Start": Start} | {kind.__name__: kind for kind in Action.__subclasses__()}
 
 
 class PictureRef:

@@ -26,11 +26,11 @@ class _PartInView(msgspec.Struct):
     y: _Share = 0.0
 
 
-class _WiringRequest(msgspec.Struct):
+class _WiringRequest(msgspec.Struct, forbid_unknown_fields=True):
     switch_on: str | None = None
 
 
-class _RulesRequest(msgspec.Struct):
+class _RulesRequest(msgspec.Struct, forbid_unknown_fields=True):
     rules: Any
 
 

@@ -22,7 +22,7 @@ from zonk_table.game import odds
 from zonk_table.game.actions import parse_action, parse_start
 from zonk_table.game.rules import PRESETS, parse_rules
 from zonk_table.storage.backups import back_up
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.store import Store
 from zonk_table.table.table import Table
 
@@ -79,7 +79,7 @@ def upkeep(folder):
         works = {
             "check and backup": lambda: back_up(store),
             "zonk backup": lambda: write_backup(folder, folder / "calibration.json", folder / "backup.zip"),
-            "rename": lambda: History(store).rename("Bo", "Bob", None, store.index.shown.version + 1),
+            "rename": lambda: GameHistory(store).rename("Bo", "Bob", None, store.index.shown.version + 1),
             "repair": store.repair,
         }
         return seconds | {name: timed(work, time.process_time) for name, work in works.items()}

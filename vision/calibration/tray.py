@@ -78,7 +78,7 @@ class Calibration:
             if key not in KEYS and (meant := difflib.get_close_matches(str(key).lower(), KEYS, 1, 0.7)):
                 raise MalformedError(f"The calibration has an unknown key {key!r}; did you mean {meant[0]!r}?")
         try:
-            file = parse(data, _CalibrationFile, ignore_unknown=True)
+            file = parse(data, _CalibrationFile)
         except MalformedError as error:
             raise MalformedError(f"The calibration's {error}") from None
         size = int(file.image_size[0]), int(file.image_size[1])

@@ -141,7 +141,7 @@ class Recording:
     def _parsed(self, name: str, entry: object) -> PhotoLabel:
         self._inside(name)
         try:
-            return parse(entry, PhotoLabel, subject="The label", ignore_unknown=True)
+            return parse(entry, PhotoLabel, subject="The label")
         except MalformedError as error:
             raise MalformedError(f"{name!r} in {self.labels_path}: {error}") from None
 

@@ -51,7 +51,7 @@ def api_routes(table: Table, streams: Streams, tray: TrayCamera | None) -> Bluep
 
 
 def _version(body: object) -> int | None:
-    return parse(body, _Versioned, ignore_unknown=True).version
+    return parse(body, _Versioned).version
 
 
 def _photo(tray: TrayCamera, action: a.Action) -> Photo | None:

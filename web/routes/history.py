@@ -1,6 +1,5 @@
 """The routes of past games: the list, one game's export, the standings, renaming and deleting."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -12,8 +11,9 @@ from web.access.pairing import Pairing
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.parsing import parse
 from zonk_table.game.names import checked_name
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.table.table import Table
+from zonk_table.view.encoding import to_json
 from zonk_table.view.game import game_view
 
 EXPORT_FORMAT = 1
@@ -31,13 +31,13 @@ class _Rename(Struct, rename={"old": "from", "new": "to"}):
 
 def history_routes(table: Table, pairing: Pairing) -> Blueprint:
     routes = Blueprint("history", __name__, url_prefix="/api")
-    history = History(table.store)
+    history = GameHistory(table.store)
     one_game = f"/games/<int(max={MAX_ID}):game_id>"
 
     @routes.get("/games")
     def games() -> list[dict[str, Any]]:
         page = history.games(_query_number("before", MAX_ID), _query_number("limit", LONGEST_PAGE) or USUAL_PAGE)
-        return [asdict(game) for game in page]
+        return [to_json(game) for game in page]
 
     @routes.get(one_game)
     def export(game_id: int) -> dict[str, Any]:
@@ -51,11 +51,11 @@ def history_routes(table: Table, pairing: Pairing) -> Blueprint:
 
     @routes.get("/standings")
     def standings() -> list[dict[str, Any]]:
-        return [asdict(standing) for standing in history.standings()]
+        return [to_json(standing) for standing in history.standings()]
 
     @routes.post("/players/rename")
     def rename() -> dict[str, str]:
-        wish = parse(json_body(), _Rename, subject="The request", ignore_unknown=True)
+        wish = parse(json_body(), _Rename, subject="The request")
         new = checked_name(wish.new)
         table.edit_history(partial(history.rename, wish.old, new, wish.game))
         latest = table.store.latest

@@ -13,7 +13,7 @@ from web.access.pairing import Pairing
 from web.routes.streams import Serialiser, Streams
 from web.routes.tray import TrayCamera, jpeg
 from zonk_table.game.rules import PRESETS
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.table.table import Table
 from zonk_table.view.table import View
 
@@ -90,7 +90,7 @@ def page_routes(
     @routes.get("/ui/setup")
     def setup() -> dict[str, Any]:
         return {
-            "names": History(table.store).names(),
+            "names": GameHistory(table.store).names(),
             "presets": {name: rules.to_json() for name, rules in PRESETS.items()},
         }
 

@@ -3,11 +3,11 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import segno
 from flask import Blueprint, Response, jsonify, request
+from msgspec import Struct
 
 from web.access.guards import COOKIE, UnpairedError, caller, cookie_secrets, json_body, open_to_all, require_pairing
 from web.access.pairing import BusyError, Pairing, Phone
@@ -25,13 +25,11 @@ COOKIE_S = 400 * 24 * 3600  # The longest that browsers allow; renewed at each v
 DEVICES = ("iPhone", "iPad", "Android", "CrOS", "Macintosh", "Windows", "Linux")
 
 
-@dataclass(frozen=True, slots=True)
-class _PairingRequest:
+class _PairingRequest(Struct, forbid_unknown_fields=True):
     code: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _SeatRequest:
+class _SeatRequest(Struct, forbid_unknown_fields=True):
     player: int | None = None
 
 

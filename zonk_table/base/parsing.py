@@ -3,15 +3,14 @@
 Declare a dataclass or a `msgspec.Struct`, put limits on its fields with `Annotated[int, Meta(ge=1)]`, and call
 `parse`. An error reads "port must be a whole number from 1 to 65535, not 'x'." To word the middle part yourself,
 give `Meta(description="a colour's name")`. Checks across fields go in `__post_init__`, and raise `MalformedError`.
+Unknown keys are passed over, unless the Struct has `forbid_unknown_fields=True`.
 """
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from difflib import get_close_matches
-from functools import cache
 from reprlib import repr as brief
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect as types
@@ -20,7 +19,7 @@ from zonk_table.base.errors import MalformedError
 
 T = TypeVar("T")
 _Record = types.StructType | types.DataclassType
-_Sequence = types.ListType | types.VarTupleType | types.SetType | types.FrozenSetType
+_Sequence = types.ListType | types.VarTupleType
 
 
 class FieldError(MalformedError):
@@ -32,27 +31,15 @@ class FieldError(MalformedError):
 
 
 def parse(
-    data: object,
-    kind: type[T],
-    *,
-    subject: str = "The request",
-    key_word: str = "field",
-    ignore_unknown: bool = False,
-    convert: Callable[[type, Any], Any] | None = None,
+    data: object, kind: type[T], *, subject: str = "The request", convert: Callable[[type, Any], Any] | None = None
 ) -> T:
-    """`subject` names the whole in errors, and `key_word` one of its keys, as in "There is no setting 'prot'".
-
-    `convert` is msgspec's `dec_hook`, for types that it does not know, such as `Path`.
-    """
-    shape = _shape(cast(type, kind))
-    if not ignore_unknown:
-        _refuse_unknown_keys(data, shape, key_word)
+    """`subject` names the whole in errors. `convert` is msgspec's `dec_hook`, for a type such as `Path`."""
     try:
         return msgspec.convert(data, kind, dec_hook=convert, str_keys=True)
     except msgspec.ValidationError as error:
         if isinstance(error.__cause__, MalformedError):
             raise error.__cause__ from None
-        raise _explained(str(error), data, shape, subject) from None
+        raise _explained(str(error), data, types.type_info(kind), subject) from None
     except UnicodeError:
         raise MalformedError(f"{subject} has a character that cannot be read.") from None
 
@@ -62,11 +49,6 @@ def unknown_key(key: object, known: Iterable[str], key_word: str) -> FieldError:
     guess = get_close_matches(str(key).lower(), known, 1)
     hint = f"did you mean {guess[0]}?" if guess else f"choose from {', '.join(known)}."
     return FieldError(f"There is no {key_word} {brief(key)}; {hint}", "unknown_field", str(key))
-
-
-@cache
-def _shape(kind: type) -> types.Type:
-    return types.type_info(kind)
 
 
 def _alternatives(shape: types.Type) -> list[types.Type]:
@@ -82,8 +64,6 @@ def _part(shape: types.Type, key: str | int) -> types.Type | None:
     for option in _alternatives(shape):
         if isinstance(option, _Record) and isinstance(key, str):
             return next((field.type for field in option.fields if field.encode_name == key), None)
-        if isinstance(option, types.DictType) and isinstance(key, str):
-            return option.value_type
         if isinstance(option, _Sequence) and isinstance(key, int):
             return option.item_type
         if isinstance(option, types.TupleType) and isinstance(key, int) and key < len(option.item_types):
@@ -91,43 +71,24 @@ def _part(shape: types.Type, key: str | int) -> types.Type | None:
     return None
 
 
-def _refuse_unknown_keys(data: object, shape: types.Type, key_word: str) -> None:
-    record = next((option for option in _alternatives(shape) if isinstance(option, _Record)), None)
-    for key, value in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
-        if part := _part(shape, key):
-            _refuse_unknown_keys(value, part, key_word)
-        elif record and isinstance(data, dict):
-            raise unknown_key(key, (field.encode_name for field in record.fields), key_word)
-
-
 def _explained(message: str, value: Any, shape: types.Type, subject: str) -> FieldError:
     """msgspec ends its message with the path to the fault, such as "- at `$.tray[2]`"."""
     found = re.search(r" - at `\$([^`]*)`$", message)
     path = ""
-    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)]", found[1] if found else ""):
-        key = name or (_faulty_key(value, shape) if index == "..." else int(index))
-        if key is None or not (part := _part(shape, key)):
+    for name, index in re.findall(r"\.(\w+)|\[(\d+)]", found[1] if found else ""):
+        if not (part := _part(shape, key := name or int(index))):
             break
         path += f"[{key}]" if isinstance(key, int) else f".{key}"
         value, shape = value[key], part
     path = path.removeprefix(".")
+    if unknown := re.match(r"(?s)Object contains unknown field `(.*?)`", message):
+        known = (field.name for each in _alternatives(shape) if isinstance(each, _Record) for field in each.fields)
+        return unknown_key(unknown[1], known, "field")
     if missing := re.match(r"Object missing required field `(\w+)`", message):
         field, wanted = f"{path}.{missing[1]}".removeprefix("."), _part(shape, missing[1]) or types.AnyType()
         return FieldError(f"{field} is missing; it must be {_described(wanted)}.", "missing_field", field)
     sentence = f"{path or subject} must be {_described(shape)}, not {brief(value)}."
     return FieldError(sentence, "bad_field", path)
-
-
-def _faulty_key(value: dict[str, object], shape: types.Type) -> str | None:
-    """msgspec does not say under which key of a mapping a fault lies, so each entry is tried alone."""
-    part = _part(shape, "")
-    for option in _alternatives(part) if part else ():
-        for key, entry in value.items() if isinstance(option, _Record) else ():
-            with suppress(msgspec.ValidationError):
-                msgspec.convert(entry, option.cls, str_keys=True)  # type: ignore[attr-defined]
-                continue
-            return key
-    return None
 
 
 def _described(shape: types.Type) -> str:
@@ -148,7 +109,7 @@ def _described(shape: types.Type) -> str:
             return ("one of " if len(values) > 1 else "") + ", ".join(map(str, values))
         case types.TupleType():
             return f"a list of {len(shape.item_types)} values"
-        case types.ListType() | types.VarTupleType() | types.SetType() | types.FrozenSetType():
+        case types.ListType() | types.VarTupleType():
             length = _between(" of", shape.min_length, shape.max_length)
             return f"a list{length} values" if length else "a list"
         case types.StructType() | types.DataclassType() | types.DictType():

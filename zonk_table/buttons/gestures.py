@@ -19,7 +19,8 @@ _CHORD = {Button.BANK, Button.ZONK}
 class Touch(Enum):
     PRESS = auto()
     REPEAT = auto()  # a press that closely follows another of the same button
-    HOLD = auto()
+    HOLD = auto()  # the button has been down for long enough, and still is
+    LET_GO = auto()  # the end of a hold or of the chord
     CHORD = auto()
     STUCK = auto()  # the button has become stuck, or has come free again
 
@@ -63,6 +64,7 @@ class Gestures:
             if button in self.used:
                 self.used.remove(button)
                 self.released_at[button] = t
+                found.append(Gesture(Touch.LET_GO, button, since))
             elif t - since >= SHORTEST_PRESS_S:
                 repeat = t - self.released_at.get(button, -math.inf) < DOUBLE_PRESS_S
                 found.append(Gesture(Touch.REPEAT if repeat else Touch.PRESS, button, since))

@@ -70,13 +70,17 @@ Wish = a.Action | a.Start | Call | Command
 
 
 class Presses:
-    """Without `seat_buttons`, ZONK and CHEAT wait for no seat. `held` is BANK or ZONK while it awaits confirming."""
+    """Without `seat_buttons`, ZONK and CHEAT wait for no seat. `held` is BANK or ZONK while it awaits confirming.
+
+    A hold's wish waits in `on_release` until its button is let go, so a button that sticks does nothing.
+    """
 
     def __init__(
         self, rules: Rules, chosen_rules: Callable[[], Rules | None], memory: PressMemory, *, seat_buttons: bool
     ) -> None:
         self.memory = memory
         self.held: Button | None = None
+        self.on_release: dict[Button, Wish] = {}
         self._rules, self._chosen_rules, self._seat_buttons = rules, chosen_rules, seat_buttons
         self._naming: Call | None = None
         self._confirm_by = _LONG_AGO
@@ -88,8 +92,8 @@ class Presses:
 
     @property
     def prompts(self) -> tuple[Button | None, ...]:
-        """Each thing that may be waiting for a second button."""
-        return self.naming, self.held
+        """Each thing that may be waiting for a second button, or for a release."""
+        return self.naming, self.held, *self.on_release
 
     def follow(self, step: Step, now: float) -> None:
         """Notes a public step of the game. Play that goes on shows that nobody meant to end it."""
@@ -107,7 +111,7 @@ class Presses:
                 case e.Queued(set_aside=None):
                     memory = replace(memory, question_overlooked=True)
                 case e.Started():
-                    memory, self._naming = PressMemory(), None
+                    memory, self._naming, self.on_release = PressMemory(), None, {}
         self.memory = memory
 
     def tick(self, now: float) -> list[tuple[Button, Wish]]:
@@ -123,13 +127,18 @@ class Presses:
     def take(self, gesture: Gesture, state: State | None, now: float) -> list[tuple[Button, Wish]]:
         """What a gesture asks for, in order, each with the button that asked. Raises RefusedError."""
         button = gesture.button
+        due = self.on_release.pop(button, None)
+        if gesture.touch is Touch.LET_GO:
+            return [(button, due)] if due else []
         if gesture.touch is Touch.STUCK:
             self.held = None if self.held is button else self.held
             return []
         if gesture.touch is Touch.CHORD:
             return [(button, Command.PAIR)]
         if gesture.touch is Touch.HOLD:
-            return [(button, wish)] if (wish := self._long_press(button, state, now)) else []
+            if wish := self._long_press(button, state, now):
+                self.on_release[button] = wish
+            return []
         meant = meanings.meaning(state, button)
         # Players are counted in brisk taps. Any other quick second press is a slip of the finger.
         if gesture.touch is Touch.REPEAT and meant is not Meaning.STEP_PLAYERS:

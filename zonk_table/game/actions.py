@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from reprlib import repr as brief
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from zonk_table.base.errors import MalformedError
 from zonk_table.base.parsing import FieldError, parse
@@ -16,7 +16,7 @@ from zonk_table.game.state import SEATS
 
 _CALLED_FOULS = (Reason.OUT_OF_TRAY, Reason.OUT_OF_TURN, Reason.ABSENT)
 _CALLED_FOULS_TEXT = f"one of {', '.join(_CALLED_FOULS)}"
-_Dice = Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1, max_length=6)]
+_TypedDice = Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1, max_length=6)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,46 +27,43 @@ class Start:
     first: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class Action(Struct, frozen=True):
+    """A move in a game that has started."""
+
+
+class Roll(Action, frozen=True):
     """A throw typed in."""
 
-    dice: _Dice
+    dice: _TypedDice
 
 
-@dataclass(frozen=True, slots=True)
-class Hold:
+class Hold(Action, frozen=True):
     """The dice set aside from the last throw, typed in."""
 
-    dice: _Dice
+    dice: _TypedDice
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(Action, frozen=True):
     """What the referee made of the tray."""
 
     finding: Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Action, frozen=True):
     """Counts the dice as they lie. The Table asks the referee for them, and plays what it finds."""
 
 
-@dataclass(frozen=True, slots=True)
-class Bank:
+class Bank(Action, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Undo:
+class Undo(Action, frozen=True):
     """A player must not get a look at a banked throw by undoing the bank. A script is promised the throw back."""
 
     by_script: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Foul:
+class Foul(Action, frozen=True):
     """`throw` is a stray throw to take back. `turn` is the turn that the caller saw: a late call is refused."""
 
     player: int
@@ -79,38 +76,33 @@ class Foul:
             raise MalformedError(f"reason must be {_CALLED_FOULS_TEXT}, not '{self.reason}'.", "bad_field")
 
 
-@dataclass(frozen=True, slots=True)
-class Pad:
+class Pad(Action, frozen=True):
     """Sets the false amount that the next throw or bank adds to the tally. `player` is who asks, if known."""
 
     points: Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS, multiple_of=STEP_POINTS)]
     player: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Challenge:
+class Challenge(Action, frozen=True):
     """`player` is the challenger; None is the CHEAT button without a seat. `suspect` narrows it to one player."""
 
     player: int | None = None
     suspect: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Give:
+class Give(Action, frozen=True):
     """The last throw was the next player's: the table missed how the turn before it `ended`."""
 
     throw: int
     ended: Literal["bank", "zonk"]
 
 
-@dataclass(frozen=True, slots=True)
-class Correct:
+class Correct(Action, frozen=True):
     throw: int
-    dice: _Dice
+    dice: _TypedDice
 
 
-@dataclass(frozen=True, slots=True)
-class Amend:
+class Amend(Action, frozen=True):
     """`round` counts the player's own entries, from 0."""
 
     player: int
@@ -118,42 +110,32 @@ class Amend:
     points: Score | Literal["Z"]
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Action, frozen=True):
     question: int
     option: str
 
 
-@dataclass(frozen=True, slots=True)
-class Pause:
+class Pause(Action, frozen=True):
     paused: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Away:
+class Away(Action, frozen=True):
     player: int
     away: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Join:
+class Join(Action, frozen=True):
     name: str
     seat: Annotated[int, Meta(ge=0, le=SEATS - 1)] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Leave:
+class Leave(Action, frozen=True):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class Close:
+class Close(Action, frozen=True):
     unfinished: bool = False
 
-
-Action = (Roll | Hold | Seen | Count | Bank | Undo | Foul | Pad | Challenge | Correct | Amend | Answer) | (
-    Give | Pause | Away | Join | Leave | Close
-)
 
 _WITH_FIELDS: dict[str, type[Action]] = {
     kind.__name__.lower(): kind
@@ -169,20 +151,18 @@ _WITHOUT_FIELDS: dict[str, Action] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _NewGame:
+class _NewGame(Struct):
     players: Any = None
     first: int | None = None
     rules: Any = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Request:
+class _Typed(Struct):
     type: str
 
 
 def parse_start(body: object) -> Start:
-    asked = parse(body, _NewGame, ignore_unknown=True)
+    asked = parse(body, _NewGame)
     if not isinstance(asked.players, list) or not 1 <= len(asked.players) <= SEATS:
         raise MalformedError(f"A game needs a list of 1 to {SEATS} players.", "player_count")
     names = tuple(map(checked_name, asked.players))
@@ -197,13 +177,13 @@ def parse_start(body: object) -> Start:
 
 
 def parse_action(body: object) -> Action:
-    kind = parse(body, _Request, ignore_unknown=True).type
+    kind = parse(body, _Typed).type
     if kind in _WITHOUT_FIELDS:
         return _WITHOUT_FIELDS[kind]
     if kind not in _WITH_FIELDS:
         raise MalformedError(f"There is no action of type {brief(kind)}.")
     try:
-        action = parse(body, _WITH_FIELDS[kind], ignore_unknown=True)
+        action = parse(body, _WITH_FIELDS[kind])
     except FieldError as error:
         if (kind, error.field) == ("amend", "points"):
             limits = f"in steps of {STEP_POINTS}, up to {MOST_TARGET:,}"

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
 from zonk_table.game import events as e
 from zonk_table.game.findings import Throw
 from zonk_table.game.state import Entry, Player, State, ThrowRecord, Turn, Verdict
@@ -34,7 +36,7 @@ def apply(state: State, event: e.Event) -> State:
             throw = ThrowRecord(last.thrown, event, event.shown or last.shown, last.judged and last.kept == event.dice)
             return replace(_with_last_throw(state, throw), verdict=_open_verdict(state))
         case e.HoldConfirmed() if held := turn.throws[-1].held:
-            return _with_last_throw(state, replace(turn.throws[-1], held=replace(held, sure=True)))
+            return _with_last_throw(state, replace(turn.throws[-1], held=structs.replace(held, sure=True)))
         case e.Padded(points):
             return replace(state, turn=replace(turn, pad=points))
         case e.StillTold(padded, banked):
@@ -61,7 +63,7 @@ def apply(state: State, event: e.Event) -> State:
         case e.Asked():
             return replace(state, doubt=event, asking=True, queued=(), verdict=_open_verdict(state))
         case e.DoubtCorrected(_, dice, guessed) if state.doubt:
-            return replace(state, doubt=replace(state.doubt, dice=dice, guessed=guessed, found=None))
+            return replace(state, doubt=structs.replace(state.doubt, dice=dice, guessed=guessed, found=None))
         case e.Queued():
             return replace(state, queued=(*state.queued, event))
         case e.ThrowQueued(dice, sure, picture):

@@ -5,8 +5,9 @@ raises FORMAT in zonk_table/storage/rows.py, once a release. A new field needs a
 as they did. Renaming or removing anything needs a migration. tests/promises opens the games of each release.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Finding, SetAside, Throw
 from zonk_table.game.rules import Rules
@@ -23,30 +24,29 @@ class Reason(StrEnum):
     CORRECTED = "corrected"
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Event(Struct, frozen=True, forbid_unknown_fields=True):
+    """An unknown field is refused, or a damaged field's name would be passed over, and its default used."""
+
+
+class Started(Event, frozen=True):
     names: tuple[str, ...]
     seats: tuple[int, ...]
     rules: Rules
 
 
-@dataclass(frozen=True, slots=True)
-class RollOffCalled:
+class RollOffCalled(Event, frozen=True):
     players: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class RollOffMoved:
+class RollOffMoved(Event, frozen=True):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class TurnBegan:
+class TurnBegan(Event, frozen=True):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class Thrown:
+class Thrown(Event, frozen=True):
     """`count` dice were thrown; any that `dice` leaves out scored nothing. With `out`, one left the tray."""
 
     id: int
@@ -61,8 +61,7 @@ class Thrown:
     typed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(Event, frozen=True):
     """The last throw now counts as `dice` for `points`; untouched, it would have given `true_points`.
 
     `shown` is what the camera saw set aside, scoring or not. It is empty for a hold that the camera did not see.
@@ -77,23 +76,19 @@ class Held:
     shown: Dice = ()
 
 
-@dataclass(frozen=True, slots=True)
-class HoldConfirmed:
+class HoldConfirmed(Event, frozen=True):
     """The camera is now sure of the dice that it saw set aside. Like a pad, this is not public."""
 
 
-@dataclass(frozen=True, slots=True)
-class TurnedDieCalled:
+class TurnedDieCalled(Event, frozen=True):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class Padded:
+class Padded(Event, frozen=True):
     points: int
 
 
-@dataclass(frozen=True, slots=True)
-class StillTold:
+class StillTold(Event, frozen=True):
     """A move was taken back, but the false amount that the turn has told stays `padded`.
 
     If that move `banked` the turn, the last throw stays as secret as the bank made it.
@@ -103,8 +98,7 @@ class StillTold:
     banked: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Banked:
+class Banked(Event, frozen=True):
     """With `passed`, nobody asked for the bank: the next player threw the dice."""
 
     player: int
@@ -112,33 +106,28 @@ class Banked:
     passed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class BankTakenBack:
+class BankTakenBack(Event, frozen=True):
     """The dice were snatched and not passed, so the turn that was banked goes on."""
 
 
-@dataclass(frozen=True, slots=True)
-class Zonked:
+class Zonked(Event, frozen=True):
     player: int
     reason: Reason
     penalty: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class FoulOwed:
+class FoulOwed(Event, frozen=True):
     player: int
     reason: Reason
 
 
-@dataclass(frozen=True, slots=True)
-class TargetMoved:
+class TargetMoved(Event, frozen=True):
     """Only to be announced: the `StandingChanged` beside it holds the new target."""
 
     target: int
 
 
-@dataclass(frozen=True, slots=True)
-class StandingChanged:
+class StandingChanged(Event, frozen=True):
     """The game's outcome so far, which follows from the sheet."""
 
     target: int
@@ -146,8 +135,7 @@ class StandingChanged:
     last_round: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
+class Asked(Event, frozen=True):
     """A throw of `count` dice is in doubt. `dice` were read for sure, and `guessed` are the others in the tray.
 
     When the question is about the number of dice, `found` keeps any doubt that the camera had as well.
@@ -163,8 +151,7 @@ class Asked:
     found: DoubtfulThrow | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class DoubtCorrected:
+class DoubtCorrected(Event, frozen=True):
     """The players say what the dice of the throw in doubt show."""
 
     player: int
@@ -173,8 +160,7 @@ class DoubtCorrected:
     picture: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Queued:
+class Queued(Event, frozen=True):
     """One finding, which waits behind the open question. With `again`, it has waited behind an earlier one too.
 
     Whatever closes a question empties the queue, and the same step then plays each finding or queues it again.
@@ -202,8 +188,7 @@ class Queued:
         return self.throw or self.doubtful or self.set_aside or SetAside(())
 
 
-@dataclass(frozen=True, slots=True)
-class ThrowQueued:
+class ThrowQueued(Event, frozen=True):
     """Formats 1 and 2 had this for `Queued`, and kept only the newest throw."""
 
     dice: Dice
@@ -211,16 +196,14 @@ class ThrowQueued:
     picture: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Answered:
+class Answered(Event, frozen=True):
     """With `waits`, the throw in doubt stays open for the dice it lacks."""
 
     option: str
     waits: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(Event, frozen=True):
     """`guilty` is None while the players decide. A challenger of None is the table's CHEAT button.
 
     With `stays_open`, play goes on beside an undecided challenge. In the first release, the next throw ended it.
@@ -235,8 +218,7 @@ class Judged:
     entry: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Amended:
+class Amended(Event, frozen=True):
     """The sheet's entry number `entry` is rewritten: to a Z if there is a `reason`. It stands in row `round`."""
 
     entry: int
@@ -247,16 +229,14 @@ class Amended:
     round: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class PenaltyChanged:
+class PenaltyChanged(Event, frozen=True):
     """An earlier entry was rewritten, so this Z has become the third in a row, or is no longer that."""
 
     entry: int
     penalty: int
 
 
-@dataclass(frozen=True, slots=True)
-class ThrowTakenBack:
+class ThrowTakenBack(Event, frozen=True):
     """The last throw and all that it caused are struck out, to be replaced by `dice` if there are any."""
 
     player: int
@@ -264,78 +244,35 @@ class ThrowTakenBack:
     picture: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Paused:
+class Paused(Event, frozen=True):
     paused: bool
 
 
-@dataclass(frozen=True, slots=True)
-class WentAway:
+class WentAway(Event, frozen=True):
     player: int
     away: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Joined:
+class Joined(Event, frozen=True):
     name: str
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Returned:
+class Returned(Event, frozen=True):
     player: int
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Left:
+class Left(Event, frozen=True):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class Closed:
+class Closed(Event, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Undone:
+class Undone(Event, frozen=True):
     """Takes back the last public step. The log handles it; it is the one event that `apply` never sees."""
 
     what: str
     picture: int | None = None
-
-
-Event = (
-    Started
-    | RollOffCalled
-    | RollOffMoved
-    | TurnBegan
-    | Thrown
-    | Held
-    | HoldConfirmed
-    | TurnedDieCalled
-    | Padded
-    | StillTold
-    | Banked
-    | BankTakenBack
-    | Zonked
-    | FoulOwed
-    | TargetMoved
-    | StandingChanged
-    | Asked
-    | DoubtCorrected
-    | Queued
-    | ThrowQueued
-    | Answered
-    | Judged
-    | Amended
-    | PenaltyChanged
-    | ThrowTakenBack
-    | Paused
-    | WentAway
-    | Joined
-    | Returned
-    | Left
-    | Closed
-    | Undone
-)

@@ -1,10 +1,10 @@
 """A game as its log: steps of events, their stored form, and undo."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import reduce
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
@@ -81,8 +81,7 @@ def replay(game_id: int, steps: Iterable[Step]) -> Game:
     return reduce(advance, rest, begin(game_id, first))
 
 
-_EVENTS = {kind.__name__: kind for kind in get_args(e.Event)}
-_FIELDS = {name: {field.name for field in fields(kind)} for name, kind in _EVENTS.items()}
+_EVENTS = {kind.__name__: kind for kind in e.Event.__subclasses__()}
 _STORED = msgspec.json.Decoder(list[tuple[str, dict[str, Any]]])
 
 
@@ -94,14 +93,6 @@ def encode(events: Iterable[e.Event]) -> str:
 def decode(text: str) -> tuple[e.Event, ...]:
     """Raises ValueError if the text is not what `encode` writes."""
     try:
-        return tuple(_event(name, stored) for name, stored in _STORED.decode(text))
-    except msgspec.MsgspecError as error:
+        return tuple(msgspec.convert(stored, _EVENTS[name]) for name, stored in _STORED.decode(text))
+    except (msgspec.MsgspecError, KeyError) as error:
         raise ValueError(f"a step cannot be read: {error}") from error
-
-
-def _event(name: str, stored: dict[str, Any]) -> e.Event:
-    # msgspec would pass over a damaged field's name, and use that field's default.
-    if name not in _EVENTS or not stored.keys() <= _FIELDS[name]:
-        raise ValueError(f"a step holds an unknown event or field: {name}")
-    event: e.Event = msgspec.convert(stored, _EVENTS[name])
-    return event

@@ -127,7 +127,7 @@ def parse_rules(given: object) -> Rules:
     if not isinstance(name, str) or name not in PRESETS:
         raise MalformedError(f"There is no preset {brief(name)}; choose {', '.join(PRESETS)}.", "rule.preset")
     try:
-        rules = parse(PRESETS[name].to_json() | given, Rules, subject="A rule option", ignore_unknown=True)
+        rules = parse(PRESETS[name].to_json() | given, Rules, subject="A rule option")
     except FieldError as error:
         raise MalformedError(str(error), f"rule.{error.field}") from None
 

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import msgspec
+from msgspec.structs import replace
 
 from zonk_table.game import events as e
 from zonk_table.game import log
@@ -17,8 +17,7 @@ from zonk_table.view.game import game_view
 _logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class PlayerResult:
+class PlayerResult(msgspec.Struct, frozen=True):
     name: str
     score: int
     turns: int
@@ -27,8 +26,7 @@ class PlayerResult:
     best_turn: int
 
 
-@dataclass(frozen=True, slots=True)
-class GameResult:
+class GameResult(msgspec.Struct, frozen=True):
     """A game `counts` in the standings if it had a throw and was not practice. Names are as they were at `version`."""
 
     players: tuple[PlayerResult, ...]

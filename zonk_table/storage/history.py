@@ -1,7 +1,8 @@
 """What phones and scripts see of past games, and how they rename a player or delete a game."""
 
 import math
-from dataclasses import dataclass
+
+import msgspec
 
 from zonk_table.base.errors import MissingError, RefusedError
 from zonk_table.game.log import Game, Step
@@ -14,8 +15,7 @@ MOST_PLAYERS_LISTED = 100
 _READING = "read the history"
 
 
-@dataclass(frozen=True, slots=True)
-class ListedGame:
+class ListedGame(msgspec.Struct, frozen=True):
     """Only a game that `counts` is in the standings. Of a `damaged` one, no more than this is known."""
 
     id: int
@@ -28,8 +28,7 @@ class ListedGame:
     damaged: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(msgspec.Struct, frozen=True):
     name: str
     games: int
     wins: int
@@ -38,14 +37,13 @@ class Standing:
     average: float
 
 
-@dataclass(frozen=True, slots=True)
-class LoggedGame:
+class LoggedGame(msgspec.Struct, frozen=True):
     started: str
     steps: list[Step]
     game: Game
 
 
-class History:
+class GameHistory:
     """Reading is safe from any thread. `rename` and `delete` change what the Table shows: see Table.edit_history."""
 
     def __init__(self, store: Store) -> None:

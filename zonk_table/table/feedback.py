@@ -60,7 +60,9 @@ class Feedback:
         if sound:
             self.sound(sound)
 
-    def status(self, activity: Activity, offer: Dice | None, *, waiting: bool) -> Status | None:
+    def status(self, activity: Activity, offer: Dice | None, *, waiting: bool, held: bool) -> Status | None:
+        if held:  # for long enough
+            return Status(StatusCode.LET_GO, "Let go of the button")
         if waiting:
             return Status(StatusCode.WAITING, "Waiting for the dice")
         if Fault.CAMERA in self.faults:

@@ -262,7 +262,7 @@ class Table:
         if phone and isinstance(action, a.Pad):
             if phone.player is None:
                 raise RefusedError("Only a phone that has claimed a seat can move the tally.", "not_your_turn")
-            action = replace(action, player=phone.player)
+            action = a.Pad(action.points, phone.player)
         if isinstance(action, a.Start):
             lobby = self._presses.memory.lobby
             self._start(replace(action, seats=seats_for(action.names, last, lobby)), Source.PHONE)
@@ -478,6 +478,7 @@ class Table:
 
     def _new_view(self) -> View:
         session, tray, presses, feedback = self._session, self._tray, self._presses, self._feedback
+        held = bool(presses.on_release)
         return View(
             version=session.version,
             game=session.shown,
@@ -490,7 +491,7 @@ class Table:
             switching_off=presses.held is Button.ZONK,
             stuck=tuple(sorted(self._gestures.stuck)),
             faults=feedback.faults,
-            status=feedback.status(tray.activity, tray.offer, waiting=bool(self._waiting)),
+            status=feedback.status(tray.activity, tray.offer, waiting=bool(self._waiting), held=held),
             refusal=feedback.refusal,
             cue=feedback.cue,
         )

@@ -17,7 +17,7 @@ from zonk_table.game.state import Entry, Phase, State, ThrowRecord, Verdict
 from zonk_table.game.turns import lawful_counts, penalty_after
 from zonk_table.view import parts
 from zonk_table.view.encoding import Json, to_json
-from zonk_table.view.notices import Correct, Notice, Undo, headline_of, notices_of
+from zonk_table.view.notices import Notice, headline_of, notices_of
 
 # This near the target, winning matters more than expected points, and the advice would mislead.
 WITHIN_REACH_POINTS = 1000
@@ -57,12 +57,10 @@ class GameView:
     @property
     def pictures(self) -> set[int]:
         """The pictures that this view refers to. No others may be served."""
-        shown = [part.picture for part in (self.throw, self.question) if part]
-        if isinstance(self.last_event.notice, Correct | Undo):
-            shown.append(self.last_event.notice.picture)
+        shown = [part.picture for part in (self.throw, self.question, self.last_event.notice) if part]
         for throw in self.verdict.throws if self.verdict else ():
             shown += [throw.before, throw.after]
-        return {picture for picture in shown if picture is not None}
+        return {picture for picture in shown if isinstance(picture, int)}
 
     def to_json(self) -> Json:
         game = to_json(self)

@@ -1,201 +1,121 @@
 """What the table announces about a step. Nothing secret gets in."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from zonk_table.game import events as e
 from zonk_table.game.log import Step
 from zonk_table.game.scoring import Dice
 
-
-class Notice(Struct, frozen=True, tag_field="type"):
-    """When a step has several notices, its headline is the one whose class comes first below."""
-
-    @property
-    def type(self) -> str:
-        return str(self.__struct_config__.tag)
-
-
-class Undo(Notice, frozen=True, tag="undo"):
-    """`undone` is the type of the headline that was taken back, and `undid` all the notices of that step."""
-
-    undone: str
-    picture: int | None
-    undid: tuple[Notice, ...] = ()
-
-
-class Correct(Notice, frozen=True, tag="correct"):
-    player: int
-    dice: Dice
-    picture: int | None
-
-
-class Verdict(Notice, frozen=True, tag="verdict"):
-    player: int
-    guilty: bool | None
-
-
-class Amend(Notice, frozen=True, tag="amend"):
-    player: int
-    points: int | Literal["Z"]
-    round: int | None
+# When a step has several notices, its headline is the one whose type comes first here.
+NoticeType = Literal[
+    "undo",
+    "correct",
+    "verdict",
+    "amend",
+    "zonk",
+    "foul",  # a Z that will take the player's next turn
+    "question",
+    "bank",
+    "throw",
+    "queued",  # a throw waits behind the question; with no dice, it is dice set aside that wait
+    "turned",  # the table, as referee, saw a die turned
+    "start",
+    "answer",
+    "taken_back",
+    "hold",
+    "pause",
+    "resume",
+    "away",
+    "join",
+    "leave",
+    "close",
+    "target",
+    "tie",  # the players roll again for who starts
+]
 
 
-class Zonk(Notice, frozen=True, tag="zonk"):
-    player: int
-    reason: e.Reason
+class Notice(Struct, frozen=True):
+    """Each type sets a few of the fields, and the others are left out of its JSON. docs/http.md lists them."""
 
-
-class Foul(Notice, frozen=True, tag="foul"):
-    """A Z that will take the player's next turn."""
-
-    player: int
-    reason: e.Reason
-
-
-class Question(Notice, frozen=True, tag="question"):
-    pass
-
-
-class Bank(Notice, frozen=True, tag="bank", omit_defaults=True):
-    """With `passed`, the next player's throw of all the dice made the bank."""
-
-    player: int
-    points: int
-    passed: bool = False
-
-
-class Throw(Notice, frozen=True, tag="throw"):
-    player: int
-    dice: Dice
-
-
-class Queued(Notice, frozen=True, tag="queued"):
-    """A throw of these dice waits behind the question. With none, it is dice set aside that wait."""
-
-    dice: Dice
-
-
-class Turned(Notice, frozen=True, tag="turned"):
-    """The table, as referee, saw a die turned."""
-
-    player: int
-
-
-class Start(Notice, frozen=True, tag="start"):
-    pass
-
-
-class Answer(Notice, frozen=True, tag="answer"):
-    option: str
-
-
-class TakenBack(Notice, frozen=True, tag="taken_back"):
-    player: int
-
-
-class Hold(Notice, frozen=True, tag="hold"):
-    player: int
-
-
-class Pause(Notice, frozen=True, tag="pause"):
-    pass
-
-
-class Resume(Notice, frozen=True, tag="resume"):
-    pass
-
-
-class Away(Notice, frozen=True, tag="away"):
-    player: int
-    away: bool
-
-
-class Join(Notice, frozen=True, tag="join"):
-    """A new player has a `name`; one who has `returned` has a number already."""
-
-    name: str | None = None
-    player: int | None = None
-    returned: bool = False
-
-
-class Leave(Notice, frozen=True, tag="leave"):
-    player: int
-
-
-class Close(Notice, frozen=True, tag="close"):
-    pass
-
-
-class Target(Notice, frozen=True, tag="target"):
-    target: int
-
-
-class Tie(Notice, frozen=True, tag="tie"):
-    """These players roll again for who starts."""
-
-    players: tuple[int, ...]
+    type: NoticeType
+    player: int | UnsetType | None = UNSET
+    dice: Dice | UnsetType = UNSET
+    points: int | Literal["Z"] | UnsetType = UNSET
+    passed: bool | UnsetType = UNSET  # the next player's throw of all the dice made the bank
+    reason: e.Reason | UnsetType = UNSET
+    picture: int | UnsetType | None = UNSET
+    guilty: bool | UnsetType | None = UNSET
+    round: int | UnsetType | None = UNSET
+    option: str | UnsetType = UNSET
+    away: bool | UnsetType = UNSET
+    name: str | UnsetType | None = UNSET  # of a new player; one who has `returned` has a number already
+    returned: bool | UnsetType = UNSET
+    target: int | UnsetType = UNSET
+    players: tuple[int, ...] | UnsetType = UNSET
+    undone: str | UnsetType = UNSET  # the type of the headline that was taken back
+    undid: "tuple[Notice, ...] | UnsetType" = UNSET  # all the notices of that step
 
 
 def notices_of(step: Step, undone: Step | None = None) -> tuple[Notice, ...]:
     """In the order in which they happened. If the step is an undo, `undone` is the step that it took back."""
     if isinstance(step.events[0], e.Started):
-        return (Start(),)
+        return (Notice("start"),)
     if isinstance(undo := step.events[0], e.Undone):
-        return (Undo(undo.what, undo.picture, notices_of(undone) if undone else ()),)
+        return (Notice("undo", undone=undo.what, picture=undo.picture, undid=notices_of(undone) if undone else ()),)
     return tuple(notice for event in step.events if (notice := _notice(event)))
 
 
 def headline_of(step: Step, undone: Step | None = None) -> Notice:
-    return min(notices_of(step, undone), key=lambda notice: Notice.__subclasses__().index(type(notice)))
+    return min(notices_of(step, undone), key=lambda notice: get_args(NoticeType).index(notice.type))
 
 
 def _notice(event: e.Event) -> Notice | None:
     match event:
         case e.RollOffCalled(players):
-            return Tie(players)
+            return Notice("tie", players=players)
         case e.Thrown(out=False):
-            return Throw(event.player, tuple(sorted(event.dice)))
+            return Notice("throw", event.player, tuple(sorted(event.dice)))
         case e.Held(player):
-            return Hold(player)
+            return Notice("hold", player)
         case e.TurnedDieCalled(player):
-            return Turned(player)
+            return Notice("turned", player)
         case e.Banked(player, points, passed):
-            return Bank(player, points, passed)
+            return Notice("bank", player, points=points, passed=passed or UNSET)
         case e.TargetMoved(target):
-            return Target(target)
+            return Notice("target", target=target)
         case e.Zonked(player, reason):
-            return Zonk(player, reason)
+            return Notice("zonk", player, reason=reason)
         case e.FoulOwed(player, reason):
-            return Foul(player, reason)
+            return Notice("foul", player, reason=reason)
         case e.Asked() | e.ThrowQueued():
-            return Question()
+            return Notice("question")
         case e.Queued(again=False):
             found = event.throw or event.doubtful
-            return Queued(tuple(sorted(found.faces)) if found else ())
+            return Notice("queued", dice=tuple(sorted(found.faces)) if found else ())
         case e.Answered(option):
-            return Answer(option)
+            return Notice("answer", option=option)
         case e.Judged():
-            return Verdict(event.player, event.guilty)
+            return Notice("verdict", event.player, guilty=event.guilty)
         case e.Amended(reason=e.Reason.CHEATING):
-            return Zonk(event.player, e.Reason.CHEATING)
+            return Notice("zonk", event.player, reason=e.Reason.CHEATING)
         case e.Amended():
-            return Amend(event.player, "Z" if event.reason else event.points, event.round)
+            return Notice("amend", event.player, points="Z" if event.reason else event.points, round=event.round)
         case e.ThrowTakenBack(player, ()):
-            return TakenBack(player)
+            return Notice("taken_back", player)
         case e.ThrowTakenBack() | e.DoubtCorrected():
-            return Correct(event.player, tuple(sorted(event.dice)), event.picture)
+            return Notice("correct", event.player, tuple(sorted(event.dice)), picture=event.picture)
         case e.Paused(paused):
-            return Pause() if paused else Resume()
+            return Notice("pause" if paused else "resume")
         case e.WentAway(player, away):
-            return Away(player, away)
+            return Notice("away", player, away=away)
         case e.Joined(name):
-            return Join(name)
+            return Notice("join", None, name=name, returned=False)
         case e.Returned(player):
-            return Join(player=player, returned=True)
+            return Notice("join", player, name=None, returned=True)
         case e.Left(player):
-            return Leave(player)
+            return Notice("leave", player)
         case e.Closed():
-            return Close()
+            return Notice("close")
     return None

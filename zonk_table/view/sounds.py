@@ -4,8 +4,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from zonk_table.game.state import Phase
-from zonk_table.view import notices as n
 from zonk_table.view.game import GameView
+from zonk_table.view.notices import Notice
 
 
 class Sound(StrEnum):
@@ -17,7 +17,7 @@ class Sound(StrEnum):
     QUESTION = "question"
     WIN = "win"
     REFUSED = "refused"
-    PROMPT = "prompt"  # the table waits for a second button
+    PROMPT = "prompt"  # the table waits for a second button, or for a held one to be let go
 
 
 class Cue(NamedTuple):
@@ -27,15 +27,15 @@ class Cue(NamedTuple):
     sound: Sound
 
 
-def is_zonk(notice: n.Notice) -> bool:
-    return isinstance(notice, n.Zonk | n.Foul) or (isinstance(notice, n.Verdict) and bool(notice.guilty))
+def is_zonk(notice: Notice) -> bool:
+    return notice.type in ("zonk", "foul") or notice.guilty is True
 
 
 def sound_of(game: GameView) -> Sound | None:
     """The sound of the step that led to this game."""
     notice = game.last_event.notice
     # A hold is always silent: one that changed anything worth a sound would be a cheat.
-    if isinstance(notice, n.Hold) or notice == n.Queued(()):
+    if notice.type == "hold" or notice == Notice("queued", dice=()):
         return None
     if game.question:
         return Sound.QUESTION
@@ -43,15 +43,15 @@ def sound_of(game: GameView) -> Sound | None:
         return None if game.closed else Sound.WIN
     if is_zonk(notice):
         return Sound.ZONK
-    match notice:
-        case n.Throw() | n.Correct() if game.turn.hot_dice:
+    match notice.type:
+        case "throw" | "correct" if game.turn.hot_dice:
             return Sound.HOT_DICE
-        case n.Throw() if game.phase is Phase.PLAYING and not game.turn.points:
+        case "throw" if game.phase is Phase.PLAYING and not game.turn.points:
             return Sound.TURN  # the roll for who starts is decided
-        case n.Throw() | n.Correct():
+        case "throw" | "correct":
             return Sound.THROW
-        case n.Bank():
+        case "bank":
             return Sound.BANK
-        case n.Turned():
+        case "turned":
             return Sound.REFUSED
     return Sound.TURN

@@ -15,6 +15,7 @@ from zonk_table.view.sounds import Cue
 
 
 class StatusCode(StrEnum):
+    LET_GO = "let_go"
     WAITING = "waiting"
     ROLLING = "rolling"
     HAND = "hand"

@@ -25,7 +25,7 @@ from tests.zonk_table.storage.damage import (
 )
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import ZonkError
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.store import Store
 
 
@@ -162,7 +162,7 @@ def test_the_next_start_or_restore_removes_what_a_killed_restore_left(table, bac
 
 
 def test_one_of_the_tables_own_backups_brings_back_a_deleted_game(table, zonk):
-    table.table.edit_history(lambda version: History(table.store).delete(2, version))
+    table.table.edit_history(lambda version: GameHistory(table.store).delete(2, version))
     table.store.close()
     zonk("restore", table.store.folder.backups()[0], "--data", table.folder)
     table.open()

@@ -5,7 +5,7 @@ import pytest
 from tests.zonk_table.storage.damage import sql
 from web.app import create_app
 from zonk_table.storage.backups import back_up
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.store import Store
 from zonk_table.table.table import Table
 
@@ -248,7 +248,7 @@ def test_a_repair_from_an_older_backup_undoes_no_rename_or_deletion(evening):
     sql(evening.folder / "games.db", "DELETE FROM games")
     evening.open()
     assert (evening.names(), evening.standings()) == ({1: ["Kari", "Bo"]}, {"Kari": (1, 1), "Bo": (1, 0)})
-    assert History(evening.store).names() == ["Kari", "Bo"]
+    assert GameHistory(evening.store).names() == ["Kari", "Bo"]
 
 
 def test_only_the_paired_change_history(stranger):

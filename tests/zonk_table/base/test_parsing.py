@@ -9,7 +9,7 @@ from zonk_table.base.errors import MalformedError
 from zonk_table.base.parsing import parse
 
 
-class Lamp(Struct):
+class Lamp(Struct, forbid_unknown_fields=True):
     pin: Annotated[int, Meta(ge=2, le=27)]
     colour: Annotated[str, Meta(pattern="^[a-z]+$", description="a colour's name")] = "red"
 
@@ -18,7 +18,6 @@ class Lamp(Struct):
 class Panel:
     size: tuple[int, int] = (1, 1)
     lamps: Annotated[list[Lamp], Meta(max_length=2)] = field(default_factory=list)
-    named: dict[str, Lamp] = field(default_factory=dict)
     mode: Literal["off", "on"] | None = None
     gain: Annotated[float, Meta(gt=0)] = 1.0
     folder: Path = Path()
@@ -28,8 +27,8 @@ class Panel:
             raise MalformedError("mode needs a lamp.", "no_lamp")
 
 
-def panel(data, **options):
-    return parse(data, Panel, subject="The panel", key_word="setting", convert=lambda kind, text: kind(text), **options)
+def panel(data):
+    return parse(data, Panel, subject="The panel", convert=lambda kind, text: kind(text))
 
 
 def test_good_data_becomes_the_type():
@@ -41,13 +40,12 @@ def test_good_data_becomes_the_type():
     ("data", "sentence"),
     [
         ([], "The panel must be an object, not []."),
-        ({"mdoe": "on"}, "There is no setting 'mdoe'; did you mean mode?"),
-        ({"lamps": [{"zzz": 1}]}, "There is no setting 'zzz'; choose from pin, colour."),
+        ({"lamps": [{"pni": 5}]}, "There is no field 'pni'; did you mean pin?"),
+        ({"lamps": [{"zzz": 1}]}, "There is no field 'zzz'; choose from pin, colour."),
         ({"lamps": [{"pin": 5}, {"pin": True}]}, "lamps[1].pin must be a whole number from 2 to 27, not True."),
         ({"lamps": [{}]}, "lamps[0].pin is missing; it must be a whole number from 2 to 27."),
         ({"lamps": [{"pin": 5, "colour": "7"}]}, "lamps[0].colour must be a colour's name, not '7'."),
         ({"lamps": 3}, "lamps must be a list of at most 2 values, not 3."),
-        ({"named": {"a": {"pin": 5}, "b": {"pin": 1}}}, "named.b.pin must be a whole number from 2 to 27, not 1."),
         ({"size": [1]}, "size must be a list of 2 values, not [1]."),
         ({"mode": "dim"}, "mode must be one of off, on, not 'dim'."),
         ({"mode": "\ud800"}, "The panel has a character that cannot be read."),
@@ -68,5 +66,5 @@ def test_an_error_says_which_field_is_at_fault():
     assert (caught.value.code, caught.value.field) == ("bad_field", "lamps.pin")
 
 
-def test_unknown_keys_can_be_ignored():
-    assert panel({"note": "mine"}, ignore_unknown=True) == Panel()
+def test_unknown_keys_are_passed_over():
+    assert panel({"note": "mine"}) == Panel()

@@ -229,6 +229,23 @@ def test_a_stuck_button_is_named_until_it_comes_free_and_the_others_work(tmp_pat
         assert (table.game["faults"], table.view.stuck, table.game["players"]) == ([], (), before)
 
 
+@pytest.mark.parametrize(("stuck", "playing"), [("undo", True), ("seat2", True), ("seat5", True), ("zonk", False)])
+def test_a_button_that_sticks_does_not_do_what_its_hold_would(tmp_path, stuck, playing):
+    table = Story(tmp_path, listeners=[commands := Commands()])
+    with table.store:
+        if playing:
+            table.start()
+        before = table.view.game
+        table.table.edge(Button(stuck), True, table.now)
+        table.wait(5.5)
+        assert (table.view.status.text, table.view.cue.sound) == ("Let go of the button", "prompt")
+        table.wait(STUCK_S)
+        assert (table.view.stuck, table.view.status) == ((stuck,), None)
+        table.table.edge(Button(stuck), False, table.now)
+        table.wait(3)
+        assert (table.view.game, commands.given) == (before, [])
+
+
 def test_long_holds_pause_mark_away_join_and_end(table):
     table.start()
     table.tap("undo", 2.5)

@@ -9,7 +9,7 @@ from zonk_table.game.actions import Close
 from zonk_table.game.findings import SetAside, Throw
 from zonk_table.game.rules import PRESETS
 from zonk_table.game.scoring import best_keep
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.table.inputs import PhoneSeat
 from zonk_table.view.game import game_view
 
@@ -175,7 +175,7 @@ def everything_public(story):
     table = story.table
     pictures = [table.picture(number) for number in range(12)]
     lamps = [lit(table.view, tenth / 10) for tenth in range(30)]
-    history = History(story.store)
+    history = GameHistory(story.store)
     return table.view, pictures, lamps, history.games()[0].players, game_view(history.game(1).game)
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from zonk_table.storage.backups import back_up
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 
 RELEASED = Path(__file__).parents[2] / "promises/releases/0.1.0"
 PAGE_BYTES = 4096
@@ -30,13 +30,13 @@ def three_games(table, backed_up=3):
 
 
 def everything(store):
-    history = History(store)
+    history = GameHistory(store)
     games = history.games(limit=100)
     return games, history.standings(), [history.game(game.id).steps for game in games if not game.damaged]
 
 
 def ids(store):
-    return [game.id for game in History(store).games(limit=100)]
+    return [game.id for game in GameHistory(store).games(limit=100)]
 
 
 def files_in(folder):

@@ -6,7 +6,7 @@ from tests.zonk_table.storage.damage import ids, three_games, win
 from zonk_table.base import disk
 from zonk_table.storage.backups import BACKUP_EVERY_S, BackupSchedule, back_up
 from zonk_table.storage.folder import DataFolder
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault
 
@@ -49,7 +49,7 @@ def test_when_backups_are_made(table, schedule):
     table.write(10_000)
     table.act("close")
     assert made()
-    table.table.edit_history(lambda version: History(table.store).rename("Bo", "Bob", None, version))
+    table.table.edit_history(lambda version: GameHistory(table.store).rename("Bo", "Bob", None, version))
     assert made()
 
 
@@ -107,7 +107,7 @@ def test_backups_and_reading_go_on_beside_play(table):
             errors.append(error)
 
     win(table)
-    works = (lambda: back_up(table.store), History(table.store).games, History(table.store).standings)
+    works = (lambda: back_up(table.store), GameHistory(table.store).games, GameHistory(table.store).standings)
     threads = [threading.Thread(target=again_and_again, args=[work]) for work in works]
     for thread in threads:
         thread.start()

@@ -3,11 +3,11 @@
 import os
 import random
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from msgspec.structs import replace
 
 from tests.zonk_table.storage.damage import (
     PAGE_BYTES,
@@ -27,7 +27,7 @@ from zonk_table.base.errors import MissingError, StorageError
 from zonk_table.game import log
 from zonk_table.storage import folder as folder_module
 from zonk_table.storage.backups import back_up
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.store import Store
 
 RUINS = {
@@ -171,7 +171,7 @@ def test_without_a_backup_a_summary_comes_from_the_log_and_a_bad_log_leaves_its_
     assert now[0] == [replace(game, damaged=game.id == 2) for game in games]
     assert now[1:] == (standings, [logs[0], logs[2]])
     with pytest.raises(MissingError, match="only its result"):
-        History(table.store).game(2)
+        GameHistory(table.store).game(2)
     table.restart()
     assert table.store.notice is None
 
@@ -226,7 +226,7 @@ def test_turns_played_around_damage_in_a_large_file_are_kept(table, database):
     table.restart()
     assert (table.sheet("Ada"), table.sheet("Bo")) == ([100], [50])
     assert table.game["faults"][0]["text"].endswith("11 games were recovered; nothing was lost.")
-    assert History(table.store).game(1).game.state.winner == 0
+    assert GameHistory(table.store).game(1).game.state.winner == 0
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open file be removed")
@@ -267,7 +267,7 @@ def test_a_game_that_closes_after_the_file_is_ruined_keeps_its_last_moves(table)
     back_up(table.store)
     assert table.store.notice.endswith("2 games were recovered; nothing was lost.")
     table.restart()
-    assert [game.players[0].score for game in History(table.store).games()] == [0, 900]
+    assert [game.players[0].score for game in GameHistory(table.store).games()] == [0, 900]
 
 
 def test_a_game_that_is_deleted_after_the_file_is_ruined_stays_deleted(table):
@@ -275,7 +275,7 @@ def test_a_game_that_is_deleted_after_the_file_is_ruined_stays_deleted(table):
     win(table)
     back_up(table.store)
     ruin_the_first_page_under(table)
-    table.table.edit_history(lambda version: History(table.store).delete(1, version))
+    table.table.edit_history(lambda version: GameHistory(table.store).delete(1, version))
     back_up(table.store)
     assert table.store.notice.endswith("1 game was recovered; nothing was lost.")
     table.restart()
@@ -336,8 +336,8 @@ def test_a_fault_in_replay_is_not_damage(table, database, monkeypatch, caplog):
         faulty.setattr(log, "replay", lambda *_: [][0])
         with Store(table.folder) as store:
             assert (store.latest, "fault in this program" in store.notice) == (None, True)
-            assert [game.damaged for game in History(store).games()] == [True, False, False, False]
-            assert History(store).standings()[0].games > 0
+            assert [game.damaged for game in GameHistory(store).games()] == [True, False, False, False]
+            assert GameHistory(store).standings()[0].games > 0
     assert "IndexError" in caplog.text
     assert (database.read_bytes(), list(table.folder.glob("damaged*"))) == (content, [])
     table.open()
@@ -351,7 +351,7 @@ def test_a_game_that_cannot_be_replayed_does_not_stop_the_next(table, monkeypatc
         faulty.setattr(log, "replay", lambda *_: [][0])
         table.restart()
     assert table.start()["id"] == 2
-    assert [game.players[0].score for game in History(table.store).games()] == [0, 100]
+    assert [game.players[0].score for game in GameHistory(table.store).games()] == [0, 100]
 
 
 def test_no_flipped_bit_anywhere_changes_or_loses_a_game(table, database, tmp_path_factory):

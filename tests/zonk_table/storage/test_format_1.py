@@ -10,7 +10,7 @@ from tests.zonk_table.storage.damage import everything, flip_after, ids, release
 from tests.zonk_table.story import Story
 from zonk_table.game import log
 from zonk_table.storage import formats
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
 
@@ -30,7 +30,7 @@ def test_games_with_every_kind_of_event_open_whole(tmp_path):
     shutil.copy(Path(__file__).with_name("format-1.db"), tmp_path / "games.db")
     table = Story(tmp_path)
     with table.store:
-        first = History(table.store).game(1).game.state
+        first = GameHistory(table.store).game(1).game.state
         assert table.store.notice is None
         assert [[entry.points for entry in first.entries(player)] for player in range(4)] == [
             [0, 150, 0],
@@ -39,7 +39,7 @@ def test_games_with_every_kind_of_event_open_whole(tmp_path):
             [0],
         ]
         assert (table.game["preset"], table.current, table.points, table.due) == ("farkle", "Åse", 1000, 3)
-        assert (first.winner, History(table.store).standings()[0].games) == (2, 1)
+        assert (first.winner, GameHistory(table.store).standings()[0].games) == (2, 1)
 
 
 def test_the_old_file_becomes_the_newest_backup(data):
@@ -53,7 +53,7 @@ def test_old_games_that_are_not_replayed_come_out_the_same(data, undamaged, monk
     monkeypatch.setattr(formats, "FORMAT_1_GAMES_REPLAYED", 0)
     with Store(data) as store:
         assert everything(store) == undamaged
-        assert [game.counts for game in History(store).games()] == [True, False, True, True, True]
+        assert [game.counts for game in GameHistory(store).games()] == [True, False, True, True, True]
 
 
 @pytest.mark.parametrize("place", [b'"Banked",{"player":0,"points":1', b'["Starte', b'"score": ', b'"best_tur'])
@@ -68,7 +68,7 @@ def test_a_move_that_reads_well_but_cannot_be_shown_spoils_only_its_own_game(dat
     sql(data / "games.db", """UPDATE steps SET events = replace(events, '"player":0', '"player":8') WHERE game = 5""")
     table = Story(data)
     with table.store:
-        assert [game.damaged for game in History(table.store).games()] == [True, False, False, False, False]
+        assert [game.damaged for game in GameHistory(table.store).games()] == [True, False, False, False, False]
         assert table.start()["id"] == 6
 
 

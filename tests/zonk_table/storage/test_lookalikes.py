@@ -12,7 +12,7 @@ import pytest
 from tests.zonk_table.storage.damage import win
 from tests.zonk_table.story import Story
 from zonk_table.base.errors import RefusedError
-from zonk_table.storage.history import History
+from zonk_table.storage.history import GameHistory
 
 PLAIN, CURLY = "O'Neil", "O\N{RIGHT SINGLE QUOTATION MARK}Neil"
 
@@ -28,11 +28,11 @@ def table(request, tmp_path):
 
 def standings(table):
     """Each player's games and wins."""
-    return {row.name: (row.games, row.wins) for row in History(table.store).standings()}
+    return {row.name: (row.games, row.wins) for row in GameHistory(table.store).standings()}
 
 
 def rename(table, old, new):
-    table.table.edit_history(lambda version: History(table.store).rename(old, new, None, version))
+    table.table.edit_history(lambda version: GameHistory(table.store).rename(old, new, None, version))
 
 
 def test_each_has_their_own_standing_in_old_games_and_new(table):
@@ -45,7 +45,7 @@ def test_a_rename_changes_only_one_of_them(table):
     rename(table, "MaryAnn", "Maja")
     rename(table, CURLY, "Neil")
     for _ in range(2):
-        history = History(table.store)
+        history = GameHistory(table.store)
         listed = [[player.name for player in game.players] for game in history.games()]
         assert listed == [[PLAIN, "Neil"], ["Maja", "Bo"], ["Maja", "Mary Ann"], ["Mary Ann", "Bo"]]
         assert [player.name for player in history.game(2).game.state.players] == ["Maja", "Mary Ann"]

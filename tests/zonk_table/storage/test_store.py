@@ -14,7 +14,7 @@ from firmware.panel.pins import LAMPS
 from tests.zonk_table.storage.damage import files_in, flip_after, win
 from zonk_table.base import disk
 from zonk_table.base.errors import RefusedError, StorageError
-from zonk_table.storage.history import History, Standing
+from zonk_table.storage.history import GameHistory, Standing
 from zonk_table.storage.rows import FORMAT
 from zonk_table.storage.store import Store
 from zonk_table.view.faults import Fault
@@ -48,7 +48,7 @@ def test_history_keeps_replaced_games_and_counts_zonked_turns(table):
     table.zonk()
     table.write(10_000)
     table.act("close")
-    history = History(table.store)
+    history = GameHistory(table.store)
     assert [(game.id, game.winner, game.finished) for game in history.games()] == [(2, 1, True), (1, None, False)]
     assert Standing("ada", games=2, wins=0, best_turn=100, zonk_rate=0.5, average=50) in history.standings()
     assert history.names() == ["ada", "Cy", "Bo"]

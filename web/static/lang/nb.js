@@ -474,6 +474,7 @@ export default {
   "status.hand": "Hånd over brettet",
   "status.put_down": ["Én terning lagt ned, ikke telt", "{0} terninger lagt ned, ikke telt"],
   "status.no_throw": "Så ikke noe kast",
+  "status.let_go": "Slipp knappen",
   "status.already_banked": "Allerede banket",
   "status.slow_computer": "Datamaskinen henger ikke med",
   "status.slow_camera": "Tregt kamera: {1} bilder i sekundet",
