@@ -409,7 +409,7 @@ export default {
 
   "table.rules": "Button rules",
   "table.rulesHint": "Games started from the buttons: {0}.",
-  "table.rulesText": "For games started from the buttons. The game in play, and a rematch of it, keep their rules.",
+  "table.rulesText": "For games started from the buttons, a rematch too. The game in play keeps its rules.",
   "table.rulesFromSettings": "Use the settings file’s rules",
   "table.reports": "Saved reports",
   "table.reportsHint": "What “That was wrong” has saved.",

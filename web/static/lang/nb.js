@@ -422,7 +422,7 @@ export default {
 
   "table.rules": "Regler for knappene",
   "table.rulesHint": "Spill som startes med knappene: {0}.",
-  "table.rulesText": "For spill som startes med knappene. Spillet som pågår, og en omkamp, beholder reglene sine.",
+  "table.rulesText": "For spill som startes med knappene, også en omkamp. Spillet som pågår, beholder reglene sine.",
   "table.rulesFromSettings": "Bruk reglene i innstillingsfilen",
   "table.reports": "Lagrede rapporter",
   "table.reportsHint": "Det som «Det ble feil» har lagret.",
