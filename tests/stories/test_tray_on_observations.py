@@ -497,3 +497,15 @@ def test_dice_that_are_passed_on_bank_though_two_of_them_are_lost(held):
     held.lift(2, 3, 3, 4).roll(1, 2, 2, 4).look().lift(1, 5, 1, 2, 2, 4).look()
     assert sheets(held.roll(1, 2, 2, 5).look()) == ([250], [], "Bo", 0)
     assert held.game["question"]["kind"] == "missing"
+
+
+def test_kept_dice_that_were_knocked_under_the_throwing_hand_do_not_make_a_bank(held):
+    held.lift(2, 3, 3, 4).look().change((1, 5), hidden=True).look(covered=True, quiet_s=0)
+    held.roll(2, 2, 4, 5).knock(1, 1, to=4).knock(5, 1.5)
+    held._gone = [Departure(gone.id, held.now - 1.5, held.now) for gone in held._gone]
+    assert held.look().sheet("Ada") == []
+
+
+def test_leftovers_that_all_come_back_from_a_cup_with_one_other_face_are_not_passed_over(held):
+    held.lift(2, 3, 3).lift(4).add((2, 3, 3, 1)).look()
+    assert held.turn != (150, 4, None)

@@ -238,9 +238,12 @@ class Explainer:
         in_view, staying = self._in_view(cast), max(0, set_size - count)
         kept = self._kept | aside if staying else set()
         away = [each for each in self._tracker.of_set if each not in in_view]
-        last_taken = max(sorted(each.seen_at for each in away)[:count], default=-math.inf)
+        taken = sorted(away, key=lambda each: (each in self._kept, each.seen_at))[:count]
+        last_taken = max((each.seen_at for each in taken), default=-math.inf)
+        unseen_going = any(not each.gone or each.gone.by > began for each in taken if each in self._kept)
         charges: Charges = [
             ("a die came before the leftovers went", ramp(began - last_taken, TOO_SOON_S)),
+            ("a kept die was not seen to go before the throw", unseen_going),
             ("another set lies there", sum(each.die.zone is not Zone.OUTSIDE for each in in_view) > staying),
         ]
         if not staying:

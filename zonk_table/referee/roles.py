@@ -103,9 +103,7 @@ def moved(
     ]
     if aside and (kept or (turned and die.value != origin.face)):
         charges.append(("carried beside a kept die" if die.zone is Zone.TRAY else "carried out of play", 1))
-    elif kept:
-        charges.append(("a kept die carried elsewhere", 1))
-    else:
+    elif not kept:
         charges += [("a leftover carried", 1), ("a leftover was long away", away)]
     carried = Role(
         die, charges, origin, distance > SAME_PLACE_DIE_WIDTHS, aside and (kept or turned or die.zone is not Zone.TRAY)
