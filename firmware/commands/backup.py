@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from firmware.backup_zip import write_backup
-from firmware.commands.options import PATH, calibration_option, config_option, data_option
+from firmware.commands.options import PATH, calibration_option, config_option, data_option, require_zip
 from firmware.settings import load_settings
-from zonk_table.base.errors import MalformedError
 
 
 @click.command()
@@ -20,8 +19,7 @@ def backup(file: Path, config: Path | None, data: Path | None, calibration: Path
 
     The table may be running. The zip holds no token and no paired phones.
     """
-    if file.suffix.lower() != ".zip":  # or a slip could overwrite games.db itself
-        raise MalformedError(f"A backup's name must end in .zip, and {file} does not.")
+    require_zip(file, "backup")
     settings = load_settings(config, data=data, calibration=calibration)
     games, losses = write_backup(settings.data, settings.calibration_path, file)
     if losses:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from firmware.commands.options import PATH, config_option, data_option
+from firmware.commands.options import PATH, data_folder_options
 from firmware.progress import complain, say, with_progress
 from firmware.replay.checking import check_reports, find_reports
-from firmware.settings import load_settings
 from vision.reader.table_reader import TableReader
 from vision.recordings.checking import CheckedPhoto, Totals, check_photo
 from vision.recordings.labelled import Labelled, NoLabelsError, open_labelled
@@ -18,9 +17,8 @@ from zonk_table.base.errors import MalformedError, ZonkError
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(readable=False, path_type=Path))
 @click.option("--html", type=PATH, metavar="FILE", help="Write a sheet of the pictures, with what was read in them.")
-@config_option
-@data_option
-def check(folder: Path, html: Path | None, config: Path | None, data: Path | None) -> None:
+@data_folder_options
+def check(folder: Path, html: Path | None, data: Path) -> None:
     """Test the reader on labelled pictures, and the table on reports.
 
     DIR has pictures and a labels.txt, with lines such as "a.jpg 1 2 2 5". Or it is a recording, a YOLO export, or a
@@ -36,7 +34,7 @@ def check(folder: Path, html: Path | None, config: Path | None, data: Path | Non
         if not reports:
             raise
         labelled = None
-    reader = TableReader(load_settings(config, data=data).data)
+    reader = TableReader(data)
     outcomes, unreadable = _check_pictures(labelled, reader) if labelled else ([], 0)
     replayed = check_reports(reports, reader.read)
     summary = replayed.lines() if reports else []

@@ -6,22 +6,19 @@ from pathlib import Path
 import click
 import segno
 
-from firmware.commands.options import config_option, data_option
+from firmware.commands.options import data_folder_options
 from firmware.host.service import running_url
-from firmware.settings import load_settings
 from web.access.pairing import Pairing
 from zonk_table.base.errors import ZonkError
 
 
 @click.command()
-@config_option
-@data_option
-def pair(config: Path | None, data: Path | None) -> None:
+@data_folder_options
+def pair(data: Path) -> None:
     """Print a link and QR code that pair a phone."""
-    folder = load_settings(config, data=data).data
-    if not (address := running_url(folder, for_phones=True)):
-        raise ZonkError(f"No table is running on {folder}; start it with `zonk run`.")
-    print_invitation(address, Pairing(folder))
+    if not (address := running_url(data, for_phones=True)):
+        raise ZonkError(f"No table is running on {data}; start it with `zonk run`.")
+    print_invitation(address, Pairing(data))
 
 
 def print_invitation(address: str, pairing: Pairing) -> None:

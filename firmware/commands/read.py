@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import cv2
 import numpy as np
 
 from firmware.cameras.video import VIDEO_ENDINGS, require_whole, video_frames
-from firmware.commands.options import config_option, data_option
+from firmware.commands.options import PATH, data_folder_options
 from firmware.progress import complain, say, with_progress
-from firmware.settings import load_settings
 from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image, Point
 from vision.reader.reading import LEAST_DIE_PX, Read
@@ -26,16 +24,9 @@ from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
 from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, load_photo
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from vision.soundness import Soundness
+from vision.watcher import rests
 from zonk_table.base.errors import ZonkError
-from zonk_table.referee.observation import Observation, Zone
-
-
-class ZonedDie(NamedTuple):
-    value: int
-    x: float
-    y: float
-    zone: Zone
-    sure: bool
+from zonk_table.referee.observation import Observation, SeenDie, Zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +35,7 @@ class FileReading:
 
     picture: Callable[[], Image]
     die_px: float | None
-    dice: Sequence[ZonedDie]
+    dice: Sequence[SeenDie]
     sure: bool
     doubts: Sequence[Point] = ()
     t: float | None = None
@@ -54,7 +45,7 @@ class FileReading:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line for each photo, and each rest in a video.")
 @click.option("--die-px", type=float, metavar="N", help="A die's edge in pixels. Found if not given, which is slower.")
-@click.option("--calibration", type=click.Path(path_type=Path), metavar="FILE", help="Gives zones and the dice's size.")
+@click.option("--calibration", type=PATH, metavar="FILE", help="Gives zones and the dice's size.")
 @click.option(
     "--annotate",
     type=click.Path(file_okay=False, path_type=Path),
@@ -62,8 +53,7 @@ class FileReading:
     help="Write pictures with each die's value and zone there.",
 )
 @click.option("--labels", is_flag=True, help="Draft labels.json in the folder, to correct and then `zonk check`.")
-@config_option
-@data_option
+@data_folder_options
 def read(
     paths: tuple[Path, ...],
     as_json: bool,
@@ -71,15 +61,14 @@ def read(
     calibration: Path | None,
     annotate: Path | None,
     labels: bool,
-    config: Path | None,
-    data: Path | None,
+    data: Path,
 ) -> None:
     """Read the dice in photos, folders of them, and videos. A ? marks a die that is not sure."""
     if die_px is not None and not LEAST_DIE_PX <= die_px <= 10_000:
         raise click.BadParameter(f"a die's edge must be {LEAST_DIE_PX} to 10000 pixels.", param_hint="--die-px")
-    recording = _undrafted(paths) if labels else None
+    recording = _recording_to_draft(paths) if labels else None
     tray = Calibration.load(calibration) if calibration else None
-    reader = TableReader(load_settings(config, data=data).data)
+    reader = TableReader(data)
     failed, photos = False, {}
     for file in with_progress([file for path in paths for file in _files(path, annotate)], "file"):
         try:
@@ -99,7 +88,7 @@ def read(
         raise SystemExit(1)
 
 
-def _undrafted(paths: Sequence[Path]) -> Recording:
+def _recording_to_draft(paths: Sequence[Path]) -> Recording:
     if len(paths) != 1 or not os.path.isdir(paths[0]):  # noqa: PTH112
         raise click.UsageError("--labels takes one folder of photos.")
     recording = Recording(paths[0])
@@ -152,15 +141,13 @@ def _photo(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
     def zone(x: float, y: float) -> Zone:
         return tray.zone(x, y) if tray else Zone.TRAY
 
-    dice = [ZonedDie(die.value, die.x, die.y, zone(die.x, die.y), die.sure) for die in reading.dice]
+    dice = [SeenDie(n, die.value, die.x, die.y, zone(die.x, die.y), die.sure) for n, die in enumerate(reading.dice)]
     doubts = [doubt for doubt in reading.doubts if zone(*doubt) != Zone.OUTSIDE]
     sure = not doubts and all(die.sure or die.zone == Zone.OUTSIDE for die in dice)
     return FileReading(partial(load_photo, file), reading.die_px, dice, sure, doubts)
 
 
 def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[FileReading]:
-    from vision.watcher import rests
-
     any_rest, seen_s = False, 0.0
 
     def frames() -> Iterator[Frame]:
@@ -175,8 +162,7 @@ def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
 
     for rest in rests(frames(), tray, die_px, read=read):
         any_rest = True
-        dice = [ZonedDie(die.value, die.x, die.y, die.zone, die.sure) for die in rest.dice]
-        yield FileReading(partial(_picture_of, rest), rest.die_px, dice, rest.sure, t=rest.t)
+        yield FileReading(partial(_picture_of, rest), rest.die_px, rest.dice, rest.sure, t=rest.t)
     require_whole(file, seen_s)
     if not any_rest:
         complain(f"{file}: no dice came to rest.")
@@ -204,7 +190,7 @@ def _text_line(file: Path, result: FileReading) -> str:
     return f"{file}{when}: {'; '.join(groups) or 'no dice'}{'' if result.sure else ' (not sure)'}"
 
 
-def _face(die: ZonedDie) -> str:
+def _face(die: SeenDie) -> str:
     return f"{die.value}{'' if die.sure else '?'}"
 
 

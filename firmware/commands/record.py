@@ -9,8 +9,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from firmware.commands.options import PATH, config_option, data_option
-from firmware.settings import load_settings
+from firmware.commands.options import PATH, data_folder_options
 from vision.recordings.corrections import Correction, corrections_in
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from zonk_table.base.disk import explained
@@ -27,16 +26,14 @@ from zonk_table.storage.store import Store
 
 @click.command()
 @click.argument("folder", type=PATH, required=False)
-@config_option
-@data_option
+@data_folder_options
 @click.option("--games", type=click.IntRange(1), default=20, show_default=True, help="How many games to go back.")
-def record(folder: Path | None, config: Path | None, data: Path | None, games: int) -> None:
+def record(folder: Path | None, data: Path, games: int) -> None:
     """Save the pictures of recent games for vision tests.
 
     Each goes into FOLDER (default: recordings, in the data folder) with its reading, and any values that a player
     typed or corrected.
     """
-    data = load_settings(config, data=data).data
     recording, pictures = Recording(folder or data / "recordings"), Pictures(data / "pictures")
     logged = _recent_games(data, games)
     labels = recording.add(entry for game in logged for entry in _labelled(game, pictures, latest=game is logged[0]))
@@ -56,24 +53,25 @@ def _recent_games(data: Path, count: int) -> list[LoggedGame]:
 
 
 def _labelled(game: LoggedGame, pictures: Pictures, *, latest: bool) -> Iterator[tuple[str, bytes, PhotoLabel]]:
-    told, disputed = corrections_in(game.steps), set(_disputed(game.steps))
+    corrections, disputed = corrections_in(game.steps), set(_disputed(game.steps))
     for step in game.steps:
         if latest and _is_secret(step, game.game.state):
             return
         if (reading := pictures.reading(step.id)) and (jpeg := pictures.get(step.id)):
-            label = _label(reading, told.get(step.id), disputed=step.id in disputed)
+            label = _label(reading, corrections.get(step.id), disputed=step.id in disputed)
             yield f"{game.started[:10]}-game-{game.game.id}-{step.id}.jpg", jpeg, label
 
 
-def _label(reading: dict[str, Any], told: Correction | None, *, disputed: bool) -> PhotoLabel:
+def _label(reading: dict[str, Any], correction: Correction | None, *, disputed: bool) -> PhotoLabel:
     die_px, dice = reading["die_px"] or USUAL_DIE_PX, reading["dice"]
-    if told and reading.get("typed"):
+    if correction and reading.get("typed"):
         # A typed throw says nothing of the dice that were kept, which may lie in the picture too.
-        label = PhotoLabel.of_reading(die_px, dice, reading["sure"], sorted(told.dice))
-        return label if len(dice) == len(told.dice) else replace(label, partial=True)
+        label = PhotoLabel.of_reading(die_px, dice, reading["sure"], sorted(correction.dice))
+        return label if len(dice) == len(correction.dice) else replace(label, partial=True)
     truth = None
-    if told and told.read is not None and sorted(told.read) != sorted(told.dice):
-        truth = sorted((Counter(value for *_, value in dice) - Counter(told.read) + Counter(told.dice)).elements())
+    if correction and correction.read is not None and sorted(correction.read) != sorted(correction.dice):
+        in_picture = Counter(value for *_, value in dice)
+        truth = sorted((in_picture - Counter(correction.read) + Counter(correction.dice)).elements())
     return PhotoLabel.of_reading(die_px, dice, reading["sure"] and not disputed and not reading.get("typed"), truth)
 
 

@@ -1,11 +1,11 @@
 """`zonk replay`: a game played from footage, on the footage's clock, or a report played again."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import is_zipfile
 
 import click
 from click.core import ParameterSource
@@ -49,22 +49,14 @@ def replay(context: click.Context, /, path: Path, as_json: bool, explain: bool, 
 
     A report brings its own players, rules, calibration and presses.
     """
-    if not _is_report(path):
+    # A report that came by mail may have lost its name, and a damaged one is known only by its name.
+    if not (path.suffix.lower() == ".zip" or is_zipfile(path)):
         _replay_video(path, as_json=as_json, explain=explain, **for_video)
         return
     for name in for_video:
         if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
             raise MalformedError(f"--{name} is for a video; a report brings its own players, rules and presses.")
     _replay_report(path, as_json=as_json, explain=explain)
-
-
-def _is_report(path: Path) -> bool:
-    """A report that came by mail may have lost its name, and a damaged one its first bytes."""
-    with suppress(OSError):
-        if path.suffix.lower() != ".zip" and path.is_file():
-            with path.open("rb") as file:
-                return file.read(4) == b"PK\x03\x04"
-    return path.suffix.lower() == ".zip"
 
 
 def _replay_video(

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
-from firmware.commands.options import config_option, data_option
-from firmware.settings import load_settings
+from firmware.commands.options import data_folder_options
 from web.access.pairing import Pairing
 
 
 @click.command()
-@config_option
-@data_option
-def token(config: Path | None, data: Path | None) -> None:
+@data_folder_options
+def token(data: Path) -> None:
     """Print the bearer token for scripts."""
-    click.echo(Pairing(load_settings(config, data=data).data).script_token())
+    click.echo(Pairing(data).script_token())

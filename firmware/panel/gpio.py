@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import Any
 
 import gpiozero
 
@@ -23,7 +23,7 @@ SILENT_HZ = 100  # lgpio times PWM in software, and goes on waking for each peri
 log = logging.getLogger(__name__)
 
 
-class Panel:
+class Panel(ExitStack):
     """`on_edge(button, down, t)` is called on the GPIO thread, which all buttons share: it should be quick.
 
     While `wiring_test` runs, it gets the presses and sets the lamps, and the game does neither.
@@ -39,6 +39,7 @@ class Panel:
         clock: Callable[[], float] = time.monotonic,
         wiring_test: WiringTest | None = None,
     ) -> None:
+        super().__init__()
         self._on_edge, self._clock = on_edge, clock
         self._test = wiring_test or WiringTest(pins, clock)
         self._cue: Cue | None = None
@@ -70,7 +71,7 @@ class Panel:
                     if button.is_active:
                         self.down_at_start.append(name)
                         on_edge(name, True, clock() - STUCK_S)  # stuck at once, so that it is never taken for a hold
-            self._devices = stack.pop_all()
+            self.enter_context(stack.pop_all())  # after an error, the pins that did open are closed at once
 
     def _reporter(self, button: Button, down: bool) -> Callable[[], None]:
         def report() -> None:
@@ -105,12 +106,3 @@ class Panel:
             self._buzzer.frequency = pitch_hz or SILENT_HZ
             self._buzzer.value = 0.5 if pitch_hz else 0
             self._pitch = pitch_hz
-
-    def close(self) -> None:
-        self._devices.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice, takewhile
-from typing import Any, Self
+from typing import Any
 
 from flask import Blueprint, Flask
 
@@ -24,8 +24,8 @@ from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
 from firmware.runtime.display_loop import keep_display
-from firmware.runtime.routes import live_routes, report_routes, upkeep_routes
-from firmware.runtime.upkeep import TableUpkeep
+from firmware.runtime.routes import live_routes, report_routes
+from firmware.runtime.upkeep import upkeep_routes
 from firmware.runtime.viewfinder import Viewfinder
 from firmware.runtime.watching import LiveWatching
 from firmware.settings import Settings
@@ -53,7 +53,7 @@ REOPEN_EVERY_S = 5.0
 CAMERA_HUNG = "The camera has stopped answering; type the throws, and restart the table if it does not restart itself."
 
 
-class Program(Listener):
+class Program(Listener, ExitStack):
     """A failure in any one part is shown as a fault, and the rest play on. A part that the table lacks is None.
 
     Without a `camera`, frames can still be handed to `watching`.
@@ -69,6 +69,7 @@ class Program(Listener):
         power_off: Callable[[], None] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        super().__init__()
         self._settings, self._camera, self._power_off = settings, camera, power_off
         self.threads = Threads()
         self.pairing = Pairing(settings.data)
@@ -92,23 +93,16 @@ class Program(Listener):
         )
         self._capture = Capture(clock)
         self._edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
-        self._devices = ExitStack()
-        self._devices.enter_context(recorder.log)
+        self.enter_context(recorder.log)
         self._wiring_test = WiringTest(settings.pins, clock)
         self._panel = self._open_panel(pin_factory) if pin_factory else None
         self._watchdog_at = self._reopen_at = clock()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.threads.stop_all()
-        self._devices.close()
+        self.callback(self.threads.stop_all)  # the threads stop first, and then the devices close
 
     def create_app(self, *extras: Blueprint, demo: bool = False) -> Flask:
         wiring_test = self._wiring_test if self._panel else None
         viewfinder = self.viewfinder if self._camera or demo else None
-        upkeep = TableUpkeep(
+        upkeep = upkeep_routes(
             self._settings, self.table, self._button_rules, viewfinder, self._camera, wiring_test, self._power_off
         )
         return create_app(
@@ -116,7 +110,7 @@ class Program(Listener):
             self.pairing,
             tray=viewfinder,
             hosts=self._settings.hosts,
-            extras=[upkeep_routes(upkeep), live_routes(self.viewfinder), report_routes(self._reports), *extras],
+            extras=[upkeep, live_routes(self.viewfinder), report_routes(self._reports), *extras],
             buttons=self._panel is not None,
             demo=demo,
         )
@@ -152,11 +146,8 @@ class Program(Listener):
                 self._panel.show(table.view, table.now(), self.pairing.waiting)
         except Exception as error:
             self.threads.log_once("The buttons or lamps failed", error)
-        if (
-            self._camera
-            and table.view.faults.get(Fault.CAMERA) in MENDED_BY_REOPENING
-            and table.now() > self._reopen_at
-        ):
+        needs_reopening = table.view.faults.get(Fault.CAMERA) in MENDED_BY_REOPENING
+        if self._camera and needs_reopening and table.now() > self._reopen_at:
             self._reopen_at = table.now() + REOPEN_EVERY_S
             self._camera.reopen_stream()
         if self._capture.hung:
@@ -193,13 +184,13 @@ class Program(Listener):
             self._edges.put(Edge(t, button, down))
 
         try:
-            factory = self._devices.enter_context(closing(pin_factory()))
+            factory = self.enter_context(closing(pin_factory()))
             pins, clock = self._settings.pins, self.table.now
             panel = Panel(pins, on_edge, pin_factory=factory, clock=clock, wiring_test=self._wiring_test)
         except ZonkError as error:
             self.table.fault(Fault.GPIO, str(error))
             return None
-        return self._devices.enter_context(panel)
+        return self.enter_context(panel)
 
     def _capture_frames(self, camera: CameraSource) -> None:
         stop, capture = self.threads.stop, self._capture

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,47 +15,22 @@ import cv2
 import numpy as np
 
 from vision.calibration.survey import Survey, propose, review
-from vision.calibration.tray import Calibration, Polygon
+from vision.calibration.tray import Calibration
 from vision.frame import Frame, Image, PictureGone
 from vision.reader.reading import Read, read_dice
 from vision.recordings.corrections import typed_photo
 from zonk_table.base.errors import MalformedError, RefusedError
-from zonk_table.referee.observation import Observation, Zone
+from zonk_table.referee.observation import Observation
 from zonk_table.table.inputs import Photo
 
 PREVIEW_PX, PREVIEW_QUALITY = 960, 75
 # An older frame says nothing of the frame rate, and may show other dice than the ones that a player types.
 FRESH_S = 2.0
-# Every phone gets the same answer for this long, so that many phones cost no more than one.
-ANSWER_LASTS_S = 0.3
 PICTURE_TRIES, PICTURE_RETRY_S = 40, 0.025
 # A die's edges cross about this share of the picture's rows.
 SHARPEST_ROWS = 0.03
 # In grey levels. Without a least contrast, the noise of a blank picture would pass for sharp edges.
 LEAST_CONTRAST = 64
-
-
-@dataclass(frozen=True, slots=True)
-class LiveDie:
-    x: float
-    y: float
-    value: int
-    sure: bool
-    zone: Zone
-
-
-@dataclass(frozen=True, slots=True)
-class LiveScene:
-    """Places are in the full picture's pixels. The dice are `hidden` while they or a hand move."""
-
-    image_size: tuple[int, int]
-    die_px: float | None
-    tray: Polygon | None
-    hold: Polygon | None
-    dice: tuple[LiveDie, ...]
-    hidden: bool
-    fps: float | None
-    sharpness: float
 
 
 class Viewfinder:
@@ -78,10 +53,8 @@ class Viewfinder:
         self.moving = False
         self.frame_rate: float | None = None
         self._frame: Frame | None = None
-        self._shown_at = self._answered_at = clock()
-        self._sharpness: float | None = None
-        self._pictures: dict[tuple[int, float, float], bytes] = {}
-        self._answering = threading.Lock()
+        self._shown_at = clock()
+        self._answering = threading.Lock()  # many phones that watch must not take more than one core
         self._reading = threading.Lock()  # one at a time, to save memory
         self.saved: Calibration | None = None
         self.damage: str | None = None
@@ -113,37 +86,35 @@ class Viewfinder:
             return saved.fitted(frame.size) if saved and frame else saved
         return None
 
-    def seen(self) -> LiveScene | None:
+    def seen(self) -> dict[str, Any] | None:
+        """Places are in the full picture's pixels. The dice are `hidden` while they or a hand move."""
         if not (frame := self.newest()):
             return None
         calibration, observation, moving = self.current, self.observation, self.moving
         with self._answering:
-            self._forget_old_answers()
-            if (sharp := self._sharpness) is None:
-                sharp = self._sharpness = sharpness(_tray_part(frame.full(), calibration))
+            sharp = sharpness(_tray_part(frame.full(), calibration))
         # A value that was read before a hand came, drawn on the die as it lies now, would show that it was turned.
         dice = [die for die in observation.dice if not die.hidden] if observation and not moving else []
-        return LiveScene(
-            image_size=frame.size,
-            die_px=calibration.die_px if calibration else observation.die_px if observation else None,
-            tray=calibration.tray if calibration else None,
-            hold=calibration.hold if calibration else None,
-            dice=tuple(LiveDie(float(die.x), float(die.y), die.value, die.sure, die.zone) for die in dice),
-            hidden=moving,
-            fps=self.frame_rate if self._is_fresh() else None,
-            sharpness=round(sharp, 1),
-        )
+        return {
+            "image_size": frame.size,
+            "die_px": calibration.die_px if calibration else observation.die_px if observation else None,
+            "tray": calibration.tray if calibration else None,
+            "hold": calibration.hold if calibration else None,
+            "dice": [
+                {"x": float(die.x), "y": float(die.y), "value": die.value, "sure": die.sure, "zone": die.zone}
+                for die in dice
+            ],
+            "hidden": moving,
+            "fps": self.frame_rate if self._is_fresh() else None,
+            "sharpness": round(sharp, 1),
+        }
 
-    def picture(self, zoom: int, x: float, y: float) -> bytes | None:
-        """One `zoom`th of the picture's width and height, with its top left corner at the shares `x, y` of them."""
+    def preview(self, zoom: int = 1, x: float = 0, y: float = 0) -> bytes | None:
+        """The picture's width and height divided by `zoom`, from a top left corner at the shares `x, y` of them."""
+        if not (frame := self.newest()):
+            return None
         with self._answering:
-            self._forget_old_answers()
-            if (zoom, x, y) not in self._pictures and (frame := self.newest()):
-                self._pictures[zoom, x, y] = _jpeg(_zoomed(frame.full(), zoom, x, y), PREVIEW_QUALITY)
-            return self._pictures.get((zoom, x, y)) if self._frame else None
-
-    def preview(self) -> bytes | None:
-        return _jpeg(_zoomed(frame.full(), 1, 0, 0), PREVIEW_QUALITY) if (frame := self.newest()) else None
+            return _jpeg(_zoomed(frame.full(), zoom, x, y), PREVIEW_QUALITY)
 
     def photo(self) -> bytes | None:
         return _jpeg(frame.full(), 95) if (frame := self.newest()) else None
@@ -185,10 +156,6 @@ class Viewfinder:
 
     def _is_fresh(self) -> bool:
         return self._clock() - self._shown_at <= FRESH_S
-
-    def _forget_old_answers(self) -> None:
-        if (now := self._clock()) - self._answered_at >= ANSWER_LASTS_S:
-            self._answered_at, self._sharpness, self._pictures = now, None, {}
 
 
 def sharpness(picture: Image) -> float:

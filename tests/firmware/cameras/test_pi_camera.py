@@ -14,7 +14,6 @@ import pytest
 from firmware.cameras import pi, source
 from firmware.cameras.camera import CameraError
 from firmware.cameras.pi_lock import USUAL_DIOPTRES, PiLock
-from firmware.cameras.search import FoundCamera, find_cameras
 from tests.firmware import fake_libcamera
 from vision.frame import PictureGone
 
@@ -166,9 +165,10 @@ def test_a_camera_that_focused_before_it_was_mounted_focuses_and_exposes_again_o
         assert sensor.applied.items() >= {"LensPosition": 1.8, "ExposureTime": 9_000}.items()
 
 
-def test_the_pi_camera_is_listed(plug):
+def test_the_pi_camera_is_listed(plug, zonk, monkeypatch):
+    monkeypatch.setattr("firmware.commands.cameras._webcams", dict)
     plug()
-    assert next(find_cameras()) == FoundCamera("picamera", "Pi camera imx", (2304, 1296))
+    assert zonk("cameras")[1] == "picamera  Pi camera imx, 2304x1296\n"
 
 
 def test_a_webcam_is_not_taken_for_the_pi_camera(plug):

@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware.cameras import search, source, usb, usb_lock
+from firmware.cameras import source, usb, usb_lock
 from firmware.cameras.camera import CameraError
 from firmware.cameras.source import CameraSource, open_camera
 from firmware.cameras.usb_lock import COLOUR, EXPOSURE, FOCUS, UsbLock
+from firmware.commands import cameras
 
 SCENE = np.kron(np.random.default_rng(0).integers(40, 160, (12, 16, 1)), np.ones((4, 4, 3))).astype(np.uint8)
 
@@ -85,8 +86,8 @@ def plug(tmp_path, monkeypatch):
     (tmp_path / "by-id").mkdir()
     monkeypatch.setattr(cv2, "VideoCapture", capture)
     monkeypatch.setattr(usb, "BY_ID", tmp_path / "by-id")
-    monkeypatch.setattr(search, "DEVICES", tmp_path / "sys")
-    monkeypatch.setattr(search, "_pi_camera", dict)
+    monkeypatch.setattr(cameras, "DEVICES", tmp_path / "sys")
+    monkeypatch.setattr(cameras, "_pi_camera", dict)
     kind_of = source.kind_of
     monkeypatch.setattr(source, "kind_of", lambda name: kind_of(name.replace(str(tmp_path), "/dev/v4l")))
     return plug_in
