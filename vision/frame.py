@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import cv2
@@ -19,7 +20,7 @@ class PictureGone(Exception):
     """A frame's large picture was asked for too late. A later frame will have one."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Frame:
     """`small` is the whole view in grey, and `thumb` in BGR and smaller still.
 
@@ -31,8 +32,13 @@ class Frame:
     t: float
     size: tuple[int, int]
     small: Image
-    thumb: Image
+    make_thumb: Callable[[], Image]
     full: Callable[[], Image]
+
+    @cached_property
+    def thumb(self) -> Image:
+        """Made when it is first wanted, which for most frames of a still tray is never."""
+        return self.make_thumb()
 
     @classmethod
     def of(cls, t: float, picture: Image) -> Self:
@@ -42,7 +48,8 @@ class Frame:
         while max(small.shape) >= 2 * SMALL_PX and min(small.shape) > 1:
             small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.resize(small, _within(picture, SMALL_PX))
-        return cls(t, (width, height), small, thumbnail(picture), lambda: picture)
+        thumb = thumbnail(picture)  # made now, so that it does not keep the large picture in memory
+        return cls(t, (width, height), small, lambda: thumb, lambda: picture)
 
 
 def same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:

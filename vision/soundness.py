@@ -62,7 +62,7 @@ class _Orientation(NamedTuple):
             frame,
             size=(height, width) if self.quarters % 2 else frame.size,
             small=self.of(frame.small).copy(),
-            thumb=self.of(frame.thumb).copy(),
+            make_thumb=lambda: self.of(frame.thumb).copy(),
             full=lambda: self.of(frame.full()).copy(),
         )
 
@@ -77,9 +77,11 @@ class _Coarse:
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
+        height, width = frame.small.shape
         self.cells = frame.small
-        for side in (4 * CELLS, 2 * CELLS, CELLS):  # each halving averages the grain away, and is quick
-            self.cells = cv2.resize(self.cells, (side, side))
+        # Each halving averages the grain away, and is quick.
+        for size in (((width + 1) // 2, (height + 1) // 2), (2 * CELLS, 2 * CELLS), (CELLS, CELLS)):
+            self.cells = cv2.resize(self.cells, size)
         self.levels = cv2.LUT(self.cells, _LEVELS)
         self.brightness = cv2.mean(self.levels)[0]
 

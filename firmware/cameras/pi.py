@@ -95,10 +95,11 @@ class PiCamera:
                 "and check the power supply."
             ) from error
         t, self._timeout_s = self._clock(), READ_S
-        small, thumb = _grey_and_colour(request.make_array("lores"), *self._small_size)
-        self._set(self._lock.see(t, small, request.get_metadata()))
+        planes, (width, height) = request.make_array("lores"), self._small_size
+        grey = planes[:height, :width].copy()
+        self._set(self._lock.see(t, grey, {} if self._lock.locked else request.get_metadata()))
         # The large picture stays in the camera's buffer, and is copied only if it is asked for.
-        frame = Frame(t, self._size, small, thumb, partial(request.make_array, "main"))
+        frame = Frame(t, self._size, grey, partial(_in_colour, planes, grey), partial(request.make_array, "main"))
         return self._pictures.hold(frame, request.release)
 
     def refocus(self) -> Frame:
@@ -136,12 +137,12 @@ def _cause_of(error: BaseException) -> str:
     return next((cause for words, cause in _CAUSES.items() if words in str(error).lower()), unknown)
 
 
-def _grey_and_colour(planes: Image, width: int, height: int) -> tuple[Image, Image]:
+def _in_colour(planes: Image, grey: Image) -> Image:
     """YUV420 is the grey picture, then blue and red at half its size, which is a thumb's. Rows may be padded."""
-    grey = planes[:height, :width].copy()
+    height, width = grey.shape
     blue, red = planes[height:].reshape(2, height // 2, -1)[..., : width // 2]
     half = cv2.resize(grey, (width // 2, height // 2))
-    return grey, cv2.cvtColor(cv2.merge([half, red, blue]), cv2.COLOR_YCrCb2BGR)
+    return cv2.cvtColor(cv2.merge([half, red, blue]), cv2.COLOR_YCrCb2BGR)
 
 
 def _whole_view(modes: list[dict[str, Any]]) -> dict[str, Any]:

@@ -16,13 +16,12 @@ AF_MANUAL, AF_AUTO, AF_START, AF_FOCUSED, AF_FAILED, FLICKER_MANUAL = 0, 1, 0, 2
 
 
 class PiLock:
-    """Each method gives the controls to set. `settled` says that the frames now show the locked values."""
+    """Each method gives the controls to set. Once `locked`, it needs no metadata; once `settled`, frames show that."""
 
     def __init__(self, mains_hz: int) -> None:
-        self.settled = False
+        self.locked = self.settled = False
         self._flicker_us = round(1e6 / (2 * mains_hz))
         self._focused = False
-        self._locked = False
         self._since: float | None = None
         self._light = LightMeter()
 
@@ -34,13 +33,13 @@ class PiLock:
         if self._since is None:
             self._since = t
         age_s = t - self._since
-        if self._locked:
+        if self.locked:
             self.settled = age_s >= CONTROL_DELAY_S
             return self._release_exposure() if self.settled and self._light.has_changed(t, small) else {}
         focusing = not self._focused and metadata.get("AfState", AF_FAILED) not in (AF_FOCUSED, AF_FAILED)
         if age_s < (FOCUS_S if focusing else SETTLE_S):
             return {}
-        self._locked, self._since = True, t
+        self.locked, self._since = True, t
         controls = {name: metadata[name] for name in ("ExposureTime", "AnalogueGain") if name in metadata}
         if "ColourGains" in metadata:
             controls |= {"AwbEnable": False, "ColourGains": metadata["ColourGains"]}
@@ -52,7 +51,7 @@ class PiLock:
 
     def _release_exposure(self) -> dict[str, Any]:
         """A focus that failed, perhaps for lack of light, is tried again too."""
-        self.settled, self._locked, self._since, self._light = False, False, None, LightMeter()
+        self.settled, self.locked, self._since, self._light = False, False, None, LightMeter()
         controls = {
             "ExposureTime": 0,
             "AnalogueGain": 0.0,

@@ -7,7 +7,7 @@ import click
 import segno
 
 from firmware.commands.options import data_folder_options
-from firmware.host.service import running_url
+from firmware.host.service import RunningTable
 from web.access.pairing import Pairing
 from zonk_table.base.errors import ZonkError
 
@@ -16,9 +16,9 @@ from zonk_table.base.errors import ZonkError
 @data_folder_options
 def pair(data: Path) -> None:
     """Print a link and QR code that pair a phone."""
-    if not (address := running_url(data, for_phones=True)):
+    if not (table := RunningTable.find(data)):
         raise ZonkError(f"No table is running on {data}; start it with `zonk run`.")
-    print_invitation(address, Pairing(data))
+    print_invitation(table.url_for_phones, Pairing(data))
 
 
 def print_invitation(address: str, pairing: Pairing) -> None:

@@ -23,7 +23,7 @@ def restore(file: Path, config: Path | None, data: Path | None, calibration: Pat
     zip, FILE may be one of the table's own backups, from the folder backups in its data.
     """
     settings = load_settings(config, data=data, calibration=calibration)
-    if service.running_url(settings.data):
+    if service.RunningTable.find(settings.data):
         raise ZonkError(f"A table is running on {settings.data}; stop it, and then restore.")
     with service.claimed(settings.data):
         games, had_calibration, replaced = restore_backup(file, settings.data, settings.calibration_path)

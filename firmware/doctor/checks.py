@@ -291,8 +291,8 @@ class _Checks:
         if system.lan_address() is None:
             remedy = "wait a minute for the hotspot" if wifi else "install with --hotspot"
             return "WARN", f"There is none, so only the buttons work; join a Wi-Fi, or {remedy}."
-        settings = self._settings
-        url = service.running_url(settings.data, for_phones=True) or service.address(settings.host, settings.port)
+        running = service.RunningTable.find(self._settings.data)
+        url = running.url_for_phones if running else service.address(self._settings.host, self._settings.port)
         if url.startswith(("http://127.", "http://localhost", "http://[::1]")):
             return "WARN", f'Only this computer can reach {url}; for phones, set host to "0.0.0.0".'
         return "OK", f"Phones find the table at {url}"

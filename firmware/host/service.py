@@ -5,6 +5,7 @@ import urllib.error
 import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 from typing import Self
@@ -15,25 +16,32 @@ from firmware.host.system import lan_address
 from zonk_table.base.errors import StorageError, ZonkError
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
-# `running_url` holds the lock for an instant, which must not pass for another table.
+# `RunningTable.find` holds the lock for an instant, which must not pass for another table.
 _LOCK_WAIT_S = 0.3
 _ANSWER_WAIT_S = 60.0  # a Pi 4 searches for the dice's size for several seconds
 
 
+@dataclass(frozen=True, slots=True)
 class RunningTable:
     """The table in another process. It holds the camera and the pins, so commands ask it over HTTP."""
 
-    def __init__(self, url: str, data: Path) -> None:
-        self.url, self._data = url, data
+    data: Path
+    url: str
+    url_for_phones: str
 
     @classmethod
     def find(cls, data: Path) -> Self | None:
-        return cls(url, data) if (url := running_url(data)) else None
+        """The table that uses this data folder, if one is running."""
+        with suppress(OSError, ValueError, LookupError):
+            if _is_claimed(data):
+                announced = json.loads((data / "service.json").read_text())
+                return cls(data, announced["url"], address(announced["host"], announced["port"]))
+        return None
 
     def ask(self, method: str, path: str, body: object = None) -> bytes:
         from web.access.pairing import Pairing
 
-        headers = {"Authorization": f"Bearer {Pairing(self._data).script_token()}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {Pairing(self.data).script_token()}", "Content-Type": "application/json"}
         content = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(self.url + path, content, headers, method=method)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # the token is for no proxy to see
@@ -65,15 +73,6 @@ def announce(data: Path, host: str, port: int) -> None:
     local = _url("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
     with suppress(OSError):  # the game can do without it
         (data / "service.json").write_text(json.dumps({"url": local, "host": host, "port": port}))
-
-
-def running_url(data: Path, *, for_phones: bool = False) -> str | None:
-    """Where the table that uses this data folder answers, if one is running."""
-    with suppress(OSError, ValueError, LookupError):
-        if _is_claimed(data):
-            service = json.loads((data / "service.json").read_text())
-            return address(service["host"], service["port"]) if for_phones else str(service["url"])
-    return None
 
 
 def address(host: str, port: int) -> str:

@@ -1,16 +1,23 @@
 """The optional 128x64 OLED, through luma. `screens` draws what it shows."""
 
-from contextlib import suppress
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from firmware.host.hotspot import Hotspot
+from firmware.host.hotspot import Hotspot, read_hotspot
 from firmware.panel.screens import HEIGHT, WIDTH, draw
 from zonk_table.base.errors import ZonkError
+from zonk_table.table.table import Table
+from zonk_table.view.faults import Fault
 from zonk_table.view.table import View
 
 # A table that is carried off in mid-game must show its hotspot too, but not while people play.
 IDLE_S = 30.0
+REDRAW_S = 0.25
+ADDRESS_CHECK_S = 5.0
+RETRY_S = 5.0
 
 
 class Display:
@@ -59,3 +66,18 @@ def open_display(chip: str = "ssd1306") -> Display:
     except (LumaError, OSError) as error:
         bus.cleanup()
         raise ZonkError(f"The display does not answer ({error}); check its four wires.") from error
+
+
+def keep_display(chip: str, table: Table, address: Callable[[], str], stop: threading.Event) -> None:
+    """The display's thread. A display that fails is a fault on show, and is opened again until it works."""
+    while not stop.is_set():
+        try:
+            with closing(open_display(chip)) as display:
+                while not stop.is_set():
+                    url, hotspot, until = address(), read_hotspot(), table.now() + ADDRESS_CHECK_S
+                    while table.now() < until and not stop.wait(REDRAW_S):
+                        display.show(table.view, url, table.now(), hotspot)
+                        table.fault(Fault.DISPLAY, None)
+        except ZonkError as error:
+            table.fault(Fault.DISPLAY, str(error))
+            stop.wait(RETRY_S)

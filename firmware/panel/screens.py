@@ -87,7 +87,7 @@ class _Screen:
         modules = segno.make_qr(content, error="L").matrix
         dot = max(1, (HEIGHT - 4) // len(modules))
         edge = (HEIGHT - dot * len(modules)) // 2
-        self.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)  # a scanner wants dark modules on a light ground
+        self.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)  # a scanner wants dark modules on a light background
         for row, darks in enumerate(modules):
             for x, y in ((edge + dot * column, edge + dot * row) for column, dark in enumerate(darks) if dark):
                 self.pen.rectangle((x, y, x + dot - 1, y + dot - 1), fill=0)
@@ -173,7 +173,7 @@ def _offer(screen: _Screen, game: GameView, dice: Sequence[int]) -> None:
 
 
 def _play(screen: _Screen, game: GameView, footer: str | None, page: int) -> None:
-    """`footer` goes on the last line, in place of the game's news."""
+    """`footer` goes on the last line, in place of the latest event."""
     player, turn = game.players[game.current], game.turn
     if game.phase is Phase.ROLL_OFF:
         screen.line(1, _name(player))
@@ -190,11 +190,11 @@ def _play(screen: _Screen, game: GameView, footer: str | None, page: int) -> Non
         screen.large(33, "Paused" if game.paused else str(turn.points))
         if not game.paused:
             screen.line(38, "", f"throw {turn.dice_to_roll}")
-        screen.line(54, footer or _news(game, page))
+        screen.line(54, footer or _latest_event(game, page))
 
 
 def _footer(view: View, page: int) -> str | None:
-    """The status line, in words that fit. What lasts for long takes turns with the game's news."""
+    """The status line, in words that fit. What lasts for long takes turns with the latest event."""
     status = view.status
     if status and status.code is StatusCode.PUT_DOWN:
         return "Put down, not counted"
@@ -208,7 +208,7 @@ def _footer(view: View, page: int) -> str | None:
     return lasting[page // 2 % len(lasting)] if lasting and page % 2 else None
 
 
-def _news(game: GameView, page: int) -> str:
+def _latest_event(game: GameView, page: int) -> str:
     match game.last_event.notice:
         case Notice("zonk" | "foul", reason=Reason() as reason):
             return f"ZONK: {REASONS.get(reason, reason.replace('_', ' '))}"
@@ -227,8 +227,8 @@ def _news(game: GameView, page: int) -> str:
 
 def _listed(game: GameView) -> list[int]:
     """The players who get a line. Those who have left go first when there is no room."""
-    by_claim = sorted(range(len(game.players)), key=lambda number: game.players[number].left)
-    return sorted(by_claim[:ROWS])
+    staying_first = sorted(range(len(game.players)), key=lambda number: game.players[number].left)
+    return sorted(staying_first[:ROWS])
 
 
 def _standings(screen: _Screen, game: GameView) -> None:

@@ -4,7 +4,7 @@ from zonk_table.view.sounds import Sound
 
 BEAT_S = 0.1  # four turns of the main loop
 
-# A small piezo is loudest at 2 to 4 kHz, so good news is high and a zonk is low.
+# A small piezo is loudest at 2 to 4 kHz, so a good outcome is high and a zonk is low.
 G4, A4, B4, C6, E6, G6, A6, C7, E7, G7 = 392, 440, 494, 1047, 1319, 1568, 1760, 2093, 2637, 3136
 
 TUNES: dict[Sound, tuple[int | None, ...]] = {

@@ -17,13 +17,13 @@ from firmware.cameras.names import is_video
 from firmware.cameras.source import CameraSource
 from firmware.host import service, system
 from firmware.host.threads import Threads
+from firmware.panel.display import keep_display
 from firmware.panel.gpio import Panel
 from firmware.panel.wiring_test import WiringTest
 from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
-from firmware.runtime.display_loop import keep_display
 from firmware.runtime.routes import live_routes, report_routes
 from firmware.runtime.upkeep import upkeep_routes
 from firmware.runtime.viewfinder import Viewfinder

@@ -1,4 +1,4 @@
-"""The road from frames to the Table: first the check of soundness, and then the watcher."""
+"""Takes frames through the check of soundness and then the watcher, and tells the Table what they find."""
 
 import math
 import statistics

@@ -42,9 +42,9 @@ _FAR = _poses(round(SEARCH_DICE * STEPS_A_DIE), _COARSE, np.radians(np.arange(-8
 
 
 class Drift:
-    """The reference is the picture given, else the one saved in the calibration, else the first to show the wall."""
+    """The wall is learnt from the picture saved in the calibration, or else from the first that shows it."""
 
-    def __init__(self, calibration: Calibration, reference: Image | None = None) -> None:
+    def __init__(self, calibration: Calibration) -> None:
         self._made = self._latest = calibration
         self._pose: Image = np.zeros(3)
         self._known: Image | None = None
@@ -61,10 +61,10 @@ class Drift:
         usable = in_view & (np.abs(after - before) > 0.9 * STRETCH_DICE)  # not round a corner
         self._places = places[usable] - self._centre
         self._normals = 1j * np.exp(1j * np.angle(after - before))[usable]
-        if reference is None and calibration.picture:
-            reference = cv2.imdecode(np.frombuffer(calibration.picture, np.uint8), cv2.IMREAD_GRAYSCALE)
-        if reference is not None:
-            self._learn(reference)
+        if calibration.picture:
+            saved = cv2.imdecode(np.frombuffer(calibration.picture, np.uint8), cv2.IMREAD_GRAYSCALE)
+            if saved is not None:
+                self._learn(saved)
 
     def check(self, small: Image) -> Calibration | None:
         """The calibration where the tray now lies, or None while the wall is nowhere near its place.

@@ -3,16 +3,19 @@
 Lengths are in pixels of the reduced picture, and `die` is a die's edge there.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, Point
 
 BOX_SIDES_SHARE = 0.78  # of the hull's length
 
 
-def depth(outline: Image, place: Image) -> float:
-    return float(cv2.pointPolygonTest(outline, (float(place[0]), float(place[1])), True))
+def depth(outline: Image | Sequence[Point], place: Image | Point) -> float:
+    """How far inside the outline a place is. It is negative outside."""
+    return float(cv2.pointPolygonTest(np.asarray(outline, np.float32), (float(place[0]), float(place[1])), True))
 
 
 def ring(count: int) -> Image:

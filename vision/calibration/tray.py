@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from msgspec import Meta, Struct
 
-from vision.frame import Image, Point, same_shape
+from vision.calibration.shapes import depth
+from vision.frame import Point, same_shape
 from zonk_table.base.errors import MalformedError, StorageError
 from zonk_table.base.files import write_atomically
 from zonk_table.base.parsing import parse
@@ -152,19 +153,11 @@ class Calibration:
 
     def zone(self, x: float, y: float) -> Zone:
         """Where a die lies whose top face is centred at x, y."""
-        in_tray = _depth(self.tray, x, y)
-        in_hold = _depth(self.hold, x, y) if self.hold else -np.inf
+        in_tray = depth(self.tray, (x, y))
+        in_hold = depth(self.hold, (x, y)) if self.hold else -np.inf
         if max(in_tray, in_hold) < -OVERHANG_DICE * self.die_px:
             return Zone.OUTSIDE
         return Zone.HOLD if in_hold >= min(in_tray, 0) else Zone.TRAY
-
-
-def _corners(polygon: Polygon) -> Image:
-    return np.array(polygon, np.float32)
-
-
-def _depth(polygon: Polygon, x: float, y: float) -> float:
-    return float(cv2.pointPolygonTest(_corners(polygon), (float(x), float(y)), True))
 
 
 def _checked(name: str, polygon: Polygon, size: tuple[int, int], die_px: float) -> Polygon:
@@ -177,7 +170,7 @@ def _checked(name: str, polygon: Polygon, size: tuple[int, int], die_px: float) 
             )
     if _crosses_itself(polygon):
         raise MalformedError(f"The calibration's {name} crosses itself; give its corners in order around it.")
-    if cv2.contourArea(_corners(polygon)) < die_px**2:
+    if cv2.contourArea(np.array(polygon, np.float32)) < die_px**2:
         raise MalformedError(f"The calibration's {name} is too small to hold a die.")
     return polygon
 

@@ -117,7 +117,7 @@ class Stage:
     def frame(self, shot: Shot) -> Frame:
         small = self._draw(shot, small=True)
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-        return Frame(shot.t, self.size, grey, thumbnail(small), lambda: self._draw(shot, small=False))
+        return Frame(shot.t, self.size, grey, lambda: thumbnail(small), lambda: self._draw(shot, small=False))
 
     def _noise(self, rng: Generator, shape: tuple[int, int, int]) -> Image:
         return rng.standard_normal(shape, np.float32)
