@@ -196,7 +196,7 @@ report() {
         say "The hotspot is off, so phones reach the table only on networks that it knows. --hotspot switches it on."
     elif ! has_country; then
         say "The hotspot CANNOT START, because no Wi-Fi country is set. With your own country's code, run:" >&2
-        echo "  sudo $0 --country GB" >&2
+        echo "  sudo bash $0 --country GB" >&2
     else
         local password
         password=$(sed -n 's/^psk=//p' "$HOTSPOT")

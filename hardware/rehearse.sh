@@ -1,68 +1,134 @@
 #!/bin/bash
-# Rehearses install.sh in a Debian chroot, as root: hardware/rehearse.sh bookworm|trixie NEW_FOLDER
-# Debian has no picamera2 or lgpio, so empty packages stand in for them, and systemd does not run in a chroot.
+# Rehearses a build on Debian Trixie's real systemd, NetworkManager, libcamera and GPIO driver, without a Pi.
 set -euo pipefail
-suite=$1 root=$2
-project=$(dirname "$(readlink -f "$0")")/..
-mkdir "$root"
-debootstrap --variant=minbase --include=systemd,ca-certificates "$suite" "$root" >/dev/null
-cp /etc/hosts /etc/resolv.conf "$root/etc/"
-cp /etc/ssl/certs/ca-certificates.crt "$root/host.crt"
-printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d"
-mkdir "$root/zonk" "$root/stand-ins"
-git -C "$project" ls-files -z | tar -C "$project" --null -T - -c | tar -C "$root/zonk" -x
+umask 022
+PROJECT=$(dirname "$(readlink -f "$0")")/..
+PYTHON=$(realpath -s "$(command -v "${PYTHON:-$PROJECT/.venv/bin/python}" || echo missing)")
+readonly PROJECT PYTHON STEPS=(install boot upgrade arm64)
+# shellcheck source=SCRIPTDIR/../tests/rehearsal/roots.sh
+. "$PROJECT/tests/rehearsal/roots.sh"
 
-for module in picamera2 lgpio; do
-    package=$root/stand-ins/$module
-    install -D /dev/null "$package/usr/lib/python3/dist-packages/$module.py"
-    printf 'Package: python3-%s\nVersion: 0\nArchitecture: all\nMaintainer: none\nDescription: stand-in\n' "$module" |
-        install -D -m 644 /dev/stdin "$package/DEBIAN/control"
-    dpkg-deb --build "$package" >/dev/null
-done
+usage() {
+    cat <<END
+Usage: sudo [PHOTOS=FOLDER] hardware/rehearse.sh FOLDER [STEP]...
 
-cat >"$root/rehearsal.sh" <<'END'
-set -eux
-mount -t proc proc /proc
-dpkg -i /stand-ins/*.deb >/dev/null
-install=/zonk/hardware/install.sh
-$install --hotspot 2>&1 | tee /said
-grep 'no Wi-Fi country is set' /said
-test "$(grep -c password /said)" = 0
-numpy='import numpy; print(numpy.__file__)'
-test "$(python3 -c "$numpy")" = "$(/opt/zonk-table/current/bin/python -c "$numpy")"
-systemd-analyze verify --recursive-errors=no zonk-table.service zonk-hotspot.service
-zonk doctor --camera none | grep '^OK reader'
+Runs these steps, or only those named. FOLDER takes about 5 GB, and keeps the downloads and each step's log.
 
-sed -i 's/^port = 80/port = 0\nhost = "127.0.0.1"/' /etc/zonk-table/settings.toml
-setpriv --reuid zonk-table --regid zonk-table --init-groups env HOME=/var/lib/zonk-table \
-    /opt/zonk-table/current/bin/zonk run --config /etc/zonk-table/settings.toml >/dev/null &
-for _ in $(seq 60); do zonk pair >/dev/null 2>&1 && break || sleep 0.5; done
-zonk doctor | grep '^OK service: Running'
+  install   run the installer on a new Trixie
+  boot      boot that in a virtual machine with no network card, play a turn, and join the hotspot
+  upgrade   back up, restore, upgrade and uninstall there
+  arm64     install for arm64, and read the pictures in PHOTOS there, or else some rendered ones
 
-# From a home folder that the table's user cannot enter, as every login starts.
-useradd --create-home maker && chmod 700 /home/maker
-echo 'maker ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/maker
-as_maker() { runuser --login maker --command "$*"; }
-as_maker zonk backup games.zip
-test "$(stat -c %U /home/maker/games.zip)" = maker
-kill $! && wait
-cp -r /zonk/tests/promises/releases/0.1.0/zonk/{games.db,pictures} /home/maker/ && chown -R maker /home/maker
-as_maker zonk restore games.db
-install -o zonk-table -D -t /var/lib/zonk-table/pictures /home/maker/pictures/*
-chown zonk-table /var/lib/zonk-table/pictures
-as_maker zonk record dice
-test "$(stat -c %U /home/maker/dice/labels.json)" = maker
-
-kept() { cat /etc/zonk-table/settings.toml /var/lib/zonk-table/{games.db,pairing.json} | cksum; }
-before=$(kept)
-install -D /dev/stdin /boot/firmware/cmdline.txt <<<'cfg80211.ieee80211_regdom=NO'
-$install | grep "join the Wi-Fi 'Zonk Table'"
-$install --no-hotspot
-test "$(kept)" = "$before"
-test "$(echo /opt/zonk-table/release-* | wc -w)" = 1
-$install --uninstall
-test "$(kept)" = "$before"
-test ! -e /opt/zonk-table -a ! -e /etc/systemd/system/zonk-table.service
+It needs an x86-64 Debian with mmdebstrap, qemu-system-x86 and qemu-user-static, Linux 6.7 or later for the step
+arm64, and the project's .venv, which 'make demo' makes.
 END
-unshare --mount chroot "$root" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin PIP_CERT=/host.crt LANG=C.UTF-8 bash /rehearsal.sh
-echo "Installed, upgraded and removed on $suite."
+}
+
+fail() {
+    echo "$1" >&2
+    exit "${2:-1}"
+}
+
+# Makes a folder unless an earlier run did. One that was cut short is made anew.
+need() {
+    local name
+    for name; do
+        [[ ! -d $name ]] || continue
+        echo "Making $name, which is kept for the next run."
+        rm -rf --one-file-system "$name.new"
+        "make_${name//-/_}" "$name.new"
+        mv "$name.new" "$name"
+    done
+}
+
+copy_root() {
+    rm -rf --one-file-system "$2"
+    cp -a "$1" "$2"
+}
+
+copy_project() {
+    rm -rf "$1/zonk"
+    mkdir "$1/zonk"
+    git -c safe.directory='*' -C "$PROJECT" ls-files -z --cached --others --exclude-standard |
+        tar -C "$PROJECT" --null -T - --ignore-failed-read -c | tar -C "$1/zonk" -x
+}
+
+make_film() { PYTHONPATH=$PROJECT "$PYTHON" -m tests.rehearsal.film "$1"; }
+
+step_install() {
+    need debian builder pi-packages
+    copy_root debian installed
+    copy_project installed
+    local package
+    for package in pi-packages/amd64/*; do
+        dpkg-deb -Znone --build "$package" installed/tmp
+    done
+    inside installed sh -c 'dpkg --install /tmp/*.deb'
+    inside installed /zonk/hardware/install.sh 2>&1 | tee said
+    grep -q 'CANNOT START, because no Wi-Fi country is set' said
+}
+
+step_boot() {
+    need debian builder kernel film
+    copy_root installed booted
+    copy_project booted
+    mkdir booted/rehearsal
+    cp -r film booted/rehearsal/
+    cp -a kernel/modules booted/usr/lib/
+    inside booted bash /zonk/tests/rehearsal/as_a_pi.sh
+    mke2fs -q -F -t ext4 -d booted disk 3G
+    # With -icount the machine's clock goes by its instructions, 1 ns each. So it seems about as fast as a Pi however
+    # slow the emulation is, and the watchdog and the camera's frame rate can stay as they are.
+    timeout --foreground 3h qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -serial stdio \
+        -cpu Nehalem -m 2G -icount shift=0 -drive file=disk,format=raw,if=virtio,cache=unsafe \
+        -kernel kernel/vmlinuz -initrd kernel/initrd \
+        -append 'root=/dev/vda rootfstype=ext4 rw console=ttyS0 quiet panic=-1 mitigations=off' </dev/null | tee said
+    [[ $(<said) == *'Asking the table to shut down.'*'reboot: Power down'* && $(<said) != *FAILED* ]]
+    echo "OK the table switches the computer off"
+}
+
+step_upgrade() {
+    copy_root installed upgraded
+    copy_project upgraded
+    inside upgraded bash /zonk/tests/rehearsal/at_home.sh
+}
+
+step_arm64() {
+    need debian builder pi-packages debian-arm64
+    copy_root debian-arm64 arm64
+    copy_project arm64
+    cp -r pi-packages/arm64/*/usr arm64/
+    cp -r "$photos" arm64/photos
+    # In a user namespace of its own, the emulator is registered for this step only, and not for the whole computer.
+    export -f inside
+    unshare --map-root-user --mount bash -e <<'END'
+mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
+cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
+inside arm64 QEMU_CPU=cortex-a72 bash /zonk/tests/rehearsal/on_arm64.sh </dev/null
+END
+    (cd arm64 && PYTHONPATH=$PROJECT "$PYTHON" -m firmware read photos) | diff - arm64/read
+    echo "OK arm64 reads $(wc -l <arm64/read) pictures as this computer does"
+}
+
+[[ ${1--h} != -* ]] || { usage && exit; }
+[[ $EUID == 0 ]] || fail "This needs root: sudo $0 $*" 2
+[[ -x $PYTHON ]] || fail "There is no .venv; run 'make demo' once, or name the project's Python in PYTHON." 2
+type mmdebstrap qemu-system-x86_64 qemu-aarch64-static >/dev/null || fail "A tool is missing; see --help." 2
+photos=$(realpath -e "${PHOTOS:-$PROJECT/tests/vision/rendered}")
+folder=$1
+shift
+for step; do
+    [[ " ${STEPS[*]} " == *" $step "* ]] || fail "There is no step $step; see --help." 2
+done
+# Folders in it are deleted and made anew, so it must be the rehearsal's own.
+[[ ! -e $folder || -e $folder/.rehearsal || -z $(ls -A "$folder") ]] || fail "$folder holds other things; name a new folder." 2
+mkdir -p "$folder"
+cd "$folder"
+touch .rehearsal
+(($#)) || set -- "${STEPS[@]}"
+trap '[[ $? == 0 ]] || echo "The step $step failed. Its log is $PWD/$step.log." >&2' EXIT
+for step; do
+    echo "== $step"
+    "step_$step" 2>&1 | tee "$step.log"
+done
+echo "The rehearsal passed: $*."

@@ -168,7 +168,7 @@ def test_the_lip_is_the_one_that_was_simulated(openscad):
 
 
 def test_the_scripts_pass_shellcheck():
-    checked = run("shellcheck", *HERE.glob("*.sh"), HERE.parent / ".ci/run")
+    checked = run("shellcheck", *HERE.glob("*.sh"), *HERE.parent.glob("tests/rehearsal/*.sh"), HERE.parent / ".ci/run")
     assert (checked.returncode, checked.stdout) == (0, "")
 
 
