@@ -509,3 +509,9 @@ def test_kept_dice_that_were_knocked_under_the_throwing_hand_do_not_make_a_bank(
 def test_leftovers_that_all_come_back_from_a_cup_with_one_other_face_are_not_passed_over(held):
     held.lift(2, 3, 3).lift(4).add((2, 3, 3, 1)).look()
     assert held.turn != (150, 4, None)
+
+
+def test_a_die_that_nothing_explains_is_not_counted_with_the_throw_that_knocks_it(tray):
+    tray.roll(1, 2, 4, 4, 6, 6).look().put(3).look().lift(1).look().wait(2)
+    tray.lift(2, 4, 4, 6, 6).roll(2, 2, 4, 5, 5).knock(3, 1)
+    assert sheets(tray.look()) == ([], [], "Ada", 200)

@@ -64,7 +64,7 @@ class History:
         frames = list(reversed(self._frames))
         first, bare = self._follow(frames, at, self.look_of(at))
         if bare is None:  # it was not seen to come
-            return frames[-1].t - LONG_AGO_S, frames[first].t, 0.0
+            return frames[-1].t - LONG_AGO_S, max(frames[first].t, self._motion.moved_at(at)), 0.0
         return frames[bare].t, frames[first].t, self._clearance(frames[first : first + 2], at)
 
     def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float, float, Point]:

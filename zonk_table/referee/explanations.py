@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations
+from statistics import fmean
 
 from zonk_table.referee import roles
 from zonk_table.referee.observation import SECOND_LOOK_S, SeenDie, Zone
@@ -18,6 +19,7 @@ HANDFULS_OF_EACH_SIZE = 6
 ROLL_DIE_WIDTHS = (1.0, 4.0)
 ROLL_OUTSIDE_DIE_WIDTHS = (0.3, 1.5)
 HEAP_DIE_WIDTHS = (1.0, 0.7)
+SCATTERED_DIE_WIDTHS = (0.85, 1.4)
 DIFFERENT_TIMES_S = (0.4, 2.0)
 JUST_BEFORE_S = (0.6, 0.2)
 TOO_SOON_S = (0.4, 0.1)
@@ -180,8 +182,8 @@ class Explainer:
             charges = [
                 ("all gathered and put down", 1),
                 ("the dice came at different times", _spread(dice)),
-                ("put down clear of any hand", sum(map(clear, dice)) * (1 - self._heap(dice))),
-                ("a heap came to rest clear of the hand", sum(map(clear, dice)) / len(dice) * self._heap(dice)),
+                ("a handful came to rest clear of the hand", fmean(map(clear, dice))),
+                ("a handful lies scattered", ramp(self._room(dice), SCATTERED_DIE_WIDTHS)),
                 ("a leftover still lies there", sum(each.lies for each in self._tracker.of_set)),
                 *self._missing(dice, self._habits.dice),
             ]
@@ -201,7 +203,7 @@ class Explainer:
             ("no die came clear of the hand", 1 - max(map(clear, dice), default=0)),
             ("none of them is surely a die", bool(dice) and not any(map(roles.surely_a_die, dice))),
             ("rolling was seen", ramp(rolling.travel, ROLL_DIE_WIDTHS)),
-            ("the dice lie in a heap", self._heap(dice)),
+            ("the dice lie in a heap", ramp(self._room(dice), HEAP_DIE_WIDTHS) * (len(dice) > 2)),
             ("the dice came at different times", _spread(dice)),
             *_came_late(cast, began),
             ("out, though nothing was seen to leave", out * (1 - left)),
@@ -263,12 +265,10 @@ class Explainer:
             return [("a die may be hidden or still roll", missing**0.5)]  # a hand that hides one may well hide more
         return [("a die is missing", 1), ("a further die is missing", missing - 1)]
 
-    def _heap(self, dice: tuple[SeenDie, ...]) -> float:
-        """Dice lie in a heap when each has little room: their spread, over the root of their number, is small."""
-        if len(dice) < 3:
-            return 0.0
+    def _room(self, dice: tuple[SeenDie, ...]) -> float:
+        """How much room each die has, in die widths: their spread, over the root of their number."""
         gaps = [apart(one, other, self._seen.die_px) for one, other in combinations(dice, 2)]
-        return ramp(math.sqrt(sum(gap**2 for gap in gaps) / len(dice) ** 3), HEAP_DIE_WIDTHS)
+        return math.sqrt(sum(gap**2 for gap in gaps) / max(1, len(dice)) ** 3)
 
 
 def _came_late(cast: list[Role], began: float) -> Charges:

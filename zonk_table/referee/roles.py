@@ -122,7 +122,7 @@ def moved(
         for charges in (pushed, knocked):
             charges += [
                 ("pushed or knocked, yet long away", away),
-                ("left its place with no hand near", clear(origin.gone)),
+                ("left its place with no hand near", clear(origin.gone) * (1 - away)),
             ]
         in_throw = knocked if distance > SAME_PLACE_DIE_WIDTHS else pushed  # a die that only shook tells of no throw
         yield Role(die, pushed, origin, by_hand=False), Role(die, in_throw, origin, by_hand=False)

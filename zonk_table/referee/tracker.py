@@ -136,6 +136,9 @@ class Tracker:
                 each.seen_at, each.gone = departure.after, departure
             elif (die := before.get(departure.id)) and die.id not in self.known and is_loose_outside(die):
                 self.strays = (*self.strays, die)[-STRAYS_KEPT:]
+            elif die and die.zone is not Zone.OUTSIDE and departure.after - die.came_by > SETTLED_S:
+                # Whatever die this was, it may have been knocked, and must not pass for one more that was thrown.
+                self.tracked.append(TrackedDie(die, die.value, Part.OTHER_SET, departure.after, departure))
         for each in self.tracked:
             if die := now.get(each.die.id):
                 each.die, each.gone = die, None

@@ -20,7 +20,7 @@ WEIGHTS = {
     "something was seen to leave": -3.0,
     "a die is missing": 3.8,
     "a die may be hidden or still roll": 0.7,
-    "a further die is missing": 1.1,
+    "a further die is missing": 1.5,
     "all the dice in mid-turn": 1.3,
     "another number of dice than was due": 4.5,
     # For the dice of the set that a throw leaves out.
@@ -54,5 +54,6 @@ WEIGHTS = {
     # For the whole explanation.
     "all the leftovers came back at once, with other faces": 4.5,
     "all gathered and put down": 1.8,
-    "a heap came to rest clear of the hand": 3.0,
+    "a handful came to rest clear of the hand": 4.0,
+    "a handful lies scattered": 4.0,
 }
