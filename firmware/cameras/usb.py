@@ -51,7 +51,6 @@ class UsbCamera(CaptureThread):
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
         capture.set(cv2.CAP_PROP_FPS, WANTED_FPS)
         self._lock = UsbLock(capture)
-        self._lock.release()
         self._refocus_wanted = threading.Event()
         silence = f"The webcam {name} sends no pictures; check its cable, and that no other program uses it."
         super().__init__(capture, silence, READ_S)

@@ -5,8 +5,8 @@ switched off. So the picture is compared before and after, and a lock that spoil
 """
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import cv2
 
@@ -37,47 +37,33 @@ EXPOSURE = _Control(cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE, *((3, 1) 
 ALL = (FOCUS, EXPOSURE, COLOUR)
 
 
-class _LockStage(Enum):
-    SETTLING = auto()
-    CHECKING = auto()
-    RECOVERING = auto()
-    LOCKED = auto()
-
-
 class UsbLock:
     def __init__(self, capture: cv2.VideoCapture) -> None:
         self._capture = capture
-        self._stage = _LockStage.SETTLING
+        # What is still to be done with a picture, each so many seconds after the step before.
+        self._steps: list[tuple[float, Callable[[Image], None]]] = []
         self._since: float | None = None
-        self._released: list[_Control] = []
-        self._light = LightMeter()
         self._sharpness = self._tint = 0.0
+        self.release()
 
     @property
     def settled(self) -> bool:
-        return self._stage is _LockStage.LOCKED
+        return not self._steps
 
     def release(self, controls: tuple[_Control, ...] = ALL) -> None:
         self._released = [control for control in controls if self._capture.set(control.mode, control.automatic)]
         self._light = LightMeter()
-        self._stage, self._since = _LockStage.SETTLING, None
+        self._steps, self._since = [(SETTLE_S, self._lock), (CONTROL_DELAY_S, self._undo_what_spoiled)], None
 
     def see(self, t: float, picture: Image) -> None:
         if self._since is None:
             self._since = t
-        age_s, green = t - self._since, picture[..., 1]
-        if self._stage is _LockStage.SETTLING and age_s >= SETTLE_S:
-            self._lock(picture)
-            self._stage, self._since = _LockStage.CHECKING, t
-        elif self._stage is _LockStage.CHECKING and age_s >= CONTROL_DELAY_S:
-            spoiled = self._spoiled(picture)
-            for control in spoiled:
-                self._capture.set(control.mode, control.automatic)
-            self._stage, self._since = _LockStage.RECOVERING if spoiled else _LockStage.LOCKED, t
-            self._light = LightMeter()
-        elif self._stage is _LockStage.RECOVERING and age_s >= SETTLE_S:
-            self._stage = _LockStage.LOCKED
-        elif self._stage is _LockStage.LOCKED and self._light.has_changed(t, green):
+        if self._steps:
+            wait_s, step = self._steps[0]
+            if t - self._since >= wait_s:
+                step(picture)
+                self._steps, self._since = self._steps[1:], t
+        elif self._light.has_changed(t, picture[..., 1]):
             self.release((EXPOSURE, COLOUR))
 
     def _lock(self, picture: Image) -> None:
@@ -88,13 +74,17 @@ class UsbLock:
             if self._capture.set(control.mode, control.manual):
                 self._capture.set(control.value, reached)
 
-    def _spoiled(self, picture: Image) -> list[_Control]:
+    def _undo_what_spoiled(self, picture: Image) -> None:
         kept = {
             FOCUS: _sharpness(picture) >= LEAST_SHARPNESS_RATIO * self._sharpness,
             EXPOSURE: 1 / MOST_LIGHT_RATIO < self._light.ratio(picture[..., 1]) < MOST_LIGHT_RATIO,
             COLOUR: 1 / MOST_TINT_RATIO < _tint(picture) / self._tint < MOST_TINT_RATIO,
         }
-        return [control for control in self._released if not kept[control]]
+        if spoiled := [control for control in self._released if not kept[control]]:
+            for control in spoiled:
+                self._capture.set(control.mode, control.automatic)
+            self._steps.append((SETTLE_S, lambda _: None))  # time for those to settle again
+        self._light = LightMeter()
 
 
 def _sharpness(picture: Image) -> float:
