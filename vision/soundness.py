@@ -40,9 +40,15 @@ DETAIL_LOST = 0.25  # of the detail that the view had
 SAME, ALIKE, UNLIKE = 0.8, 0.6, 0.35  # correlations of the detail
 SHIFT_CELLS = 6  # a knocked camera still shows the same view
 GRAINY_FRAMES = 20
+STRETCHES_TRIED = 2  # in full, after all have been tried on a sample of the cells
 
 # From 16:10 against 16:9, to 9:16 against it.
-_STRETCHES = [each for by in np.geomspace(10 / 9, 256 / 81, 30) for each in ((by, 1), (1, by), (by, by))]
+_STRETCHES = np.array([each for by in np.geomspace(10 / 9, 256 / 81, 30) for each in ((by, 1), (1, by), (by, by))])
+_MIDDLE = (CELLS - 1) / 2
+_SAMPLE = np.arange(0, CELLS**2, 11)  # some cells of every row and every column
+# For each stretch, the column and the row that each cell of the sample comes from.
+_SAMPLE_FROM_X = ((_SAMPLE % CELLS - _MIDDLE) / _STRETCHES[:, :1] + _MIDDLE).astype(np.float32)
+_SAMPLE_FROM_Y = ((_SAMPLE // CELLS - _MIDDLE) / _STRETCHES[:, 1:] + _MIDDLE).astype(np.float32)
 _NEAR = np.ones((7, 7), np.uint8)
 _LEVELS = np.rint(70 * np.log1p(np.arange(256) / 8)).astype(np.uint8)
 
@@ -84,6 +90,11 @@ class _Coarse:
             self.cells = cv2.resize(self.cells, size)
         self.levels = cv2.LUT(self.cells, _LEVELS)
         self.brightness = cv2.mean(self.levels)[0]
+
+    @cached_property
+    def colour_levels(self) -> Image:
+        """With twice as many cells each way."""
+        return cv2.LUT(cv2.resize(self.frame.thumb, (2 * CELLS, 2 * CELLS)), _LEVELS)
 
     @cached_property
     def detail(self) -> Image:
@@ -259,7 +270,7 @@ def _is_blank(now: _Coarse, known: _Coarse | None) -> bool:
 
 def _is_torn(now: _Coarse, last: _Coarse) -> bool:
     """A decoder that loses data spoils all from some row on: it fills that with something, or repeats the row."""
-    after, before = (cv2.LUT(cv2.resize(each.frame.thumb, (2 * CELLS,) * 2), _LEVELS) for each in (now, last))
+    after, before = now.colour_levels, last.colour_levels
     # What has only moved a little, such as an arm or the wall of a nudged tray, is within the range of its neighbours.
     beyond = cv2.max(cv2.subtract(after, cv2.dilate(before, _NEAR)), cv2.subtract(cv2.erode(before, _NEAR), after))
     changed = reduce(cv2.max, cv2.split(beyond)) > CHANGE / 2
@@ -287,8 +298,10 @@ def _is_stretched(now: _Coarse, last: _Coarse) -> bool:
         return False
     least = now.best_turn(last)[1]
     for one, other in ((now, last), (last, now)):
-        for across, down in _STRETCHES:
-            matrix = np.array([[across, 0, (1 - across) * (CELLS - 1) / 2], [0, down, (1 - down) * (CELLS - 1) / 2]])
+        sampled = cv2.remap(one.levels, _SAMPLE_FROM_X, _SAMPLE_FROM_Y, cv2.INTER_LINEAR)
+        misfits = np.abs(sampled - other.levels.take(_SAMPLE).astype(np.int16)).sum(axis=1)
+        for across, down in _STRETCHES[misfits.argsort()[:STRETCHES_TRIED]]:
+            matrix = np.array([[across, 0, (1 - across) * _MIDDLE], [0, down, (1 - down) * _MIDDLE]])
             least = min(least, _changed(cv2.warpAffine(one.levels, matrix, (CELLS, CELLS)), other.levels))
     return least < changed / 3
 
