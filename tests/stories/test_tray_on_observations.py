@@ -515,3 +515,8 @@ def test_a_die_that_nothing_explains_is_not_counted_with_the_throw_that_knocks_i
     tray.roll(1, 2, 4, 4, 6, 6).look().put(3).look().lift(1).look().wait(2)
     tray.lift(2, 4, 4, 6, 6).roll(2, 2, 4, 5, 5).knock(3, 1)
     assert sheets(tray.look()) == ([], [], "Ada", 200)
+
+
+@pytest.mark.parametrize(("sure", "offer"), [(True, {"dice": [1]}), (False, None)])
+def test_one_die_that_is_put_down_is_offered_unless_the_tray_is_full_of_things_like_it(new_tray, sure, offer):
+    assert new_tray(first=None).put(1, zone=Zone.TRAY).look(sure=sure).game["offer"] == offer

@@ -110,7 +110,8 @@ class Look:
         unvouched = expected.roll_off or throw.count == expected.rules.dice or _adds(throw, expected)
         extra = any(not role.origin and surely_a_die(role.die) and role.die.zone is Zone.TRAY for role in throw.roles)
         plain = 2 * sum(map(surely_a_die, throw.thrown)) > throw.count and not any(d.hidden for d in throw.thrown)
-        return unvouched and throw.kind is Kind.THROW and plain and not extra
+        among_clutter = throw.count == 1 and not self.seen.sure  # where knobs and caps abound, one passes for a 1
+        return unvouched and throw.kind is Kind.THROW and plain and not (extra or among_clutter)
 
     def _hard_to_read(self, throw: Explanation) -> bool:
         """Whether a die leans, might show a face that would change the score, or is one more than the set has."""
