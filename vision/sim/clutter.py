@@ -65,9 +65,7 @@ def _metal(rng: Generator) -> Colour:
 def _plastic(rng: Generator) -> tuple[Colour, Colour]:
     """A colour, and an ink that shows on it."""
     colour = random_colour(rng, (0, 0.1), (0.7, 1)) if rng.random() < 0.35 else random_colour(rng, value=(0.03, 1))
-    return colour, random_colour(rng, (0, 0.8), (0, 0.3)) if sum(colour) > 330 else random_colour(
-        rng, (0, 0.8), (0.7, 1)
-    )
+    return colour, random_colour(rng, (0, 0.8), (0, 0.3) if sum(colour) > 330 else (0.7, 1))
 
 
 def coin(rng: Generator, sheet: Sheet) -> None:
@@ -160,19 +158,16 @@ def plug(rng: Generator, sheet: Sheet) -> None:
     sheet.slab(0, 0, width * 1.1, width, 0.01, metal)
     sheet.slab(width / 2 + 0.7, 0, 1.4, width * rng.uniform(1.1, 1.6), 0.1, colour)
     sheet.text(width / 2 + 0.7, 0, _letters(rng, 5), 0.25, ink)
-    along = rng.uniform(-0.2, 0.1)
     for side in (-1, 1):
-        sheet.slab(
-            along, side * 0.24 * width, hole, hole * rng.uniform(1, 1.3), 0, _times(metal, rng.uniform(0.1, 0.5))
-        )
+        sheet.slab(-0.05, side * 0.24 * width, hole, hole * 1.15, 0, _times(metal, rng.uniform(0.1, 0.5)))
 
 
 def specks(rng: Generator, sheet: Sheet) -> None:
-    """Dust and lint, which look like a lone pip where the background is plain."""
-    colour = random_colour(rng, (0, 0.3), (0.6, 1) if rng.random() < 0.6 else (0, 0.3))
-    for x, y in [(0, 0), *rng.uniform(-1.8, 1.8, (rng.integers(3), 2))]:
+    """Dust, lint and crumbs, which look like pips with no die round them."""
+    colour, width, spread = _plastic(rng)[1], rng.uniform(0.03, 0.35), rng.uniform(0.3, 1.8)
+    for x, y in [(0, 0), *rng.uniform(-spread, spread, (rng.choice([0, 1, 2, 7]), 2))]:
         dx, dy = rng.normal(0, 0.03, 2)
-        sheet.line((x, y), (x + dx, y + dy), rng.uniform(0.03, 0.2), colour)
+        sheet.line((x, y), (x + dx, y + dy), width * rng.uniform(0.7, 1.3), colour)
 
 
 def scraps(rng: Generator, sheet: Sheet) -> None:
@@ -207,14 +202,6 @@ def cable(rng: Generator, sheet: Sheet) -> None:
         sheet.disc(x, y, radius, _times(colour, 1.5), width / 4)
 
 
-def crumbs(rng: Generator, sheet: Sheet) -> None:
-    """Loose spots of a pip's size, with no die round them."""
-    colour, radius, spread = _plastic(rng)[1], rng.uniform(0.04, 0.2), rng.uniform(0.3, 1.5)
-    for _ in range(rng.integers(1, 9)):
-        x, y = rng.uniform(-spread, spread, 2)
-        sheet.disc(x, y, radius * rng.uniform(0.7, 1.3), colour)
-
-
 def fingers(rng: Generator, sheet: Sheet) -> None:
     """The first finger's tip is at the origin."""
     red = rng.uniform(80, 250)
@@ -234,7 +221,7 @@ def fingers(rng: Generator, sheet: Sheet) -> None:
 Thing = Callable[[Generator, Sheet], None]
 THINGS: tuple[Thing, ...] = (
     *(coin, cap, cap, key, keyboard, keyboard, gadget, gadget, plug),
-    *(specks, specks, scraps, scraps, writing, cable, crumbs, fingers),
+    *(specks, specks, scraps, scraps, writing, cable, specks, fingers),
 )
 
 

@@ -48,12 +48,6 @@ GLOSSY_DICE = Mix((0.7, 0.15, 0.15), 0.03, 0.03, mixed=0.9, messy=0.5, gaming=0.
 COCKED_IN_A_TRAY = Mix((0.92, 0.04, 0.04), stacked=0.5, leaning=0.4, mixed=0.2, messy=0.08, gaming=0.1, coarse=0.03)
 
 
-class Placed(NamedTuple):
-    cube: Cube
-    leaning: bool
-    stacked: bool
-
-
 @dataclass(frozen=True)
 class Spot:
     """A die on the table, in pixels and radians. It is tipped by `lean` in the direction `towards`."""
@@ -93,7 +87,7 @@ def random_walls(rng: Generator) -> list[Wall]:
     return [(inward, float(inward.sum()) * SIDE_PX / 2 - rng.uniform(1, 2.6) * DIE_PX) for inward in inwards]
 
 
-def arrange(rng: Generator, walls: list[Wall], mix: Mix) -> list[Placed]:
+def arrange(rng: Generator, walls: list[Wall], mix: Mix) -> list[tuple[Cube, Spot]]:
     camera = rng.choice(["overhead", "wide", "slanted"], p=mix.cameras)
     offsets = {"overhead": (0, 0.42), "wide": (0.35, 0.8), "slanted": (0.15, 1.1)}[camera]
     view = random_vector(rng, rng.uniform(*offsets))
@@ -114,7 +108,7 @@ def arrange(rng: Generator, walls: list[Wall], mix: Mix) -> list[Placed]:
         cube = Cube(x, y, spot.size, rotation, own_style, (own_view[0], own_view[1]), slant, lift)
         if rng.random() < 0.02:
             cube = replace(cube, smear=random_vector(rng, spot.size * rng.uniform(0.25, 0.5)))
-        dice.append(Placed(cube, bool(spot.lean) and not spot.stacked, spot.stacked))
+        dice.append((cube, spot))
     return dice
 
 

@@ -125,5 +125,5 @@ def _label(model: Any, data: Any, at: int, spot: Spot, value: int, eye: Image) -
     shown = sum(map(shows, points)) / len(points)
     tilt, flat_tilt = (tuple((pixel(centre + way) - pixel(centre - way)) / die_px) for way in (up, np.eye(3)[2] / 2))
     x, y = pixel(centre + up)
-    leaning = bool(spot.lean) and not spot.stacked
+    leaning = bool(spot.lean)
     return Label(x, y, die_px, value, unclear_at(shown), leaning, spot.stacked, 0, tilt, shown, flat_tilt=flat_tilt)

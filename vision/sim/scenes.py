@@ -11,8 +11,8 @@ from numpy.random import Generator
 from vision.frame import Image
 from vision.sim import clutter
 from vision.sim.backgrounds import felt, noise, random_background
-from vision.sim.dice import Light, draw_die, draw_shadow, nearness, pose, streak
-from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Placed, Wall, arrange, random_vector, random_walls
+from vision.sim.dice import Cube, Light, draw_die, draw_shadow, nearness, pose, streak
+from vision.sim.layouts import ANYWHERE, DIE_PX, SIDE_PX, Mix, Spot, Wall, arrange, random_vector, random_walls
 from vision.sim.style import random_colour
 
 SIZE = (SIDE_PX, SIDE_PX)
@@ -82,7 +82,7 @@ def random_scene(rng: Generator, backgrounds: Sequence[Image] = (), mix: Mix = A
         clutter.lay(rng, picture, thing, at, DIE_PX * rng.uniform(0.8, 1.2), light, rng.uniform(0, math.tau))
         decoys.append((at[0], at[1]))
     walls = _walls(rng, picture) if rng.random() < 0.45 else []
-    placed = sorted(arrange(rng, walls, mix), key=lambda die: nearness(die.cube))
+    placed = sorted(arrange(rng, walls, mix), key=lambda die: nearness(die[0]))
     labels = _draw(rng, picture, placed, light)
     return photographed(rng, LabelledScene(picture, labels, decoys), mix, messy=messy)
 
@@ -122,12 +122,12 @@ def _walls(rng: Generator, picture: Image) -> list[Wall]:
     return walls
 
 
-def _draw(rng: Generator, picture: Image, placed: list[Placed], light: Light) -> list[Label]:
+def _draw(rng: Generator, picture: Image, placed: list[tuple[Cube, Spot]], light: Light) -> list[Label]:
     """Draws the dice, sometimes covers part of one, and labels what still shows."""
     owners = np.zeros(SIZE, np.uint8)
     contact = Light((0, 0), rng.uniform(0.04, 0.12), rng.uniform(0.2, 0.8))
     has_contact_shadow = rng.random() < 0.6
-    cubes = [die.cube for die in placed]
+    cubes = [cube for cube, _ in placed]
     for cube in cubes:
         draw_shadow(picture, cube, light)
         if has_contact_shadow:
@@ -145,13 +145,13 @@ def _draw(rng: Generator, picture: Image, placed: list[Placed], light: Light) ->
             owners[clutter.lay(rng, picture, thing, at, DIE_PX, light, angle + rng.normal(0, 0.6))] = 0
     showing = np.bincount(owners.ravel(), minlength=len(placed) + 1)[1:]
     labels = []
-    for (cube, leaning, stacked), area, seen in zip(placed, areas, showing, strict=True):
+    for (cube, spot), area, seen in zip(placed, areas, showing, strict=True):
         x, y = cube.top
         inside = math.prod(min(max(min(at, SIDE_PX - at) / cube.die_px + 0.5, 0), 1) for at in (x, y))
         shown = seen / max(area, 1) * inside
         unclear = 1 if any(cube.smear) else unclear_at(shown)
-        logo = cube.value == cube.style.logo
-        label = Label(x, y, cube.die_px, cube.value, unclear, leaning, stacked, logo, tuple(cube.tilt), shown)
+        leaning, logo = bool(spot.lean), cube.value == cube.style.logo
+        label = Label(x, y, cube.die_px, cube.value, unclear, leaning, spot.stacked, logo, tuple(cube.tilt), shown)
         labels.append(replace(label, flat_tilt=tuple(replace(cube, rotation=pose(1)).tilt)))
     return labels
 
@@ -184,10 +184,7 @@ def _photograph_poorly(rng: Generator, picture: Image) -> Image:
     grain = noise(rng, SIZE, rng.uniform(1, 1.8)) * strength
     picture += np.dstack([grain + noise(rng, SIZE, 3) * (strength * 0.4) for _ in range(3)])
     if rng.random() < 0.3:
-        amount = rng.uniform(0.3, 1.5)
-        picture = cv2.addWeighted(
-            picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
-        )
+        picture += rng.uniform(0.3, 1.5) * (picture - cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)))
     return np.clip(picture, 0, 255).astype(np.uint8)
 
 

@@ -9,10 +9,19 @@ from numpy.random import Generator
 
 Colour = tuple[float, float, float]
 """Blue, green and red, each 0-255."""
+Limits = tuple[float, float]
 
 LEAST_PIP_CONTRAST = 60
 LARGEST_PIP = 0.6
 """The radius, in half die widths. Dice of any colour may have one large pip for their 1."""
+# The ranges of a body's hue, saturation and value, and the odds of black, white, gold and bright pips on it.
+_BODIES = {
+    "white": ((0.08, 0.2), (0, 0.5), (0.7, 1), (0.85, 0, 0.03, 0.12)),
+    "coloured": ((0, 1), (0.35, 1), (0.25, 1), (0.22, 0.48, 0.15, 0.15)),
+    "dark": ((0, 1), (0, 0.6), (0.04, 0.35), (0, 0.5, 0.15, 0.35)),
+    "wooden": ((0.05, 0.12), (0.25, 0.7), (0.4, 0.95), (0.7, 0.2, 0.1, 0)),
+    "gaming": ((0, 1), (0, 1), (0.03, 1), (0.08, 0.36, 0.38, 0.18)),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +69,8 @@ class Style:
     @classmethod
     def random(cls, rng: Generator) -> Self:
         kind = rng.choice(["white", "asian", "coloured", "dark", "wooden"], p=[0.26, 0.09, 0.41, 0.19, 0.05])
-        body, pips = _colours(rng, kind)
         asian = kind == "asian"
+        body, pips = _colours(rng, "white" if asian else kind)
         fancy = kind in ("coloured", "dark")
         marbled = kind == "wooden" or rng.random() < (0.3 if fancy else 0.06)
         other = np.array(random_colour(rng) if rng.random() < 0.4 and fancy else body) * rng.uniform(0.4, 1.5)
@@ -87,17 +96,11 @@ class Style:
     def gaming(cls, rng: Generator) -> Self:
         """Glossy dice with round corners: two-tone, pearly, speckled or clear, and often with gold pips."""
         kind = rng.choice(["two-tone", "pearly", "speckled", "clear"], p=[0.4, 0.2, 0.12, 0.28])
-        while True:
-            white, black = random_colour(rng, (0, 0.15), (0.7, 1)), random_colour(rng, (0, 0.5), (0.03, 0.25))
-            gold = _hsv(rng.uniform(0.07, 0.14), rng.uniform(0.3, 0.75), rng.uniform(0.65, 1))
-            bright = [random_colour(rng, (0.45, 1), (0.35, 1)) for _ in range(3)]
-            body = (bright[0], white, black)[rng.choice(3, p=[0.9, 0.05, 0.05] if kind == "clear" else [0.6, 0.2, 0.2])]
-            vein = (bright[1], white, black)[rng.integers(3)]
-            if kind in ("pearly", "clear"):
-                vein = _colour(np.array(body) * rng.uniform(0.4, 1.4) + rng.uniform(0, 70))
-            pips = (gold, white, black, bright[2])[rng.choice(4, p=[0.38, 0.36, 0.08, 0.18])]
-            if min(_distance(body, pips), 1.3 * _distance(vein, pips)) > LEAST_PIP_CONTRAST:
-                break
+        body, pips = _colours(rng, "gaming")
+        vein = pips
+        while _distance(vein, pips) < LEAST_PIP_CONTRAST / 1.3:
+            shade_of_body = _colour(np.array(body) * rng.uniform(0.4, 1.4) + rng.uniform(0, 70))
+            vein = shade_of_body if kind in ("pearly", "clear") else random_colour(rng, value=(0.03, 1))
         grain = rng.uniform(*{"two-tone": (1.2, 5), "speckled": (18, 50)}.get(kind, (3, 14)))
         return replace(
             cls.random(rng),
@@ -116,9 +119,9 @@ class Style:
 
 
 def random_colour(
-    rng: Generator, saturation: tuple[float, float] = (0, 1), value: tuple[float, float] = (0.1, 1)
+    rng: Generator, saturation: Limits = (0, 1), value: Limits = (0.1, 1), hue: Limits = (0, 1)
 ) -> Colour:
-    return _hsv(rng.random(), rng.uniform(*saturation), rng.uniform(*value))
+    return _hsv(rng.uniform(*hue), rng.uniform(*saturation), rng.uniform(*value))
 
 
 def _hsv(hue: float, saturation: float, value: float) -> Colour:
@@ -135,27 +138,14 @@ def _distance(one: Colour, other: Colour) -> float:
 
 
 def _colours(rng: Generator, kind: str) -> tuple[Colour, Colour]:
+    """A body, and pips that show on it."""
+    hue, saturation, value, pip_odds = _BODIES[kind]
+    paleness = 2 if kind == "white" else 1
     while True:
         black, white = random_colour(rng, (0, 0.4), (0.02, 0.28)), random_colour(rng, (0, 0.15), (0.65, 1))
-        gold, any_colour = (
-            _hsv(rng.uniform(0.09, 0.17), rng.uniform(0.4, 1), rng.uniform(0.5, 1)),
-            random_colour(rng, (0.5, 1), (0.3, 1)),
-        )
-        if kind == "coloured":
-            body, odds = random_colour(rng, (0.35, 1), (0.25, 1)), [0.22, 0.48, 0.15, 0.15]
-        elif kind == "dark":
-            body, odds = random_colour(rng, (0, 0.6), (0.04, 0.35)), [0, 0.5, 0.15, 0.35]
-        elif kind == "wooden":
-            body, odds = (
-                _hsv(rng.uniform(0.05, 0.12), rng.uniform(0.25, 0.7), rng.uniform(0.4, 0.95)),
-                [0.7, 0.2, 0.1, 0],
-            )
-        else:
-            body, odds = (
-                _hsv(rng.uniform(0.08, 0.2), rng.uniform(0, 0.5) ** 2, rng.uniform(0.7, 1)),
-                [0.85, 0, 0.03, 0.12],
-            )
-        pips = (black, white, gold, any_colour)[rng.choice(4, p=odds)]
+        gold, bright = random_colour(rng, (0.4, 1), (0.5, 1), hue=(0.09, 0.17)), random_colour(rng, (0.5, 1), (0.3, 1))
+        body = _hsv(rng.uniform(*hue), rng.uniform(*saturation) ** paleness, rng.uniform(*value))
+        pips = (black, white, gold, bright)[rng.choice(4, p=pip_odds)]
         if _distance(body, pips) > LEAST_PIP_CONTRAST:
             return body, pips
 

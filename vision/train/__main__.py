@@ -1,7 +1,6 @@
 """Draws the scenes, trains the networks and writes them where the table looks for its owner's weights."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import cv2
@@ -9,7 +8,6 @@ import numpy as np
 import platformdirs
 from tqdm import tqdm
 
-from vision.reader.model import SHIPPED, Network
 from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import LabelledPhoto
@@ -17,20 +15,11 @@ from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_D
 from vision.sim.scenes import LabelledScene, random_scene
 from zonk_table.base.errors import ZonkError
 
-
-class Plan(NamedTuple):
-    """`scenes` is how many are drawn of each of the MIXES, and by MuJoCo."""
-
-    scenes: int
-    finder_steps: int
-    classifier_steps: int
-    posture_steps: int
-    rate: float
-
-
 MIXES = (ANYWHERE, ANYWHERE, ANYWHERE, GAMING_DICE, GAMING_DICE, GLOSSY_DICE, COCKED_IN_A_TRAY, COCKED_IN_A_TRAY)
-FINE_TUNING = Plan(700, 1_500, 3_000, 1_000, 0.0005)
-FROM_SCRATCH = Plan(4_500, 15_000, 80_000, 36_000, 0.012)
+# How many scenes are drawn of each of the MIXES, and by MuJoCo, and how many steps each network takes.
+FINE_TUNING = {"scenes": 700, "finder": 1_500, "classifier": 3_000, "posture": 1_000}
+FROM_SCRATCH = {"scenes": 4_500, "finder": 15_000, "classifier": 80_000, "posture": 36_000}
+FINE_TUNING_RATE, FROM_SCRATCH_RATE = 0.0005, 0.012
 MOST_PHOTOS = 1_500
 """From one folder, spread evenly over it. This bounds the memory, and stops one large set drowning the others."""
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -68,7 +57,7 @@ def train(
         from vision.train.classifying import train_classifier
         from vision.train.descent import Course
         from vision.train.finding import train_finder
-        from vision.train.photos import real_backgrounds, real_scenes, stock_backgrounds
+        from vision.train.photos import real_backgrounds, real_scenes
         from vision.train.postures import train_posture
     except ImportError as error:
         raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
@@ -84,20 +73,15 @@ def train(
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    plan = FROM_SCRATCH if from_scratch else FINE_TUNING
-    plan = Plan._make([*(max(2, round(count * effort)) for count in plan[:-1]), plan.rate])
-
-    def course(steps: int, shipped: Network) -> Course:
-        return Course(steps, plan.rate, None if from_scratch else shipped.file.read_bytes())
-
-    backgrounds = real_backgrounds(rng, real) + stock_backgrounds(rng)
-    drawn = _from_mujoco(rng, plan.scenes) if mujoco else []
-    drawn += [random_scene(rng, backgrounds, mix) for mix in tqdm(MIXES * plan.scenes, desc="scenes", mininterval=10)]
-    finder, classifier, posture = networks.finder(), networks.classifier(), networks.posture()
-    train_finder(rng, finder, drawn, real, course(plan.finder_steps, SHIPPED.finder))
-    train_classifier(rng, classifier, finder, drawn, real, course(plan.classifier_steps, SHIPPED.classifier))
-    train_posture(rng, posture, drawn, real, course(plan.posture_steps, SHIPPED.posture))
-    for name, network in {"finder": finder, "classifier": classifier, "posture": posture}.items():
+    plan, rate = (FROM_SCRATCH, FROM_SCRATCH_RATE) if from_scratch else (FINE_TUNING, FINE_TUNING_RATE)
+    plan = {name: max(2, round(count * effort)) for name, count in plan.items()}
+    backgrounds, mixes = real_backgrounds(rng, real), MIXES * plan["scenes"]
+    drawn = _from_mujoco(rng, plan["scenes"]) if mujoco else []
+    drawn += [random_scene(rng, backgrounds, mix) for mix in tqdm(mixes, desc="scenes", mininterval=10)]
+    course = Course(rng, drawn, real, plan, rate, from_scratch)
+    finder = train_finder(course)
+    trained = {"finder": finder, "classifier": train_classifier(course, finder), "posture": train_posture(course)}
+    for name, network in trained.items():
         networks.export(network, out / f"{name}.onnx")
     click.echo(f"Wrote the weights to {out}, from {len(drawn)} drawn scenes and {len(real)} photographs.")
 

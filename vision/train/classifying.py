@@ -1,13 +1,14 @@
 """Trains the classifier on crops of dice, of places beside them and of whatever fools the finder."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.frame import Image
@@ -15,55 +16,31 @@ from vision.reader import model
 from vision.reader.finder import peaks
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, Label, LabelledScene
-from vision.train.augment import random_axes, recolour
-from vision.train.choosing import Chooser
-from vision.train.descent import Course, descend, run
-from vision.train.networks import load
+from vision.train.batches import Chooser, random_axes, recolour
+from vision.train.descent import Batch, Course, descend, run
 
 BATCH = 96
-SHARES = {(False, True): 0.57, (False, False): 0.24, (True, True): 0.13, (True, False): 0.06}
-"""Of a batch, by whether the crop is from a photograph and whether it shows a die."""
+SHARES = {"drawn die": 0.57, "drawn decoy": 0.24, "photographed die": 0.13, "photographed decoy": 0.06}
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
 
 
-def train_classifier(
-    rng: Generator,
-    network: nn.Sequential,
-    finder: nn.Sequential,
-    drawn: Sequence[LabelledScene],
-    real: Sequence[LabelledScene],
-    course: Course,
-) -> None:
+def train_classifier(course: Course, finder: nn.Sequential) -> nn.Sequential:
     sites = [
-        (scene, label, is_real)
-        for is_real, scenes in ((False, drawn), (True, real))
+        ((scene.picture, label), f"{kind} {'die' if label.value else 'decoy'}")
+        for kind, scenes, tries in (("drawn", course.drawn, 1), ("photographed", course.real, 4))
         for scene in scenes
-        for label in _sites(rng, scene, finder, tries=4 if is_real else 1)
+        for label in _sites(course.rng, scene, finder, tries)
     ]
-    chooser = Chooser(rng, [(is_real, label.value > 0) for _, label, is_real in sites], SHARES, BATCH)
-    if course.start:
-        crops, _ = _batch(rng, [sites[index][:2] for index in rng.integers(len(sites), size=4 * BATCH)])
-        load(network, course.start, torch.from_numpy(crops).permute(0, 3, 1, 2))
-
-    def loss() -> torch.Tensor:
-        chosen = chooser.choose()
-        crops, wanted = _batch(rng, [sites[index][:2] for index in chosen])
-        leaning = torch.tensor([bool(sites[index][1].leaning) for index in chosen])
-        hard, rest = _losses(run(network, crops), torch.from_numpy(wanted), leaning)
-        chooser.note(chosen, hard)
-        return (hard + rest).mean()
-
-    descend(network, loss, course, "classifier")
+    chooser = Chooser(course.rng, sites, SHARES, BATCH)
+    return descend("classifier", course, lambda: _batch(course.rng, chooser.choose()), partial(_loss, chooser.note))
 
 
 def _sites(rng: Generator, scene: LabelledScene, finder: nn.Sequential, tries: int) -> Iterator[Label]:
     """The scene's dice, then places and sizes at which there is none (value 0)."""
     yield from (die for die in scene.dice if die.shown >= LEAST_SHOWN)
     size = np.array(scene.picture.shape[1::-1])
-    places: list[tuple[float, float, float]] = [
-        (x, y, DIE_PX) for x, y in [*scene.decoys, *rng.uniform(0, size, (tries, 2))]
-    ]
+    places = [(x, y, float(DIE_PX)) for x, y in [*scene.decoys, *rng.uniform(0, size, (tries, 2))]]
     for die in scene.dice[: 3 * tries]:
         angle = math.atan2(-die.tilt[1], -die.tilt[0]) + rng.normal(0, 0.7)
         angle = angle if rng.random() < 0.5 and math.isfinite(angle) else rng.uniform(0, math.tau)
@@ -90,8 +67,8 @@ def _sites(rng: Generator, scene: LabelledScene, finder: nn.Sequential, tries: i
         yield Label(x, y, DIE_PX * (rng.uniform(0.2, 0.33) if rng.random() < 0.7 else rng.uniform(2.8, 3.6)), 0)
 
 
-def _batch(rng: Generator, sites: list[tuple[LabelledScene, Label]]) -> tuple[Image, Image]:
-    """Crops, and the outputs wanted of them: column 0 is the class, and NaN means any."""
+def _batch(rng: Generator, sites: list[tuple[Image, Label]]) -> Batch:
+    """Crops, the outputs wanted of them (column 0 is the class, and NaN means any), and which dice lean."""
     count = len(sites)
     x, y, die_px, value, exact, *tilt = np.array([(d.x, d.y, d.die_px, d.value, d.exact, *d.tilt) for _, d in sites]).T
     # Half of the crops are as the finder gives them, half as they are after a first look.
@@ -102,8 +79,7 @@ def _batch(rng: Generator, sites: list[tuple[LabelledScene, Label]]) -> tuple[Im
     axes, assumed_px = random_axes(rng, count), die_px / np.exp(size)
     centres = np.stack([x, y], 1) - (axes @ shift[..., None])[..., 0] * die_px[:, None]
     crops = []
-    for (scene, _), at, turn, step in zip(sites, centres, axes, assumed_px / model.CROP_DIE_PX, strict=True):
-        picture = scene.picture
+    for (picture, _), at, turn, step in zip(sites, centres, axes, assumed_px / model.CROP_DIE_PX, strict=True):
         if step > 2.2:
             picture, at, step = model.halve(picture), (at - 0.5) / 2, step / 2
         crops.append(model.cut(picture, at[0], at[1], turn * step))
@@ -115,11 +91,10 @@ def _batch(rng: Generator, sites: list[tuple[LabelledScene, Label]]) -> tuple[Im
     wanted[exact == 0, model.MEASURES] = np.nan
     wanted[value == 0] = np.nan
     wanted[:, 0] = value
-    return model.standardise(recolour(rng, crops)), wanted
+    return model.standardise(recolour(rng, crops)), wanted, np.array([bool(d.leaning) for _, d in sites])
 
 
-def _losses(outputs: torch.Tensor, wanted: torch.Tensor, leaning: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """For each crop, the loss that says how hard it is, and the rest."""
+def _loss(note: Callable[[Tensor], None], outputs: Tensor, wanted: Tensor, leaning: Tensor) -> Tensor:
     known, target = ~wanted.isnan(), wanted.nan_to_num()
     logs = outputs[:, model.CLASSES].log_softmax(1)
     value = functional.nll_loss(logs, target[:, 0].long(), reduction="none")
@@ -129,4 +104,5 @@ def _losses(outputs: torch.Tensor, wanted: torch.Tensor, leaning: torch.Tensor) 
     flags = functional.binary_cross_entropy_with_logits(outputs, target.clamp(0, 1), reduction="none") * known
     errors = functional.smooth_l1_loss(outputs, target, reduction="none", beta=0.05) * known
     hard = value + 0.4 * flags[:, model.UNCLEAR] + 0.6 * flags[:, model.LOGO]
-    return hard, 0.5 * errors[:, model.MEASURES].sum(1)
+    note(hard)
+    return (hard + 0.5 * errors[:, model.MEASURES].sum(1)).mean()

@@ -1,26 +1,37 @@
 """The training loop. Hidden layers step along orthogonalised momentum (the Muon method), the rest by Adam."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.random import Generator
 from torch import nn
 from tqdm import trange
 
 from vision.frame import Image
+from vision.reader.model import SHIPPED
+from vision.sim.scenes import LabelledScene
+from vision.train import networks
 
 MOMENTUM = 0.9
 DECAY = 0.03
 WARM_UP_STEPS = 50
 _BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
+Batch = tuple[Image, *tuple[Image, ...]]
+"""A network's inputs, and then whatever its loss needs beside the outputs."""
+
 
 class Course(NamedTuple):
-    """How long and how fast a network learns. `start` is an exported network to go on from."""
+    """What the networks learn from, and how fast. `steps` is by the network's name."""
 
-    steps: int
+    rng: Generator
+    drawn: Sequence[LabelledScene]
+    real: Sequence[LabelledScene]
+    steps: dict[str, int]
     rate: float
-    start: bytes | None
+    from_scratch: bool
 
 
 def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
@@ -30,17 +41,23 @@ def run(network: nn.Sequential, batch: Image) -> torch.Tensor:
     return outputs.float()
 
 
-def descend(network: nn.Sequential, loss: Callable[[], torch.Tensor], course: Course, name: str) -> None:
-    """Minimises `loss`, which draws a new batch on each call. The rate falls in a straight line to nothing."""
+def descend(name: str, course: Course, batch: Callable[[], Batch], loss: Callable[..., torch.Tensor]) -> nn.Sequential:
+    """Trains the network of this name. The rate falls in a straight line to nothing."""
+    network: nn.Sequential = getattr(networks, name)()
+    steps = course.steps[name]
+    if not course.from_scratch:
+        samples = torch.from_numpy(np.concatenate([batch()[0] for _ in range(4)])).permute(0, 3, 1, 2)
+        networks.load(network, getattr(SHIPPED, name).file.read_bytes(), samples)
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     hidden = [weight for weight in network.parameters() if weight.ndim > 1][:-1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     adam = torch.optim.Adam([p for p in network.parameters() if all(p is not weight for weight in hidden)])
     mean = 0.0
-    for step in (progress := trange(course.steps, desc=name, mininterval=10)):
-        now = course.rate * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / course.steps)
+    for step in (progress := trange(steps, desc=name, mininterval=10)):
+        now = course.rate * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
         network.zero_grad()
-        value = loss()
+        inputs, *wanted = batch()
+        value = loss(run(network, inputs), *map(torch.from_numpy, wanted))
         value.backward()  # type: ignore[no-untyped-call]
         adam.param_groups[0]["lr"] = now / 3
         adam.step()
@@ -52,7 +69,7 @@ def descend(network: nn.Sequential, loss: Callable[[], torch.Tensor], course: Co
                 weight.mul_(1 - now * DECAY).sub_(direction.view(weight.shape), alpha=now)
         mean += (value.item() - mean) / min(step + 1, 200)
         progress.set_postfix(loss=f"{mean:.4f}", refresh=False)
-    network.eval()
+    return network.eval()
 
 
 def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:

@@ -1,7 +1,5 @@
 """Trains the finder to peak on top faces."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -11,9 +9,8 @@ from vision.frame import Image
 from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, LabelledScene
-from vision.train.augment import random_axes, recolour
-from vision.train.descent import Course, descend, run
-from vision.train.networks import load
+from vision.train.batches import random_axes, recolour
+from vision.train.descent import Batch, Course, descend
 
 BATCH = 48
 TILE_PX = 48
@@ -23,32 +20,24 @@ PEAK_WIDTH = 0.22
 _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
-def train_finder(
-    rng: Generator,
-    network: nn.Sequential,
-    drawn: Sequence[LabelledScene],
-    real: Sequence[LabelledScene],
-    course: Course,
-) -> None:
+def train_finder(course: Course) -> nn.Sequential:
+    rng, drawn, real = course.rng, course.drawn, course.real
     # A photograph with many dice has more to teach.
     odds = np.array([2.0 + len(scene.dice) for scene in real])
 
-    def batch() -> tuple[Image, torch.Tensor, torch.Tensor]:
+    def batch() -> Batch:
         count = int(rng.binomial(BATCH, REAL_SHARE)) if real else 0
         scenes = [drawn[index] for index in rng.integers(len(drawn), size=BATCH - count)]
         scenes += [real[index] for index in rng.choice(len(real), count, p=odds / odds.sum())] if count else []
         tiles, peaks, weights = zip(*map(_tile, [rng] * BATCH, scenes, random_axes(rng, BATCH)), strict=True)
-        wanted, weight = (torch.from_numpy(np.array(maps, np.float32)) for maps in (peaks, weights))
-        return np.stack([even_out(tile) for tile in recolour(rng, list(tiles))]), wanted, weight
+        inputs = np.stack([even_out(tile) for tile in recolour(rng, list(tiles))])
+        return inputs, np.array(peaks, np.float32), np.array(weights, np.float32)
 
-    def loss() -> torch.Tensor:
-        tiles, wanted, weight = batch()
-        heat = nn.functional.pixel_shuffle(run(network, tiles), 2)[:, 0]
+    def loss(outputs: torch.Tensor, wanted: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+        heat = nn.functional.pixel_shuffle(outputs, 2)[:, 0]
         return nn.functional.binary_cross_entropy_with_logits(heat, wanted, weight)
 
-    if course.start:
-        load(network, course.start, torch.from_numpy(batch()[0]).permute(0, 3, 1, 2))
-    descend(network, loss, course, "finder")
+    return descend("finder", course, batch, loss)
 
 
 def _tile(rng: Generator, scene: LabelledScene, axes: Image) -> tuple[Image, Image, Image]:

@@ -1,7 +1,7 @@
 """Turns labelled photographs into scenes like the drawn ones, and into backgrounds to draw on."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import cv2
@@ -19,19 +19,7 @@ from vision.recordings.recording import LabelledPhoto
 from vision.sim.layouts import DIE_PX
 from vision.sim.scenes import Label, LabelledScene
 
-STOCK = (
-    "astronaut",
-    "brick",
-    "camera",
-    "chelsea",
-    "coffee",
-    "coins",
-    "grass",
-    "gravel",
-    "hubble_deep_field",
-    "rocket",
-    "text",
-)
+STOCK = "astronaut brick camera chelsea coffee coins grass gravel hubble_deep_field rocket text"
 """Photographs without dice that come with scikit-image, all CC0 or in the public domain."""
 AGREED = 0.6
 """The reader agrees with a label when it gives its value this chance."""
@@ -106,29 +94,22 @@ def _on_top_faces(picture: Image, boxes: list[Label]) -> list[Label]:
 
 
 def real_backgrounds(rng: Generator, scenes: Iterable[LabelledScene]) -> list[Image]:
-    """Squares of the photographs that hold no part of a die."""
-    backgrounds = []
-    for scene in scenes:
-        height, width = scene.picture.shape[:2]
-        for _ in range(4):
-            side = int(min(height, width, DIE_PX * rng.uniform(3, 7)))
-            left, top = rng.integers(width - side + 1), rng.integers(height - side + 1)
-            reach = side / 2 + 1.4 * DIE_PX
-            if all(max(abs(d.x - left - side / 2), abs(d.y - top - side / 2)) > reach for d in scene.dice):
-                backgrounds.append(scene.picture[top : top + side, left : left + side])
-    return backgrounds
-
-
-def stock_backgrounds(rng: Generator) -> list[Image]:
-    """Real things are the best teacher of what is not a die."""
-    backgrounds = []
-    for name in STOCK:
+    """Squares that hold no part of a die, from these scenes and the STOCK. Real things teach best what is not a die."""
+    backgrounds = [square for scene in scenes for square in _empty_squares(rng, scene, 4, 7 * DIE_PX)]
+    for name in STOCK.split():
         picture = getattr(skimage.data, name)()
         picture = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR if picture.ndim == 3 else cv2.COLOR_GRAY2BGR)
-        height, width = picture.shape[:2]
-        for _ in range(150):
-            side = int(np.exp(rng.uniform(np.log(90), np.log(min(height, width)))))
-            left, top = rng.integers(width - side + 1), rng.integers(height - side + 1)
+        for square in _empty_squares(rng, LabelledScene(picture, []), 150, math.inf):
             tint = rng.uniform(0.5, 1.1, 3) if rng.random() < 0.6 else 1
-            backgrounds.append(np.clip(picture[top : top + side, left : left + side] * tint, 0, 255).astype(np.uint8))
+            backgrounds.append(np.clip(square * tint, 0, 255).astype(np.uint8))
     return backgrounds
+
+
+def _empty_squares(rng: Generator, scene: LabelledScene, tries: int, largest_px: float) -> Iterator[Image]:
+    height, width = scene.picture.shape[:2]
+    largest = min(height, width, largest_px)
+    for side in np.geomspace(min(3 * DIE_PX, largest), largest, tries).astype(int):
+        left, top = rng.integers(width - side + 1), rng.integers(height - side + 1)
+        reach = side / 2 + 1.4 * DIE_PX
+        if all(max(abs(d.x - left - side / 2), abs(d.y - top - side / 2)) > reach for d in scene.dice):
+            yield scene.picture[top : top + side, left : left + side]

@@ -1,7 +1,6 @@
 """Trains the posture network to tell dice that lean, or lie on another, from flat ones."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,8 @@ from vision.frame import Image
 from vision.reader import rings
 from vision.sim.layouts import STEEPEST_VIEW_OF_A_LEAN
 from vision.sim.scenes import Label, LabelledScene
-from vision.train.augment import random_axes, recolour
-from vision.train.choosing import Chooser
-from vision.train.descent import Course, descend, run
-from vision.train.networks import load
+from vision.train.batches import Chooser, random_axes, recolour
+from vision.train.descent import Batch, Course, descend
 
 BATCH = 64
 SHARES = {"stacked": 0.24, "leaning": 0.18, "flat": 0.48, "photographed": 0.1}
@@ -39,35 +36,27 @@ class _Site(NamedTuple):
     others: Image
 
 
-def train_posture(
-    rng: Generator,
-    network: nn.Sequential,
-    drawn: Sequence[LabelledScene],
-    real: Sequence[LabelledScene],
-    course: Course,
-) -> None:
-    sites = [site for scene in drawn for site in _sites(scene)]
-    groups = ["stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat" for site in sites]
-    sites += [site for scene in real for site in _sites(scene)]
-    chooser = Chooser(rng, groups + ["photographed"] * (len(sites) - len(groups)), SHARES, BATCH)
+def train_posture(course: Course) -> nn.Sequential:
+    sites = [
+        (site, "stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat")
+        for scene in course.drawn
+        for site in _sites(scene)
+    ]
+    sites += [(site, "photographed") for scene in course.real for site in _sites(scene)]
+    chooser = Chooser(course.rng, sites, SHARES, BATCH)
 
-    def loss() -> torch.Tensor:
-        chosen = chooser.choose()
-        inputs, cocked, tilts = _batch(rng, [sites[index] for index in chosen])
-        outputs = run(network, inputs)[:, :, 0]
+    def loss(outputs: torch.Tensor, cocked: torch.Tensor, tilts: torch.Tensor) -> torch.Tensor:
+        outputs = outputs[:, :, 0]
         log_odds = outputs[:, : rings.TILT].logsumexp(2) - math.log(rings.DIRECTIONS)
         losses = functional.binary_cross_entropy_with_logits(log_odds, cocked, reduction="none").sum(1)
         # Only false alarms get more time, as many a cocked die shows no sign of it.
-        chooser.note(chosen, losses * (1 - cocked.amax(1)))
+        chooser.note(losses * (1 - cocked.amax(1)))
         # The tilt is not used in reading, but learning it teaches the network a die's shape.
         seen = outputs[:, rings.TILT] @ _DIRECTIONS / 4
         errors = functional.smooth_l1_loss(seen, tilts.nan_to_num(), reduction="none", beta=0.03) * ~tilts.isnan()
         return (losses + errors.sum(1)).mean()
 
-    if course.start:
-        inputs, *_ = _batch(rng, [sites[index] for index in rng.integers(len(sites), size=4 * BATCH)])
-        load(network, course.start, torch.from_numpy(inputs).permute(0, 3, 1, 2))
-    descend(network, loss, course, "posture")
+    return descend("posture", course, lambda: _batch(course.rng, chooser.choose()), loss)
 
 
 def _sites(scene: LabelledScene) -> list[_Site]:
@@ -80,7 +69,7 @@ def _sites(scene: LabelledScene) -> list[_Site]:
     ]
 
 
-def _batch(rng: Generator, sites: list[_Site]) -> tuple[Image, torch.Tensor, torch.Tensor]:
+def _batch(rng: Generator, sites: list[_Site]) -> Batch:
     """The inputs, whether each die leans and is stacked, and its tilt, which is NaN if it is not known."""
     count = len(sites)
     views = random_axes(rng, count, most_stretch=0.05) * np.exp(rng.normal(0, 0.055, (count, 1, 1)))
@@ -96,5 +85,5 @@ def _batch(rng: Generator, sites: list[_Site]) -> tuple[Image, torch.Tensor, tor
         neighbours = others[others[:, 2] >= least_shown[at], :2] @ back.T
         contexts.append(rings.Context(neighbours, shares[at] * (back @ die.flat_tilt) + errors[at], witnesses[at]))
         tilts.append(back @ die.tilt)
-    cocked = torch.tensor([(float(site.die.leaning), float(site.die.stacked)) for site in sites])
-    return rings.inputs(recolour(rng, cuts), contexts), cocked, torch.from_numpy(np.array(tilts, np.float32))
+    cocked = np.array([(site.die.leaning, site.die.stacked) for site in sites], np.float32)
+    return rings.inputs(recolour(rng, cuts), contexts), cocked, np.array(tilts, np.float32)
