@@ -21,7 +21,7 @@ from vision.frame import Frame, Image, Point
 from vision.reader.reading import LEAST_DIE_PX, Read
 from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
-from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, load_photo
+from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, load_photo, read_photo, upright_size
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from vision.soundness import Soundness
 from vision.watcher import rests
@@ -133,10 +133,8 @@ def _results(file: Path, read: Read, tray: Calibration | None, die_px: float | N
 
 
 def _photo(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> FileReading:
-    picture = load_photo(file)
-    if tray:
-        tray = tray.fitted((picture.shape[1], picture.shape[0]))
-    reading = read(picture, die_px or (max(tray.die_px, LEAST_DIE_PX) if tray else None))
+    tray = tray.fitted(upright_size(file)) if tray else None
+    reading = read_photo(file, read, die_px or (tray.die_px if tray else None))
 
     def zone(x: float, y: float) -> Zone:
         return tray.zone(x, y) if tray else Zone.TRAY

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vision.reader.reading import LEAST_DIE_PX, Read, Reading, read_dice
-from vision.recordings.photos import load_photo
+from vision.reader.reading import Read, Reading, read_dice
+from vision.recordings.photos import read_photo
 from vision.recordings.recording import LabelledDie, LabelledPhoto
 
 # How far a die may be from its label, in die widths. The middle of a box is further from the top face.
@@ -48,8 +48,7 @@ def _listed(values: list[int]) -> str:
 
 def check_photo(photo: LabelledPhoto, read: Read = read_dice, *, tell_size: bool = True) -> CheckedPhoto:
     """Raises ZonkError if the picture cannot be opened."""
-    die_px = max(photo.die_px, LEAST_DIE_PX) if photo.die_px and tell_size else None
-    return CheckedPhoto(photo, read(load_photo(photo.path), die_px))
+    return CheckedPhoto(photo, read_photo(photo.path, read, photo.die_px if tell_size else None))
 
 
 class Totals:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -11,9 +12,11 @@ from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
 
 from vision.frame import Image
+from vision.reader.reading import LEAST_DIE_PX, Read, Reading
 from zonk_table.base.errors import ZonkError
 
 MOST_PIXELS = 100_000_000
+HALVED_FROM_PIXELS = 26_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 # HEIC and AVIF are listed so that their owner is told why they are not read.
 PHOTO_ENDINGS = {
@@ -31,6 +34,22 @@ def load_photo(path: Path) -> Image:
     """Raises ZonkError, naming the file and the cause, for anything but a whole picture."""
     with _opened(path) as photo:
         return _upright_bgr(photo)
+
+
+def read_photo(path: Path, read: Read, die_px: float | None) -> Reading:
+    """A huge JPEG is decoded at half its size, to save memory. `die_px` and the reading are in the file's pixels."""
+    with _opened(path) as photo:
+        huge = photo.width * photo.height > HALVED_FROM_PIXELS
+        scale = 2 if huge and photo.draft(None, (photo.width // 2, photo.height // 2)) else 1
+        image = _upright_bgr(photo)
+        photo.close()  # frees Pillow's copy
+    reading = read(image, die_px and max(die_px / scale, LEAST_DIE_PX))
+    return replace(
+        reading,
+        dice=tuple(replace(die, x=die.x * scale, y=die.y * scale) for die in reading.dice),
+        die_px=reading.die_px and reading.die_px * scale,
+        doubts=tuple((x * scale, y * scale) for x, y in reading.doubts),
+    )
 
 
 def upright_size(path: Path) -> tuple[int, int]:

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from tests.vision.drawn import throw
-from vision.recordings.photos import BACKDROP, load_photo
+from vision import read_dice
+from vision.recordings.photos import BACKDROP, load_photo, read_photo
 from zonk_table.base.errors import ZonkError
 
 PICTURE = throw((2, 5), size=(240, 160), die_px=36)[0]
@@ -96,3 +97,20 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, kind):
     (tmp_path / "bad.jpg").write_bytes(content)
     with pytest.raises(ZonkError, match=rf"bad\.jpg: .*{cause}"):
         load_photo(tmp_path / "bad.jpg")
+
+
+@pytest.mark.parametrize(("name", "read_width"), [("a.jpg", 480), ("a.png", 960)])
+@pytest.mark.parametrize("die_px", [96, None])
+def test_a_huge_jpeg_is_read_halved_and_reported_in_its_own_pixels(tmp_path, monkeypatch, name, read_width, die_px):
+    monkeypatch.setattr("vision.recordings.photos.HALVED_FROM_PIXELS", 500_000)
+    picture, dice = throw(size=(960, 720), die_px=96)
+    cv2.imwrite(str(tmp_path / name), picture)
+
+    def read(image, die_px):
+        assert image.shape[1] == read_width
+        return read_dice(image, die_px)
+
+    reading = read_photo(tmp_path / name, read, die_px)
+    assert reading.die_px == pytest.approx(96, rel=0.1)
+    found = sorted((die.value, die.x, die.y) for die in reading.dice)
+    assert np.array(found) == pytest.approx(np.array([(value, x, y) for x, y, value in dice]), abs=5)
