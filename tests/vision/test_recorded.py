@@ -35,7 +35,7 @@ def test_a_dark_rig_mixed_sizes_and_logos(public_dice):
     assert marks["table"].sure_but_wrong + marks["wild"].sure_but_wrong == 0, faults
 
 
-@pytest.mark.parametrize("die_px", [50, 58, 66])
+@pytest.mark.parametrize("die_px", [50, 58, 66, None])
 def test_a_black_die_with_one_large_pip_is_not_passed_over(public_dice, die_px):
     reading = read_dice(load_photo(public_dice.parent / "faults" / "large-pip.jpg"), die_px)
     assert [die.value for die in reading.dice] == [1] or not reading.sure

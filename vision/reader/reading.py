@@ -14,7 +14,7 @@ from vision.reader.finder import Rectangle, hot_spots
 from vision.reader.logos import FACE_PX, Logo
 from vision.reader.posture import lie_flat
 from vision.reader.pyramid import TO_BGR, Pyramid
-from vision.reader.sizing import find_size
+from vision.reader.sizing import FAINT, find_size
 from zonk_table.base.errors import MalformedError
 
 LEAST_DIE_PX = 8
@@ -26,7 +26,7 @@ WARM = 0.5
 WORTH_A_LOOK, WORTH_MORE_LOOKS = 0.012, 0.04
 """Times the finder's heat: after the first look, and after later ones."""
 RIVAL = 0.005
-MIGHT_BE_A_DIE, MIGHT_BE_A_DIE_WITH_FACE = 0.3, 0.09
+MIGHT_BE_A_DIE, MIGHT_BE_A_DIE_WITH_FACE = 0.3, FAINT
 """Times the finder's heat. An unusual die still shows the same value at every look, which clutter seldom does."""
 LIKELY, IS_A_DIE, IS_A_DIE_UNREAD = 0.55, 0.82, 0.97
 READABLE = 0.45

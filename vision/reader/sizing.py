@@ -9,20 +9,25 @@ from vision.reader.classifier import VIEWS, Candidate, distinct, look
 from vision.reader.finder import hot_spots
 from vision.reader.pyramid import Pyramid
 
-LEAST_FOUND_PX = 12
-"""Below this, the weave of a cloth passes for dice."""
+LEAST_FOUND_PX, LEAST_DOUBTED_PX = 12, 20
+"""Below the first, the weave of a cloth passes for dice. Below the second, the grain of felt raises doubts."""
 SMALLEST_SHARE = 1 / 70
 """The search goes from half of the picture's short side down to this share of its long side."""
 SIZE_STEP = 1.6
 CANDIDATES_A_SIZE = 8
 # Chances that a place is a die: after one look, and after three.
 PROMISING, CONVINCING = 0.2, 0.5
+FAINT = 0.09
+"""Times the finder's heat: the least chance of anything that might be a die."""
 SAME_SIZE = 0.3
 """The logarithm of a ratio of sizes."""
 
 
 def find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
-    """Tries sizes from large to small, and takes the one that the most convincing dice agree on."""
+    """Tries sizes from large to small, and takes the one that the most convincing dice agree on.
+
+    If none is convincing, it takes the size at which something looked most like a die, so that a doubt is not lost.
+    """
     size = min(pyramid.width, pyramid.height) / 2
     smallest = max(model.FINDER_DIE_PX, max(pyramid.width, pyramid.height) * SMALLEST_SHARE)
     places = []
@@ -30,13 +35,17 @@ def find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
         places += hot_spots(networks.finder, pyramid, size, None)[:CANDIDATES_A_SIZE]
         size /= SIZE_STEP
     look(networks.classifier, pyramid, places, VIEWS[:1])
-    places = [place for place in places if place.presence >= PROMISING]
-    look(networks.classifier, pyramid, places, VIEWS[1:3])
-    places = distinct(place for place in places if place.presence >= CONVINCING and place.die_px >= LEAST_FOUND_PX)
-    if not places:
-        return None
-    sizes = np.log([place.die_px for place in places])
-    support = (np.abs(sizes[:, None] - sizes) < SAME_SIZE) * np.array([_vote(place) + 1e-6 for place in places])
+    promising = [place for place in places if place.presence >= PROMISING]
+    look(networks.classifier, pyramid, promising, VIEWS[1:3])
+    dice = distinct(place for place in promising if place.presence >= CONVINCING and place.die_px >= LEAST_FOUND_PX)
+    if not dice:
+        signs = [
+            (place.presence * place.heat, place.given_px) for place in places if place.given_px >= LEAST_DOUBTED_PX
+        ]
+        chance, size = max(signs, default=(0, 0))
+        return size if chance >= FAINT else None
+    sizes = np.log([place.die_px for place in dice])
+    support = (np.abs(sizes[:, None] - sizes) < SAME_SIZE) * np.array([_vote(place) + 1e-6 for place in dice])
     return math.exp(np.average(sizes, weights=support[support.sum(1).argmax()]))
 
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class TableReader:
-    """Both are kept in the data folder. What cannot be used there is logged, listed in `problems` and done without."""
+    """Weights or logos in the data folder that cannot be used are logged, listed in `problems` and done without."""
 
     def __init__(self, data: Path) -> None:
         self.problems: list[str] = []
@@ -49,9 +49,9 @@ class TableReader:
         return replace(reading, dice=dice, sure=all(die.sure for die in dice) and not reading.doubts)
 
     def learn(
-        self, picture_id: int, image: Image, die_px: float | None, told: Sequence[int], thrown: Sequence[Point] = ()
+        self, picture_id: int, image: Image, die_px: float | None, values: Sequence[int], thrown: Sequence[Point] = ()
     ) -> None:
-        """A player says that the throw in a picture was `told`. `thrown` are its dice's places, if they are known.
+        """A player says that the throw in a picture was `values`. `thrown` are its dice's places, if they are known.
 
         Only a face that the network takes for a logo is ever learnt, so no mistake can change what pips mean.
         """
@@ -60,11 +60,11 @@ class TableReader:
         dice = [d for d in reading.dice if not thrown or any(abs(d.x - x) + abs(d.y - y) < reach for x, y in thrown)]
         pips = Counter(die.value for die in dice if not die.logo)
         logos = [die.logo for die in dice if die.logo]
-        whole_throw = len(dice) == len(told)
+        whole_throw = len(dice) == len(values)
         new = [logo for logo in logos if not self._logos.value_of(logo)]
         known = Counter(value for logo in logos if (value := self._logos.value_of(logo)))
-        # The news is most likely about a logo that is not known yet.
-        for subjects, unexplained in ((new, Counter(told) - pips - known), (logos, Counter(told) - pips)):
+        # A player's word is most likely about a logo that is not known yet, so those are tried first.
+        for subjects, unexplained in ((new, Counter(values) - pips - known), (logos, Counter(values) - pips)):
             if value := _value_for(subjects, unexplained, whole_throw=whole_throw):
                 self._keep(picture_id, [Lesson(picture_id, value, logo) for logo in subjects])
                 return

@@ -34,7 +34,7 @@ def typed_photo(picture: Image, die_px: float | None, read: Read) -> Photo:
 def corrections_in(steps: Iterable[Step]) -> dict[int, Correction]:
     """By picture. What was undone is left out, and so is a correction that gives only some of a throw's dice."""
     read: dict[int, Dice] = {}
-    told: dict[int, Correction] = {}
+    corrections: dict[int, Correction] = {}
     for step in _not_undone(steps):
         for event in step.events:
             if isinstance(event, e.Asked) and event.picture:
@@ -43,8 +43,8 @@ def corrections_in(steps: Iterable[Step]) -> dict[int, Correction]:
                 if step.source in (Source.CAMERA, Source.TIMER):
                     read.setdefault(event.picture, event.dice)
                 elif len(event.dice) == event.count:
-                    told[event.picture] = Correction(event.dice, read.get(event.picture))
-    return told
+                    corrections[event.picture] = Correction(event.dice, read.get(event.picture))
+    return corrections
 
 
 def _not_undone(steps: Iterable[Step]) -> list[Step]:

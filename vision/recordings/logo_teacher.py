@@ -29,12 +29,12 @@ class LogoTeacher(Listener):
         before, self._taught = self._taught, corrections_in(self._steps)
         for picture_id in before.keys() - self._taught.keys():
             self._reader.forget(picture_id)
-        for picture_id, told in self._taught.items():
-            if told != before.get(picture_id):
-                self._teach(picture_id, told)
+        for picture_id, correction in self._taught.items():
+            if correction != before.get(picture_id):
+                self._teach(picture_id, correction)
 
-    def _teach(self, picture_id: int, told: Correction) -> None:
+    def _teach(self, picture_id: int, correction: Correction) -> None:
         jpeg, reading = self._pictures.get(picture_id), self._pictures.reading(picture_id)
         if jpeg and reading and (image := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is not None:
             thrown = [(m["x"], m["y"]) for m in reading.get("marks", ()) if m["counted"] or m["in_doubt"]]
-            self._reader.learn(picture_id, image, reading["die_px"], told.dice, thrown)
+            self._reader.learn(picture_id, image, reading["die_px"], correction.dice, thrown)

@@ -22,7 +22,7 @@ POOR_CAMERA_SHARE = 0.72
 LEAST_SHOWN = 0.55
 """A die that shows less of its top is neither a die nor no die, and training leaves it out."""
 LEAST_SPREAD = 5
-"""So does a face whose grey levels vary less than this, or networks learn to see dice in nothing."""
+"""A face whose grey levels vary less than this is left out too, or the networks would learn to see dice in nothing."""
 
 
 @dataclass(frozen=True, slots=True)

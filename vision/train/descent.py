@@ -24,7 +24,7 @@ Batch = tuple[Image, *tuple[Image, ...]]
 
 
 class Course(NamedTuple):
-    """What the networks learn from, and how fast. `steps` is by the network's name."""
+    """What the networks learn from, and how fast. `steps` is by the name of a function in `networks`."""
 
     rng: Generator
     drawn: Sequence[LabelledScene]

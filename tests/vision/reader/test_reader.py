@@ -34,10 +34,10 @@ def values(reading):
     return sorted(die.value for die in reading.dice)
 
 
-@pytest.mark.parametrize("ground", [(60, 110, 40), (225, 228, 230)], ids=["green", "white"])
+@pytest.mark.parametrize("background", [(60, 110, 40), (225, 228, 230)], ids=["green", "white"])
 @pytest.mark.parametrize("style", STYLES)
-def test_each_kind_of_die_is_read_in_its_place(style, ground):
-    picture, dice = throw(style=STYLES[style], colour=ground)
+def test_each_kind_of_die_is_read_in_its_place(style, background):
+    picture, dice = throw(style=STYLES[style], colour=background)
     reading = read_dice(picture, 48)
     assert reading.sure
     assert np.allclose(
@@ -101,10 +101,10 @@ def test_writing_is_at_worst_an_unsure_die():
     assert not any(die.sure for die in dice)
 
 
-@pytest.mark.parametrize("ground", [backgrounds.felt, backgrounds.wood, backgrounds.woven, backgrounds.dotted])
+@pytest.mark.parametrize("background", [backgrounds.felt, backgrounds.wood, backgrounds.woven, backgrounds.dotted])
 @pytest.mark.parametrize("die_px", [48, None])
-def test_an_empty_tray_is_surely_empty(ground, die_px):
-    picture = np.clip(ground(np.random.default_rng(2), (400, 300), 48, (200, 210, 220)), 0, 255).astype(np.uint8)
+def test_an_empty_tray_is_surely_empty(background, die_px):
+    picture = np.clip(background(np.random.default_rng(2), (400, 300), 48, (200, 210, 220)), 0, 255).astype(np.uint8)
     reading = read_dice(picture, die_px)
     assert reading.dice == () and reading.sure
 
