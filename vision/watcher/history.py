@@ -17,8 +17,8 @@ LONGEST_GAP_S = 0.3  # in a longer gap between two frames, a hand can come and g
 FACE_RADIUS = 0.55
 FARTHEST_HAND = 4.0
 STRIKER_REACH = 3.0
-# Two looks at one die correlate at least this well, whatever the light.
-ALIKE = 0.7
+# Two looks at one die correlate at least this well, whatever the light, and two at the very same picture this well.
+ALIKE, SAME = 0.7, 0.92
 # One odd frame may be noise, or a die that flies past.
 BARE_FRAMES = 2
 
@@ -52,17 +52,21 @@ class History:
         return self._motion.detail[self._motion.box(at, FACE_RADIUS)].copy()
 
     def shows(self, at: Point, look: Image) -> bool:
-        return _alike(self.look_of(at), look)
+        return _likeness(self.look_of(at), look) >= ALIKE
 
     def hand_was_near(self, at: Point) -> bool:
         """A hand that leaves the picture, or has the table's own colour, is seen in pieces that seem to roll."""
         box, since = self._motion.box(at, FARTHEST_HAND), self._motion.t - JUST_NOW_S
         return any(frame.hands[box].any() for frame in self._frames if frame.t >= since)
 
-    def arrival(self, at: Point) -> tuple[float, float, float]:
-        """When this place was last without its die, when the die was first there, and how far off the hands were."""
-        frames = list(reversed(self._frames))
-        first, bare = self._follow(frames, at, self.look_of(at))
+    def arrival(self, at: Point, before: Image) -> tuple[float, float, float]:
+        """When this place was last without its die, when the die was first there, and how far off the hands were.
+
+        Beside a wall, a plain die is much like its place `before` it came, so a frame must be more like it than that.
+        """
+        frames, look = list(reversed(self._frames)), self.look_of(at)
+        when_bare = _likeness(before[self._motion.box(at, FACE_RADIUS)], look)
+        first, bare = self._follow(frames, at, look, max(ALIKE, (1 + when_bare) / 2) if when_bare < SAME else ALIKE)
         if bare is None:  # it was not seen to come
             return frames[-1].t - LONG_AGO_S, max(frames[first].t, self._motion.moved_at(at)), 0.0
         return frames[bare].t, frames[first].t, self._clearance(frames[first : first + 2], at)
@@ -70,7 +74,7 @@ class History:
     def departure(self, at: Point, look: Image, seen_at: float) -> tuple[float, float, float, Point]:
         """When a die that lay here at `seen_at` was last there and when gone, the hands' distance, and its push."""
         frames = [frame for frame in self._frames if frame.t >= seen_at]
-        last, bare = self._follow(frames, at, look)
+        last, bare = self._follow(frames, at, look, ALIKE)
         # The hand that took it may have come and gone before the oldest frame that is kept.
         watched = last or frames[0].t == seen_at
         clearance = self._clearance(frames[last : last + 2], at) if watched else 0.0
@@ -88,12 +92,12 @@ class History:
         push = (away / np.abs(away) ** 4).sum() / ((1 / np.abs(away) ** 3).sum() + 1)
         return float(push.real), float(push.imag)
 
-    def _follow(self, frames: list[PastFrame], at: Point, look: Image) -> tuple[int, int | None]:
+    def _follow(self, frames: list[PastFrame], at: Point, look: Image, alike: float) -> tuple[int, int | None]:
         """Follows a die through the frames, past any hand: the last that shows it, and the next that shows it gone."""
         last, bare = 0, list[int]()
         box = self._motion.box(at, FACE_RADIUS)
         for number, frame in enumerate(frames):
-            if _alike(frame.detail[box], look):
+            if _likeness(frame.detail[box], look) >= alike:
                 last, bare = number, []
             elif not frame.hands[box].any():
                 bare.append(number)
@@ -110,5 +114,5 @@ class History:
         return min(FARTHEST_HAND, float(pixels) / die)
 
 
-def _alike(one: Image, other: Image) -> bool:
-    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= ALIKE)
+def _likeness(one: Image, other: Image) -> float:
+    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])

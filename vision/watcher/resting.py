@@ -30,6 +30,7 @@ class RestingDice:
     def __init__(self, motion: Motion, history: History, ids: Iterator[int]) -> None:
         self._motion, self._history, self._ids = motion, history, ids
         self.present: list[RestingDie] = []
+        self.as_read = motion.detail.copy()  # each part of the picture, as it was when it was last read
         # A die that a reading misses keeps its id if it turns up again, unless it went and something rolled.
         self._missing: list[RestingDie] = []
         self._rolled_by = -math.inf
@@ -55,7 +56,15 @@ class RestingDice:
             else:
                 reading = die.sure, die.flat, die.rivals, die.chances
                 seen = SeenDie(
-                    next(self._ids), die.value, die.x, die.y, zone, *reading, *history.arrival(at), False, die.presence
+                    next(self._ids),
+                    die.value,
+                    die.x,
+                    die.y,
+                    zone,
+                    *reading,
+                    *history.arrival(at, self.as_read),
+                    False,
+                    die.presence,
                 )
             self.present.append(RestingDie(seen, at, history.look_of(at), now))
 
@@ -77,7 +86,7 @@ class RestingDice:
         other_face = die.value != old.die.value and die.sure and old.die.sure
         if other_face or distance > (SAME_PLACE_UNSEEN if old.die.hidden else SAME_PLACE):
             return False
-        if self._rolled_by > old.seen_at and self._history.arrival(at)[0] > old.seen_at:
+        if self._rolled_by > old.seen_at and self._history.arrival(at, self.as_read)[0] > old.seen_at:
             return False  # its place has been bare, and another die has rolled there
         return not old.die.hidden or self._history.shows(old.at, old.look)
 

@@ -99,7 +99,7 @@ class Watcher:
         self._dice = RestingDice(self._motion, self._history, self._ids)
         self._unsized = deque([_without_picture(frame)], FRAMES_KEPT)
         self._draw_tray()
-        self._as_read, self._doubts = self._motion.detail.copy(), list[Point]()
+        self._doubts: list[Point] = []
         self._latest, self._look_asked = Observation(frame.t, (), sure=False, quiet_s=0), True
         self._stirred_at = self._played_at = frame.t
         self._read_at = self._all_read_at = self._rolling_at = self._moved_at = -math.inf
@@ -174,7 +174,7 @@ class Watcher:
 
     def _news(self) -> Image:
         """Where something has come to rest or gone since it was last read."""
-        changed = self._motion.differs(self._as_read)
+        changed = self._motion.differs(self._dice.as_read)
         return both(changed, self._readable()) if cv2.countNonZero(changed) else changed
 
     def _readable(self) -> Image:
@@ -224,7 +224,7 @@ class Watcher:
         self._doubts = [motion.from_full(x, y) for x, y in reading.doubts if self._zone(x, y) is not Zone.OUTSIDE]
         self._doubts += [each[1] for each in found if each not in resting and each[2] is not Zone.OUTSIDE]
         motion.accept(cover)
-        cv2.copyTo(motion.detail, self._readable(), self._as_read)
+        cv2.copyTo(motion.detail, self._readable(), self._dice.as_read)
         self._read_at = frame.t
 
         dice = tuple(known.die for known in self._dice.present)

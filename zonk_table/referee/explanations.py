@@ -263,7 +263,8 @@ class Explainer:
             return []
         if max((die.came_by for die in dice), default=self._seen.t) > self._tracker.in_plain_view_at:
             return [("a die may be hidden or still roll", missing**0.5)]  # a hand that hides one may well hide more
-        return [("a die is missing", 1), ("a further die is missing", missing - 1)]
+        none_in_tray = count > 1 and all(die.zone is Zone.OUTSIDE for die in dice)
+        return [("a die is missing", 1 + none_in_tray), ("a further die is missing", missing - 1)]
 
     def _room(self, dice: tuple[SeenDie, ...]) -> float:
         """How much room each die has, in die widths: their spread, over the root of their number."""

@@ -143,9 +143,6 @@ class Tracker:
             if die := now.get(each.die.id):
                 each.die, each.gone = die, None
                 each.seen_at = each.seen_at if die.hidden else seen.t
-        # What the reader finds only now, though it has long lain in plain view, has not just been thrown.
-        overlooked_by = self.in_plain_view_at - SETTLED_S
-        self.known |= {die.id for die in seen.dice if die.id not in before and die.came_by < overlooked_by}
         if seen.travel or seen.travel_outside:
             self.rolls = (*self.rolls, Rolling(self.seen.t, seen.t, seen.travel, seen.travel_outside))[-ROLLS_KEPT:]
         self.seen = seen
