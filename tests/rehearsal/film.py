@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from vision.sim.footage import Scene
+from tests.vision.footage import Scene
 
 # The virtual camera gives each picture four times, at 30 frames a second.
 scene = Scene(1, (1280, 720), fps=7.5)
