@@ -23,6 +23,7 @@ SCATTERED_DIE_WIDTHS = (0.85, 1.4)
 DIFFERENT_TIMES_S = (0.4, 2.0)
 JUST_BEFORE_S = (0.6, 0.2)
 TOO_SOON_S = (0.4, 0.1)
+TIME_TO_THROW_S = (0.8, 0.4)
 
 BESIDE_DIE_WIDTHS = 2.2
 
@@ -179,12 +180,15 @@ class Explainer:
         """All the dice were gathered, and let go in one handful that was no throw."""
         dice = tuple(die for die in self._new if die.zone is not Zone.OUTSIDE)
         if len(dice) > 1 and self._habits.dice:
+            began = min(die.came_by for die in dice)
+            last_seen = max((each.seen_at for each in self._tracker.of_set if not each.lies), default=-math.inf)
             charges = [
                 ("all gathered and put down", 1),
                 ("the dice came at different times", _spread(dice)),
                 ("a handful came to rest clear of the hand", fmean(map(clear, dice))),
                 ("a handful lies scattered", ramp(self._room(dice), SCATTERED_DIE_WIDTHS)),
                 ("a leftover still lies there", sum(each.lies for each in self._tracker.of_set)),
+                ("a die came before the leftovers went", ramp(began - last_seen, TOO_SOON_S)),
                 *self._missing(dice, self._habits.dice),
             ]
             yield Explanation(charges, self._cast(self._without_throw, dice))
@@ -242,7 +246,8 @@ class Explainer:
         away = [each for each in self._tracker.of_set if each not in in_view]
         taken = sorted(away, key=lambda each: (each in self._kept, each.seen_at))[:count]
         last_taken = max((each.seen_at for each in taken), default=-math.inf)
-        unseen_going = any(not each.gone or each.gone.by > began for each in taken if each in self._kept)
+        kept_gone = [each.gone.by if each.gone else self._seen.t for each in taken if each in self._kept]
+        unseen_going = ramp(began - max(kept_gone), TIME_TO_THROW_S) if kept_gone else 0.0
         charges: Charges = [
             ("a die came before the leftovers went", ramp(began - last_taken, TOO_SOON_S)),
             ("a kept die was not seen to go before the throw", unseen_going),

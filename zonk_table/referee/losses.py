@@ -29,7 +29,7 @@ LOSSES = {
     Choice.COUNT: Truths(0, 8, 8, 8),
     Choice.IGNORE: Truths(5, 5, 5, 0),
     Choice.ASK: Truths(1, 1, 1, 1),
-    Choice.OFFER: Truths(0.9, 2, 2, 0.002),
+    Choice.OFFER: Truths(0.9, 4, 4, 0.002),
     Choice.WAIT: Truths(0.1, 0.1, 0.1, 0.1),
 }
 # Waiting costs more for each second that the tray has been still, unless a die is really yet to come.
