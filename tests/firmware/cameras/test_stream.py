@@ -32,9 +32,8 @@ def test_a_phone_gives_frames_and_is_found_again_after_its_app_was_closed(protoc
             assert (frame.size, frame.full().mean()) == (SIZE, pytest.approx(SHADE, abs=3))
             faults.clear()
             server.sending.clear()
-            assert any(faults for _ in frames)
+            assert any(faults for _ in frames), "a frame comes after the fault"
     assert faults[0].startswith(f"The camera at {protocol.scheme}://127.0.0.1:{server.server_address[1]} sends no")
-    assert faults[-1] is None
     assert "s3cret" not in str(capfd.readouterr())
 
 

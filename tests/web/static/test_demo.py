@@ -61,6 +61,8 @@ def test_a_game_is_started_and_paused_from_the_buttons_on_a_phones_first_screen(
 
     control(page, "UNDO").hover()
     page.mouse.down()
+    expect(page.locator("body")).to_contain_text("Let go")
+    page.mouse.up()
     expect(page.locator("#stage h2")).to_have_text("Paused")
 
 
