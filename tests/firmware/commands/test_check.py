@@ -178,7 +178,7 @@ def test_typed_labels_are_checked_ahead_of_a_draft(tmp_path, name, text):
 
 
 def test_typed_labels_name_what_is_wrong_missing_unlisted_or_mistyped(tmp_path):
-    write(tmp_path, {f"{name}.jpg": PICTURE for name in "abcd"} | {"empty.jpg": cloth()})
+    write(tmp_path, {f"{name}.jpg": PICTURE for name in "abcd"} | {"empty.jpg": PICTURE * 0 + 90})
     write(tmp_path, {"labels.txt": "a.jpg 1 5\nempty.jpg\nb.jpg 1 5 7\ngone.jpg 1\na.jpg 2\nc.jpg 156\n1 5 6\n"})
     result = run(check, tmp_path)
     assert result.exit_code == 1

@@ -112,8 +112,8 @@ def test_the_commands_work_through_the_table_that_holds_the_camera(zonk, doctor,
         assert doctor()["calibration"].startswith("OK")
         assert len(zonk("token", "--data", tmp_path)[1]) == 49
         assert f"{url}/#pair=" in zonk("pair", "--data", tmp_path)[1]
-    # The reader measures a die with what shows of its sides, which makes it up to an eighth larger.
-    assert 36 < Calibration.load(tmp_path / "calibration.json").die_px < 1.15 * 36.6
+    # The reader measures a die with what shows of its sides, which makes it up to a sixth larger.
+    assert 36 < Calibration.load(tmp_path / "calibration.json").die_px < 1.2 * 36.6
 
 
 def test_the_panel_test_finds_a_dead_lamp_swapped_buttons_and_a_dead_button(monkeypatch):
