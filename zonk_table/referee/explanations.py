@@ -90,6 +90,8 @@ class Explainer:
         self._tracker, self._seen, self._habits = tracker, tracker.seen, tracker.habits
         self._new = sorted(tracker.new_dice, key=lambda die: die.zone is not Zone.OUTSIDE)[-MOST_NEW_DICE:]
         self._in_play, self._kept = tracker.in_play, tracker.kept
+        rolled_in = [die.came_by for die in self._new if die.zone is Zone.TRAY and clear(die) == 1]
+        self._first_rest = min(rolled_in, default=math.inf)
         pairs = [pair for die in self._new for pair in self._roles_of(die)]
         self._without_throw = _by_need([role for role, _ in pairs], lambda role: role.cost)
         self._in_throw = _by_need([role for _, role in pairs], self._cost_in_throw)
@@ -131,8 +133,7 @@ class Explainer:
         """With what the whole throw will be charged for it, if it makes its die a leftover or has it come late."""
         turned = role.aside and role.origin and role.die.value in set(self._habits.better) - {role.origin.face}
         leftover = role.origin in self._tracker.of_set and not (turned or role.origin in self._kept)
-        began = min((die.came_by for die in self._new if die.zone is Zone.TRAY and clear(die) == 1), default=math.inf)
-        return role.cost + cost_of([("a leftover still lies there", leftover), *_came_late([role], began)])
+        return role.cost + cost_of([("a leftover still lies there", leftover), *_came_late([role], self._first_rest)])
 
     def _handfuls(self) -> Iterator[tuple[SeenDie, ...]]:
         """The choices of thrown dice that are worth costing: of each size, those that look most thrown."""
@@ -147,7 +148,7 @@ class Explainer:
 
     @staticmethod
     def _cast(choices: list[Role], thrown: tuple[SeenDie, ...]) -> list[Role]:
-        """Gives each other new die its cheapest role, and no two of them one origin."""
+        """Gives each other new die the first of its `choices` whose origin is still free."""
         done, origins, cast = {die.id for die in thrown}, set(), []
         for role in choices:
             if role.die.id not in done and (role.origin is None or role.origin not in origins):
