@@ -4,7 +4,7 @@ import json
 import threading
 
 from firmware.settings import Settings
-from zonk_table.base.errors import StorageError
+from zonk_table.base.disk import explained
 from zonk_table.base.files import write_atomically
 from zonk_table.base.textfiles import read_text
 from zonk_table.game.rules import Rules, load_rules, parse_rules
@@ -33,12 +33,9 @@ class ButtonRules:
     def choose(self, given: object) -> None:
         """`given` is a preset's name or an object of options. None goes back to the rules in the settings."""
         rules = None if given is None else parse_rules(given)
-        with self._saving:
-            try:
-                if rules:
-                    write_atomically(self._path, json.dumps(given, indent=2).encode())
-                else:
-                    self._path.unlink(missing_ok=True)
-            except OSError as error:
-                raise StorageError(f"The rules could not be saved ({error.strerror}).") from error
+        with self._saving, explained("save the rules", self._path.parent):
+            if rules:
+                write_atomically(self._path, json.dumps(given, indent=2).encode())
+            else:
+                self._path.unlink(missing_ok=True)
             self.chosen, self.damage = rules, None

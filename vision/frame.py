@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import cv2
+import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[Any]
@@ -60,6 +61,17 @@ def same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
 def thumbnail(picture: Image) -> Image:
     """Sampled, not averaged, so that it costs next to nothing however large the picture is."""
     return cv2.resize(picture, _within(picture, THUMB_PX))
+
+
+def to_jpeg(picture: Image, quality: int = 95) -> bytes:
+    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
+def from_jpeg(jpeg: bytes) -> Image:
+    """Raises ValueError if it is damaged."""
+    if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise ValueError("the picture is damaged")
+    return picture
 
 
 def _within(picture: Image, longest_px: int) -> list[int]:

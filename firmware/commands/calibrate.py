@@ -6,15 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import click
-import cv2
-import numpy as np
 
 from firmware.commands.options import PATH, config_option, data_option
 from firmware.doctor.sample import sample
 from firmware.host.service import RunningTable
 from firmware.runtime.viewfinder import Viewfinder
 from firmware.settings import load_settings
-from vision.frame import Frame
+from vision.frame import Frame, from_jpeg
 from zonk_table.base.errors import ZonkError
 
 
@@ -41,7 +39,7 @@ def calibrate(
         save, place = partial(table.ask, "PUT", "/ui/calibration"), f"at {table.url}"
     else:
         viewfinder = Viewfinder(settings.calibration_path)
-        viewfinder.show(_photo_from(table) if table else sample(settings)[0])
+        viewfinder.show(Frame.of(0, from_jpeg(table.ask("GET", "/ui/photo.jpg"))) if table else sample(settings)[0])
         proposal = viewfinder.propose()
         save, place = viewfinder.save, f"as {settings.calibration_path}"
     found, warnings = proposal["calibration"], {each["code"]: each["text"] for each in proposal["warnings"]}
@@ -56,8 +54,3 @@ def calibrate(
     across, down = (round((max(axis) - min(axis)) / found["die_px"]) for axis in zip(*found["tray"], strict=True))
     click.echo(f"Saved {place}: a die is {found['die_px']:.0f} pixels wide, and the tray {across} by {down} dice.")
     click.echo("To see the outline, or mark the hold corner, open the scoreboard on a paired phone.")
-
-
-def _photo_from(table: RunningTable) -> Frame:
-    jpeg = np.frombuffer(table.ask("GET", "/ui/photo.jpg"), np.uint8)
-    return Frame.of(0, np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)))

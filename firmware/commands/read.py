@@ -5,19 +5,16 @@ import os
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from pathlib import Path
 
 import click
-import cv2
-import numpy as np
 
 from firmware.cameras.video import VIDEO_ENDINGS, require_whole, video_frames
 from firmware.commands.options import PATH, data_folder_options
 from firmware.progress import complain, say, with_progress
 from vision.calibration.tray import Calibration
-from vision.frame import Frame, Image, Point
+from vision.frame import Frame, Point, from_jpeg, to_jpeg
 from vision.reader.reading import LEAST_DIE_PX, Read
 from vision.reader.table_reader import TableReader
 from vision.recordings.annotation import GREEN, ORANGE, Note, annotated
@@ -25,15 +22,16 @@ from vision.recordings.photos import PHOTO_ENDINGS, files_in, is_animated_gif, l
 from vision.recordings.recording import USUAL_DIE_PX, PhotoLabel, Recording
 from vision.soundness import Soundness
 from vision.watcher import rests
+from zonk_table.base.disk import explained
 from zonk_table.base.errors import ZonkError
-from zonk_table.referee.observation import Observation, SeenDie, Zone
+from zonk_table.referee.observation import SeenDie, Zone
 
 
 @dataclass(frozen=True, slots=True)
 class FileReading:
-    """A photo, or one rest in a video at footage time `t`."""
+    """A photo, or one rest in a video at footage time `t`, which brings its picture as a `jpeg`."""
 
-    picture: Callable[[], Image]
+    jpeg: Callable[[], bytes] | None
     die_px: float | None
     dice: Sequence[SeenDie]
     sure: bool
@@ -142,7 +140,7 @@ def _photo(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
     dice = [SeenDie(n, die.value, die.x, die.y, zone(die.x, die.y), die.sure) for n, die in enumerate(reading.dice)]
     doubts = [doubt for doubt in reading.doubts if zone(*doubt) != Zone.OUTSIDE]
     sure = not doubts and all(die.sure or die.zone == Zone.OUTSIDE for die in dice)
-    return FileReading(partial(load_photo, file), reading.die_px, dice, sure, doubts)
+    return FileReading(None, reading.die_px, dice, sure, doubts)
 
 
 def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | None) -> Iterator[FileReading]:
@@ -160,14 +158,10 @@ def _rests(file: Path, read: Read, tray: Calibration | None, die_px: float | Non
 
     for rest in rests(frames(), tray, die_px, read=read):
         any_rest = True
-        yield FileReading(partial(_picture_of, rest), rest.die_px, rest.dice, rest.sure, t=rest.t)
+        yield FileReading(rest.picture, rest.die_px, rest.dice, rest.sure, t=rest.t)
     require_whole(file, seen_s)
     if not any_rest:
         complain(f"{file}: no dice came to rest.")
-
-
-def _picture_of(rest: Observation) -> Image:
-    return np.asarray(cv2.imdecode(np.frombuffer(rest.picture(), np.uint8), cv2.IMREAD_COLOR))
 
 
 def _json_line(file: Path, result: FileReading) -> str:
@@ -196,11 +190,9 @@ def _save_annotated(result: FileReading, folder: Path, source: Path) -> None:
     """Never replaces a file: photos from different folders often share a name."""
     notes = [Note(die.x, die.y, f"{_face(die)} {die.zone}", GREEN if die.sure else ORANGE) for die in result.dice]
     notes += [Note(x, y, "?", ORANGE) for x, y in result.doubts]
-    jpeg = cv2.imencode(".jpg", annotated(result.picture(), notes, result.die_px))[1].tobytes()
+    picture = from_jpeg(result.jpeg()) if result.jpeg else load_photo(source)
     stem = source.stem if result.t is None else f"{source.stem}-{result.t:.2f}s"
     names = (folder / f"{stem}.read{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
-    try:
+    with explained(f"write the annotated picture of {source} in {folder}", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        next(name for name in names if not name.exists()).write_bytes(jpeg)
-    except OSError as error:
-        raise ZonkError(f"{source}: cannot write its annotated picture in {folder} ({error.strerror}).") from error
+        next(name for name in names if not name.exists()).write_bytes(to_jpeg(annotated(picture, notes, result.die_px)))

@@ -33,15 +33,7 @@ BLACK, DIM = 40, 110  # how bright the brightest thing in the tray is, of 255
 FULL_MB, LOW_MB = 20, 300
 SLOW_READ_S = 1.5
 UNDERVOLTAGE_NOW, THROTTLED_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 2, 1 << 16
-FAULTS_WITH_A_CHECK = (
-    Fault.CAMERA,
-    Fault.CALIBRATION,
-    Fault.GPIO,
-    Fault.BUTTON,
-    Fault.DISPLAY,
-    Fault.STORAGE,
-    Fault.POWER,
-)
+FAULTS_WITHOUT_A_CHECK = (Fault.BACKUP_FAILED, Fault.RESTORED)
 HOW_TO_CALIBRATE = "on a paired phone or with the command zonk calibrate"
 NO_PICTURE: Outcome = "WARN", "Not checked, as there is no picture."
 
@@ -118,7 +110,7 @@ class _Checks:
             if system.is_pi():
                 return "WARN", "The table is not running; see why with `journalctl -u zonk-table`, or use `zonk run`."
             return "OK", "No table is running, so the devices are tried directly."
-        others = [text for name, text in self._faults.items() if name not in FAULTS_WITH_A_CHECK]
+        others = [text for name, text in self._faults.items() if name in FAULTS_WITHOUT_A_CHECK]
         return ("WARN", " ".join(others)) if others else ("OK", "The table is running.")
 
     def camera(self) -> Outcome:

@@ -4,16 +4,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Protocol
-
-import cv2
 
 from firmware.cameras.names import public_name
 from firmware.reports.archive import FRAMES, JOURNAL, PICTURES, readable_json, shot_name
 from firmware.reports.journal import Journal, PictureRef, Setup, decisions, encode_journal
 from firmware.reports.log_tail import LogTail
 from firmware.settings import Settings
-from vision.frame import Frame, Image
+from vision.frame import Frame, Image, to_jpeg
+from web.routes.tray import TrayCamera
 from zonk_table.game.events import Asked, Thrown
 from zonk_table.game.log import Step
 from zonk_table.storage.games import read_steps
@@ -21,7 +19,6 @@ from zonk_table.storage.rows import StepRow
 from zonk_table.table.inputs import Input, Observed, Photo, Request
 from zonk_table.table.listener import Listener, Lull
 from zonk_table.table.table import Options, Table
-from zonk_table.view.encoding import Json
 from zonk_table.view.table import View
 
 REPORT_S = 20.0
@@ -31,11 +28,6 @@ FRAME_GAP_S, FRAME_QUALITY = 0.09, 50
 MOST_PICTURES = 20
 # A report also holds the looks since the last throw before it, so that a replay knows which dice were in a hand.
 MOST_EARLIER_LOOKS = 60
-
-
-class TrayView(Protocol):
-    def photo(self) -> bytes | None: ...
-    def calibration(self) -> Json | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +44,7 @@ class _Stretch:
 class Recorder(Listener):
     """Make it one of the table's listeners, `show` it each frame, and enter `log`. The `table` is built after it."""
 
-    def __init__(self, table: Callable[[], Table], options: Options, settings: Settings, tray: TrayView) -> None:
+    def __init__(self, table: Callable[[], Table], options: Options, settings: Settings, tray: TrayCamera) -> None:
         self._table, self._options, self._settings, self._tray = table, options, settings, tray
         self.log = LogTail()
         self._stretches: deque[_Stretch] = deque()
@@ -105,7 +97,7 @@ class Recorder(Listener):
         # All shots from before the start have one name, so the last of them stays, and shows the tray as it was then.
         files |= {shot_name(PICTURES, t - began): jpeg.result() for t, jpeg in self._pictures.copy()}
         for name, small in {shot_name(FRAMES, t - began): small for t, small in self._frames.copy()}.items():
-            files[name] = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, FRAME_QUALITY))[1].tobytes()
+            files[name] = to_jpeg(small, FRAME_QUALITY)
         return seconds, files
 
     def _journal(self) -> Journal:

@@ -24,7 +24,7 @@ from firmware.reports.recorder import Recorder
 from firmware.reports.saved import SavedReports
 from firmware.runtime.capture import Capture
 from firmware.runtime.decision_log import DecisionLog
-from firmware.runtime.routes import live_routes, report_routes
+from firmware.runtime.routes import report_routes
 from firmware.runtime.upkeep import upkeep_routes
 from firmware.runtime.viewfinder import Viewfinder
 from firmware.runtime.watching import LiveWatching
@@ -110,7 +110,7 @@ class Program(Listener, ExitStack):
             self.pairing,
             tray=viewfinder,
             hosts=self._settings.hosts,
-            extras=[upkeep, live_routes(self.viewfinder), report_routes(self._reports), *extras],
+            extras=[upkeep, report_routes(self._reports), *extras],
             buttons=self._panel is not None,
             demo=demo,
         )

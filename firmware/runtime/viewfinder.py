@@ -16,9 +16,8 @@ import numpy as np
 
 from vision.calibration.survey import Survey, propose, review
 from vision.calibration.tray import Calibration
-from vision.frame import Frame, Image, PictureGone
+from vision.frame import Frame, Image, PictureGone, to_jpeg
 from vision.reader.reading import Read, read_dice
-from vision.recordings.corrections import typed_photo
 from zonk_table.base.errors import MalformedError, RefusedError
 from zonk_table.referee.observation import Observation
 from zonk_table.table.inputs import Photo
@@ -114,10 +113,10 @@ class Viewfinder:
         if not (frame := self.newest()):
             return None
         with self._answering:
-            return _jpeg(_zoomed(frame.full(), zoom, x, y), PREVIEW_QUALITY)
+            return to_jpeg(_zoomed(frame.full(), zoom, x, y), PREVIEW_QUALITY)
 
     def photo(self) -> bytes | None:
-        return _jpeg(frame.full(), 95) if (frame := self.newest()) else None
+        return to_jpeg(frame.full()) if (frame := self.newest()) else None
 
     def typed_photo(self) -> Photo | None:
         """The picture to keep with a typed throw, and what the reader makes of it."""
@@ -125,9 +124,12 @@ class Viewfinder:
             return None
         try:
             with self._reading:
-                return typed_photo(frame.full(), current.die_px if (current := self.current) else None, self._read)
+                reading = self._read(frame.full(), current.die_px if (current := self.current) else None)
         except Exception:  # typing is the remedy for a reader that fails, so it must not depend on the reader
             return None
+        dice = [[die.x, die.y, die.value] for die in reading.dice]
+        known = {"die_px": reading.die_px, "sure": reading.sure, "dice": dice, "typed": True}
+        return Photo(to_jpeg(frame.full(), 90), known)
 
     def calibration(self) -> dict[str, Any] | None:
         return current.to_json() if (current := self.current) else None
@@ -144,7 +146,7 @@ class Viewfinder:
         with self._reading:
             frame = self._frame_to_calibrate()
             survey = review(frame.full(), calibration)
-            calibration = replace(survey.calibration, picture=_jpeg(frame.small, 80))
+            calibration = replace(survey.calibration, picture=to_jpeg(frame.small, 80))
             calibration.save(self._path)
             self.damage, self.saved = None, calibration
         return _survey_json(survey)
@@ -190,7 +192,3 @@ def _zoomed(picture: Image, zoom: int, x: float, y: float) -> Image:
 
 def _survey_json(survey: Survey) -> dict[str, Any]:
     return {"calibration": survey.calibration.to_json(), "warnings": [asdict(each) for each in survey.warnings]}
-
-
-def _jpeg(picture: Image, quality: int) -> bytes:
-    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()

@@ -24,7 +24,7 @@ class StillTray:
     picture = b"a picture"
     saved = None
 
-    def preview(self):
+    def preview(self, *part):
         return self.picture
 
     photo = preview

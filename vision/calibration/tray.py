@@ -13,7 +13,8 @@ from msgspec import Meta, Struct
 
 from vision.calibration.shapes import depth
 from vision.frame import Point, same_shape
-from zonk_table.base.errors import MalformedError, StorageError
+from zonk_table.base.disk import explained
+from zonk_table.base.errors import MalformedError
 from zonk_table.base.files import write_atomically
 from zonk_table.base.parsing import parse
 from zonk_table.base.textfiles import read_text
@@ -104,11 +105,9 @@ class Calibration:
         if self.picture:
             data["picture"] = base64.b64encode(self.picture).decode()
         lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
-        try:
+        with explained(f"save the calibration as {path}", Path(path).parent):
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(Path(path), f"{{\n{lines}\n}}\n".encode())
-        except OSError as error:
-            raise StorageError(f"The calibration could not be saved as {path} ({error.strerror}).") from error
 
     def fitted(self, size: tuple[int, int]) -> Self:
         """The same calibration for a larger or smaller picture of the same view."""

@@ -3,16 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import cv2
-
-from vision.frame import Image
-from vision.reader.reading import Read
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
 from zonk_table.game.scoring import Dice
-from zonk_table.table.inputs import Photo
-
-JPEG_QUALITY = 90
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +14,6 @@ class Correction:
 
     dice: Dice
     read: Dice | None = None
-
-
-def typed_photo(picture: Image, die_px: float | None, read: Read) -> Photo:
-    """The picture to store with a typed throw, which is one that the camera missed."""
-    reading = read(picture, die_px)
-    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
-    dice = [[die.x, die.y, die.value] for die in reading.dice]
-    return Photo(jpeg, {"die_px": reading.die_px, "sure": reading.sure, "dice": dice, "typed": True})
 
 
 def corrections_in(steps: Iterable[Step]) -> dict[int, Correction]:

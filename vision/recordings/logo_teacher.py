@@ -1,8 +1,6 @@
 """Passes on to the reader what players say about throws, so that it learns their logos."""
 
-import cv2
-import numpy as np
-
+from vision.frame import from_jpeg
 from vision.reader.table_reader import TableReader
 from vision.recordings.corrections import Correction, corrections_in
 from zonk_table.game import events as e
@@ -34,7 +32,6 @@ class LogoTeacher(Listener):
                 self._teach(picture_id, correction)
 
     def _teach(self, picture_id: int, correction: Correction) -> None:
-        jpeg, reading = self._pictures.get(picture_id), self._pictures.reading(picture_id)
-        if jpeg and reading and (image := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is not None:
+        if (jpeg := self._pictures.get(picture_id)) and (reading := self._pictures.reading(picture_id)):
             thrown = [(m["x"], m["y"]) for m in reading.get("marks", ()) if m["counted"] or m["in_doubt"]]
-            self._reader.learn(picture_id, image, reading["die_px"], correction.dice, thrown)
+            self._reader.learn(picture_id, from_jpeg(jpeg), reading["die_px"], correction.dice, thrown)

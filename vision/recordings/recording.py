@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from msgspec import Meta
 
-from zonk_table.base.errors import MalformedError, StorageError
+from zonk_table.base.disk import explained
+from zonk_table.base.errors import MalformedError
 from zonk_table.base.files import write_atomically
 from zonk_table.base.parsing import parse
 
@@ -100,7 +101,7 @@ class Recording:
     def add(self, pictures: Iterable[tuple[str, bytes, PhotoLabel]]) -> list[PhotoLabel]:
         """Stores JPEGs by name. The same name replaces, but a label that its owner has edited stays."""
         added = []
-        try:
+        with explained(f"record in {self.folder}", self.folder):
             entries = self._entries() if self.labels_path.exists() else {}
             for name, jpeg, label in pictures:
                 path = self._inside(name)
@@ -113,17 +114,12 @@ class Recording:
                 added.append(label)
             if added:
                 write_atomically(self.labels_path, _encoded(entries))
-        except OSError as error:
-            raise StorageError(f"Cannot record in {self.folder}: {error.strerror}.") from error
         return added
 
     def draft(self, labels: Mapping[str, PhotoLabel]) -> None:
         """Labels the pictures that the folder already has. It never replaces a labels.json."""
-        try:
-            with self.labels_path.open("xb") as file:
-                file.write(_encoded({name: msgspec.to_builtins(label) for name, label in labels.items()}))
-        except OSError as error:
-            raise StorageError(f"Cannot write {self.labels_path}: {error.strerror}.") from error
+        with explained(f"write {self.labels_path}", self.folder), self.labels_path.open("xb") as file:
+            file.write(_encoded({name: msgspec.to_builtins(label) for name, label in labels.items()}))
 
     def _entries(self) -> dict[str, Any]:
         """As they are in the file, so that keys of the owner's own survive a rewrite."""

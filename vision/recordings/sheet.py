@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-import cv2
-
+from vision.frame import to_jpeg
 from vision.recordings.annotation import GREEN, ORANGE, RED, Note, annotated
 from vision.recordings.checking import CheckedPhoto
 from vision.recordings.photos import load_photo
-from zonk_table.base.errors import StorageError
-from zonk_table.base.files import replacing
+from zonk_table.base.disk import explained
+from zonk_table.base.files import write_atomically
 
 # The longer side of a picture on the sheet. Those read right and surely are smaller, which keeps the file small.
 SIDE_PX, SMALL_SIDE_PX = 900, 480
@@ -32,13 +31,9 @@ img { display: block; max-width: 100%; }
 
 def write_sheet(path: Path, outcomes: Sequence[CheckedPhoto], summary: Iterable[str]) -> None:
     """The pictures are inside the file, so it can be sent as it is."""
-    try:
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
-            file.write(_HEAD)
-            file.writelines(f"<p>{escape(line)}</p>\n" for line in summary)
-            file.writelines(_sections(outcomes))
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+    paragraphs = (f"<p>{escape(line)}</p>\n" for line in summary)
+    with explained(f"write {path}", path.parent):
+        write_atomically(path, "".join([_HEAD, *paragraphs, *_sections(outcomes)]).encode(errors="replace"))
 
 
 def _sections(outcomes: Sequence[CheckedPhoto]) -> Iterator[str]:
@@ -61,6 +56,6 @@ def _figure(outcome: CheckedPhoto, side_px: int) -> str:
     notes += [Note(x, y, "?", ORANGE) for x, y in reading.doubts]
     notes += [Note(x, y, f"expected {value}", RED, below=True) for x, y, value in outcome.missed if photo.placed]
     picture = annotated(image, notes, photo.die_px or reading.die_px, min(1, side_px / max(image.shape)))
-    jpeg = base64.b64encode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()).decode()
+    jpeg = base64.b64encode(to_jpeg(picture, 80)).decode()
     caption = f"<b>{escape(str(photo.path))}</b><br>{outcome.describe()}"
     return f'<figure><img alt="" src="data:image/jpeg;base64,{jpeg}"><figcaption>{caption}</figcaption></figure>\n'

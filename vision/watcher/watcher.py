@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.calibration.drift import Drift
 from vision.calibration.tray import Calibration
-from vision.frame import Frame, Image, Point
+from vision.frame import Frame, Image, Point, to_jpeg
 from vision.reader.reading import Die, Read, Reading, read_dice
 from vision.watcher.history import FRAMES_KEPT, History
 from vision.watcher.masks import Box, both, grown, overlap, patches
@@ -102,7 +102,7 @@ class Watcher:
         self._doubts: list[Point] = []
         self._latest, self._look_asked = Observation(frame.t, (), sure=False, quiet_s=0), True
         self._stirred_at = self._played_at = frame.t
-        self._read_at = self._all_read_at = self._rolling_at = self._moved_at = -math.inf
+        self._all_read_at = self._rolling_at = self._moved_at = -math.inf
         self._travel = self._travel_outside = 0.0
         self._hand_in_tray, self.activity = False, Activity.STILL
 
@@ -166,9 +166,9 @@ class Watcher:
             hand_has_gone = latest.covered and self.activity is Activity.STILL
             if hand_has_gone or any(looked_at_s < look_s <= quiet_s for look_s in LOOKS_AT_S):
                 return True
-        after_roll = self._read_at < self._rolling_at < self._motion.t - ROLL_GAP_S
-        pause_s = READ_EVERY_S if self._stirred_at > self._read_at else READ_OUTSIDE_EVERY_S
-        if not after_roll and self._motion.t - self._read_at < pause_s:
+        after_roll = latest.t < self._rolling_at < self._motion.t - ROLL_GAP_S
+        pause_s = READ_EVERY_S if self._stirred_at > latest.t else READ_OUTSIDE_EVERY_S
+        if not after_roll and self._motion.t - latest.t < pause_s:
             return False
         return cv2.countNonZero(self._news()) > NEWS_AREA * self._motion.die**2
 
@@ -194,7 +194,7 @@ class Watcher:
         """Where something has changed or is in doubt. Once in each rest it is None, for the whole picture."""
         motion = self._motion
         rest_is_unread = self._quiet_s >= THIRD_LOOK_S and self._all_read_at < self._stirred_at
-        if self._die_px is None or self._read_at == -math.inf or rest_is_unread:
+        if self._die_px is None or self._all_read_at == -math.inf or rest_is_unread:
             return None
         unread = self._news()
         for at in (*self._doubts, *self._dice.in_doubt()):
@@ -225,7 +225,6 @@ class Watcher:
         self._doubts += [each[1] for each in found if each not in resting and each[2] is not Zone.OUTSIDE]
         motion.accept(cover)
         cv2.copyTo(motion.detail, self._readable(), self._dice.as_read)
-        self._read_at = frame.t
 
         dice = tuple(known.die for known in self._dice.present)
         sure = not self._doubts and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE)
@@ -312,7 +311,5 @@ class _Jpeg:
 
     def __call__(self) -> bytes:
         if not isinstance(picture := self._picture, bytes):
-            picture = self._picture = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[
-                1
-            ].tobytes()
+            picture = self._picture = to_jpeg(picture, JPEG_QUALITY)
         return picture

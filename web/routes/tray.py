@@ -1,17 +1,29 @@
 """What the page needs of the camera, and the routes that hand it over. All of them need pairing."""
 
-from typing import Any, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
-from flask import Blueprint, Response, abort
+import msgspec
+from flask import Blueprint, Response, abort, request
 
 from web.access.guards import json_body, require_pairing
+from zonk_table.base.errors import MalformedError
 from zonk_table.table.inputs import Photo
+
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class _PartInView(msgspec.Struct):
+    zoom: Literal[1, 2, 4] = 1
+    x: _Share = 0.0
+    y: _Share = 0.0
 
 
 class TrayCamera(Protocol):
     """The camera's picture and its calibration. Proposals and saves give `{"calibration", "warnings"}`."""
 
-    def preview(self) -> bytes | None: ...
+    def seen(self) -> dict[str, Any] | None: ...
+
+    def preview(self, zoom: int = 1, x: float = 0, y: float = 0) -> bytes | None: ...
 
     def photo(self) -> bytes | None: ...
 
@@ -32,14 +44,23 @@ def jpeg(picture: bytes | None) -> Response:
 
 def tray_routes(tray: TrayCamera | None) -> Blueprint:
     routes = Blueprint("tray", __name__, url_prefix="/ui")
+    routes.before_request(require_pairing)
 
     def camera() -> TrayCamera:
-        require_pairing()
         return tray or abort(404, "This table has no camera.")
 
+    @routes.get("/live")
+    def seen() -> dict[str, Any]:
+        return camera().seen() or abort(404, "The camera has no picture now.")
+
+    @routes.get("/live.jpg")
     @routes.get("/camera.jpg")
     def preview() -> Response:
-        return jpeg(camera().preview())
+        try:
+            part = msgspec.convert(request.args.to_dict(), _PartInView, strict=False)
+        except msgspec.ValidationError:
+            raise MalformedError("zoom must be 1, 2 or 4, and x and y must be from 0 to 1.") from None
+        return jpeg(camera().preview(part.zoom, part.x, part.y))
 
     @routes.get("/photo.jpg")
     def photo() -> Response:

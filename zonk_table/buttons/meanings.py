@@ -1,71 +1,20 @@
-"""What each button means in each state of the table."""
-
-from enum import Enum
+"""What a button asks for, where the game alone decides that."""
 
 from zonk_table.buttons.names import Button
 from zonk_table.game import actions as a
 from zonk_table.game.corrections import is_passed, stray_throw
 from zonk_table.game.events import Reason
-from zonk_table.game.questions import open_question
 from zonk_table.game.rules import Rules
-from zonk_table.game.state import SEATS, Phase, State
+from zonk_table.game.state import SEATS, State
 
 
-class Mode(Enum):
-    NO_GAME = "No game"
-    PLAYING = "Playing"
-    QUESTION = "A question"
-    PAUSED = "Paused"
-    WON = "Won, not yet closed"
-
-
-class Meaning(Enum):
-    START = "start the game"
-    STEP_PLAYERS = "step the number of players"
-    TAKE_SEAT = "join, or step out"
-    CLEAR_SEATS = "clear the seats"
-    BANK = "bank"
-    FOUL = "call a foul"
-    UNDO = "undo"
-    CHALLENGE = "challenge"
-    GO_ON = "no foul, go on"
-    SAY_FOUL = "foul"
-    RESUME = "resume"
-    NOTHING = "nothing"
-
-
-# The last column is for any seat button.
-_COLUMNS = (Button.BANK, Button.ZONK, Button.UNDO, Button.CHEAT)
-MEANINGS = {
-    Mode.NO_GAME: (Meaning.START, Meaning.STEP_PLAYERS, Meaning.CLEAR_SEATS, Meaning.NOTHING, Meaning.TAKE_SEAT),
-    Mode.PLAYING: (Meaning.BANK, Meaning.FOUL, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
-    Mode.QUESTION: (Meaning.GO_ON, Meaning.SAY_FOUL, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
-    Mode.PAUSED: (Meaning.RESUME, Meaning.NOTHING, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
-    Mode.WON: (Meaning.NOTHING, Meaning.NOTHING, Meaning.UNDO, Meaning.CHALLENGE, Meaning.NOTHING),
-}
-
-
-def meaning(state: State | None, button: Button) -> Meaning:
-    return MEANINGS[_mode(state)][_COLUMNS.index(button) if button.seat is None else -1]
-
-
-def _mode(state: State | None) -> Mode:
-    if not state or state.closed:
-        return Mode.NO_GAME
-    if state.paused:
-        return Mode.PAUSED
-    if open_question(state):
-        return Mode.QUESTION
-    return Mode.WON if state.phase is Phase.OVER else Mode.PLAYING
-
-
-def lobby_after(seats: frozenset[int], meant: Meaning, button: Button) -> frozenset[int]:
+def lobby_after(seats: frozenset[int], button: Button) -> frozenset[int]:
     """The seats taken for the next game, after a press."""
     if button.seat is not None:
         return seats ^ {button.seat}
-    if meant is Meaning.STEP_PLAYERS:
+    if button is Button.ZONK:
         return frozenset(range(len(seats) % SEATS + 1 if seats else 2))  # after six comes one, for practice
-    return frozenset()
+    return frozenset() if button is Button.UNDO else seats
 
 
 def new_game(seats: frozenset[int], last: State | None, usual: Rules, chosen: Rules | None) -> a.Start:

@@ -7,12 +7,11 @@ from enum import Enum, auto
 from zonk_table.base.errors import RefusedError
 from zonk_table.buttons import meanings
 from zonk_table.buttons.gestures import Gesture, Touch
-from zonk_table.buttons.meanings import Meaning
 from zonk_table.buttons.names import Button
 from zonk_table.game import actions as a
 from zonk_table.game import events as e
 from zonk_table.game.log import Source, Step
-from zonk_table.game.questions import open_question
+from zonk_table.game.questions import Question, open_question
 from zonk_table.game.rules import Rules
 from zonk_table.game.state import State
 from zonk_table.game.timers import protect_challenge_time
@@ -139,9 +138,9 @@ class Presses:
             if wish := self._long_press(button, state, now):
                 self.on_release[button] = wish
             return []
-        meant = meanings.meaning(state, button)
+        playing = state if state and not state.closed else None
         # Players are counted in brisk taps. Any other quick second press is a slip of the finger.
-        if gesture.touch is Touch.REPEAT and meant is not Meaning.STEP_PLAYERS:
+        if gesture.touch is Touch.REPEAT and (playing or button is not Button.ZONK):
             return []
         held, self.held = self.held, None
         if {held, button} == {Button.BANK, Button.ZONK}:
@@ -161,7 +160,7 @@ class Presses:
             earlier = self.stop_naming()
             if button is Button.UNDO:
                 return []
-        wish = self._in_game(meant, gesture, state) if state and not state.closed else self._in_lobby(button, state)
+        wish = self._in_game(gesture, playing) if playing else self._in_lobby(button, state)
         return [*earlier, (button, wish)] if wish else earlier
 
     def action_for(self, call: Call, state: State, *, offer: bool) -> a.Action:
@@ -190,36 +189,38 @@ class Presses:
         return None
 
     def _in_lobby(self, button: Button, last: State | None) -> Wish | None:
-        meant = meanings.meaning(None, button)
-        if meant is Meaning.START:
+        if button is Button.BANK:
             return meanings.new_game(self.memory.lobby, last, self._rules, self._chosen_rules())
-        if meant is not Meaning.NOTHING:
-            self.memory = replace(self.memory, lobby=meanings.lobby_after(self.memory.lobby, meant, button))
+        self.memory = replace(self.memory, lobby=meanings.lobby_after(self.memory.lobby, button))
         return None
 
-    def _in_game(self, meant: Meaning, press: Gesture, state: State) -> Wish | None:
-        match meant:
-            case Meaning.BANK | Meaning.FOUL | Meaning.CHALLENGE:
-                call = Call(press.button, press.t, len(state.sheet))
-                if meant is Meaning.BANK or not self._seat_buttons:
-                    return _complete(call)
-                self._naming = call
-            case Meaning.GO_ON if state.queued_throws and self.memory.question_overlooked:
-                # Whoever has played on is likelier to mean a bank than an answer.
-                self.memory = replace(self.memory, question_overlooked=False)
-                raise RefusedError("Throws are waiting for an answer. BANK again gives it.", "throws_wait")
-            case Meaning.GO_ON | Meaning.SAY_FOUL:
-                if (question := open_question(state)) and press.t - self.memory.asked_at >= QUESTION_AGE_S:
-                    return a.Answer(question.id, question.bank if meant is Meaning.GO_ON else question.zonk)
-            case Meaning.UNDO:
-                return a.Undo()
-            case Meaning.RESUME:
-                return a.Pause(paused=False)
-            case Meaning.NOTHING if press.button.seat is None:
-                # One of these says why the button does nothing now.
-                protect_challenge_time(state)
-                require_play(state)
+    def _in_game(self, press: Gesture, state: State) -> Wish | None:
+        button = press.button
+        if button.seat is not None:
+            return None
+        if button is Button.UNDO:
+            return a.Undo()
+        if button is Button.BANK and state.paused:
+            return a.Pause(paused=False)
+        if button is not Button.CHEAT:  # a challenge can be made at any time
+            if not state.paused and (question := open_question(state)):
+                return self._answer(press, question, state)
+            protect_challenge_time(state)
+            require_play(state, roll_off=True)
+        call = Call(button, press.t, len(state.sheet))
+        if button is Button.BANK or not self._seat_buttons:
+            return _complete(call)
+        self._naming = call
         return None
+
+    def _answer(self, press: Gesture, question: Question, state: State) -> a.Answer | None:
+        """BANK says "no foul, go on", and ZONK says "foul"."""
+        if press.button is Button.BANK and state.queued_throws and self.memory.question_overlooked:
+            # Whoever has played on is likelier to mean a bank than an answer.
+            self.memory = replace(self.memory, question_overlooked=False)
+            raise RefusedError("Throws are waiting for an answer. BANK again gives it.", "throws_wait")
+        option = question.bank if press.button is Button.BANK else question.zonk
+        return a.Answer(question.id, option) if press.t - self.memory.asked_at >= QUESTION_AGE_S else None
 
 
 def _complete(call: Call) -> Wish:

@@ -97,10 +97,7 @@ function key(name, label, props = {}) {
 }
 
 function move(name, style) {
-  const ask = async () => {
-    demo = (await post(`/ui/demo/moves/${name}`)) ?? demo;
-    redraw();
-  };
+  const ask = async () => (demo = (await post(`/ui/demo/moves/${name}`)) ?? demo);
   return button(TEXT[name], ask, { class: style, disabled: !demo.moves.includes(name) });
 }
 

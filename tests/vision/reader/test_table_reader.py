@@ -8,9 +8,9 @@ import pytest
 
 from tests.vision.drawn import throw
 from vision import read_dice
+from vision.frame import to_jpeg
 from vision.reader.model import SHIPPED
 from vision.reader.table_reader import TableReader
-from vision.recordings.corrections import typed_photo
 from vision.recordings.logo_teacher import LogoTeacher
 from vision.sim.style import Style
 from zonk_table.game import events as e
@@ -82,8 +82,8 @@ UNDONE = (Source.BUTTON, e.Undone("throw"))
     ids=["by the camera", "corrected", "undone", "agreed to", "timed out", "typed"],
 )
 def test_only_a_players_word_teaches(tmp_path, story, values):
-    reader, pictures, photo = TableReader(tmp_path), Pictures(tmp_path / "pictures"), typed_photo(FIRST, 48, read_dice)
-    pictures.put(2, photo.jpeg, photo.reading)
+    reader, pictures = TableReader(tmp_path), Pictures(tmp_path / "pictures")
+    pictures.put(2, to_jpeg(FIRST), {"die_px": 48})
     teacher = LogoTeacher(reader, pictures)
     for number, (source, event) in enumerate(story, 2):
         teacher.stepped(Step(number, source, (event,)), view=None)

@@ -1,10 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from tests.zonk_table.story import NOTHING, Story
 from zonk_table.buttons.gestures import STUCK_S
-from zonk_table.buttons.meanings import MEANINGS
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt
 from zonk_table.game.rules import PRESETS
@@ -276,7 +273,23 @@ def test_each_moment_has_its_own_sound(table):
     assert heard == ["turn", "throw", "hot_dice", "refused", "zonk", "question", "bank", "win"]
 
 
-def test_the_manual_prints_the_table_of_meanings():
-    manual = (Path(__file__).parents[3] / "docs" / "playing.md").read_text()
-    for mode, meanings in MEANINGS.items():
-        assert f"| {mode.value} | {' | '.join(meaning.value for meaning in meanings)} |" in manual
+@pytest.mark.parametrize("button", ["bank", "zonk", "undo", "cheat", "seat1"])
+@pytest.mark.parametrize(
+    ("reach", "bank", "zonk"),
+    [
+        (lambda table: None, "bank", "zonk"),
+        (lambda table: table.see_doubt(Doubt.MISSING, (1, 2, 3, 4)), "answer", "zonk"),
+        (lambda table: table.act("pause"), "resume", None),
+        (lambda table: table.press("bank"), None, None),
+    ],
+    ids=["playing", "a question", "paused", "won"],
+)
+def test_what_each_button_does_in_each_state_of_a_game(table, reach, bank, zonk, button):
+    table.start(target=100)
+    table.throw(1, 2, 3, 3, 4, 6)
+    reach(table)
+    table.wait(2)
+    before = table.game["last_event"]
+    table.press(button)
+    made = None if (event := table.game["last_event"]) == before else event["type"]
+    assert made == {"bank": bank, "zonk": zonk, "undo": "undo", "cheat": "verdict", "seat1": None}[button]

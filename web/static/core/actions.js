@@ -43,6 +43,5 @@ async function send({ action, version }) {
   // They also counted on it, so after a failure none of them is sent.
   queue = game ? queue.slice(1) : [];
   if (!game) failures += 1;
-  setTimeout(redraw); // The caller hears first, and may close its dialog.
   return game;
 }

@@ -1,6 +1,7 @@
 // Dice drawn as dice, and the keypad on which they are typed.
 
 import { h, range } from "./dom.js";
+import { redraw } from "./link.js";
 import { t } from "./words.js";
 
 export const FACES = [1, 2, 3, 4, 5, 6];
@@ -28,13 +29,9 @@ export const keypad = (onface, { current, repeats, about }) =>
   );
 
 /** The dice typed so far, in `room` places. A tap takes one back. */
-export function draftDice(draft, room, changed) {
-  const remove = (index) => () => {
-    draft.splice(index, 1);
-    changed();
-  };
+export function draftDice(draft, room) {
   const place = (index) =>
-    index < draft.length ? dieButton(draft[index], t("takeBack", draft[index]), remove(index)) : h("span.slot");
+    index < draft.length ? dieButton(draft[index], t("takeBack", draft[index]), () => draft.splice(index, 1)) : h("span.slot");
   return h("div.dice.draft", { role: "group", "aria-label": t("typed") }, range(room).map(place));
 }
 
@@ -44,4 +41,5 @@ addEventListener("keydown", (event) => {
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
   if (/^[1-6]$/.test(event.key)) scope.querySelector(`[data-face="${event.key}"]`)?.click();
   if (event.key === "Backspace") scope.querySelector(".draft button:last-of-type")?.onclick();
+  redraw();
 });

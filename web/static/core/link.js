@@ -15,6 +15,10 @@ const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
 export const redraw = () => listeners.forEach((listener) => listener());
 
+// What a tap or some typing has changed is drawn at once, and so is what an answer brings. No handler asks for that.
+addEventListener("click", ({ target }) => target.closest("button") && redraw());
+addEventListener("input", redraw);
+
 export const nameOf = (player) => state.game?.players[player]?.name ?? "";
 
 export const cameraWorks = () => state.table.camera && !state.table.faults.some((fault) => fault.name === "camera");
@@ -50,6 +54,7 @@ export function request(method, path, body, patience) {
   const ask = async () => {
     const { ok, status, answer } = await send(method, path, body, patience);
     onTheirWay.delete(key);
+    setTimeout(redraw); // The caller hears first, and may close its dialog.
     if (ok) return answer;
     if (status === 401) refreshMe();
     toast(refusalText(answer));

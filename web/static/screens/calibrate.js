@@ -24,7 +24,6 @@ export async function openCalibration() {
 
   async function ask(method, path, body) {
     edit.busy = true;
-    redraw();
     const answer = await request(method, path, body, PATIENCE_MS);
     Object.assign(edit, { busy: false, saved: Boolean(answer) && method === "PUT" }, answer);
     return answer;
@@ -35,11 +34,10 @@ export async function openCalibration() {
     const found = await ask("POST", "/ui/calibration/proposal", {});
     if (found && hold) edit.calibration.hold ??= hold;
     edit.shape = "tray";
-    redraw();
   }
 
   const watch = async () => (edit.frame = await loadImage(`/ui/camera.jpg?at=${Date.now()}`));
-  const save = () => ask("PUT", "/ui/calibration", edit.calibration).then(redraw);
+  const save = () => ask("PUT", "/ui/calibration", edit.calibration);
 
   const draw = () => [
     h("p", t(edit.calibration ? `drag.${edit.shape}` : "putDice")),
@@ -61,18 +59,14 @@ export async function openCalibration() {
   openDialog(t("calibrate"), () => state.me.paired && draw(), { wide: true, onclose: poll(watch, FRAME_MS) });
 }
 
-function changed(edit) {
-  edit.saved = false;
-  redraw();
-}
-
 function move(edit, corners, dx, dy) {
   const [left, top, right, bottom] = bounds(corners);
   const [width, height] = edit.calibration.image_size;
   const within = (step, least, most) => Math.max(least, Math.min(most, step));
   const step = [within(dx, -left, width - right), within(dy, -top, height - bottom)];
   for (const corner of corners) [corner[0], corner[1]] = [corner[0] + step[0], corner[1] + step[1]];
-  changed(edit);
+  edit.saved = false;
+  redraw();
 }
 
 function editor(edit) {
@@ -138,11 +132,11 @@ function tools(edit) {
   const tool = (label, change, props = {}) => {
     const use = () => {
       change();
-      changed(edit);
+      edit.saved = false;
     };
     return button(t(label), use, { class: "small", ...props });
   };
-  const tab = (shape, label) => button(t(label), () => (Object.assign(edit, { shape, corner: 0 }), redraw()), { class: "small", "aria-pressed": edit.shape === shape });
+  const tab = (shape, label) => button(t(label), () => Object.assign(edit, { shape, corner: 0 }), { class: "small", "aria-pressed": edit.shape === shape });
   const addHold = () => {
     const [left, top, right, bottom] = bounds(calibration.tray);
     calibration.hold = box(left, top, left + (right - left) / 3, top + (bottom - top) / 3);
@@ -159,7 +153,7 @@ function tools(edit) {
   };
   const resize = ({ target }) => {
     calibration.die_px = Number(target.value);
-    changed(edit);
+    edit.saved = false;
   };
   const most = Math.ceil(Math.max(calibration.image_size[0] / 8, calibration.die_px));
   return [

@@ -4,7 +4,7 @@ import { act } from "../core/actions.js";
 import { closeAfter, openDialog } from "../core/dialog.js";
 import { smallDice } from "../core/dice.js";
 import { button, h, sideButton } from "../core/dom.js";
-import { mySeat, nameOf, redraw, state } from "../core/link.js";
+import { mySeat, nameOf, state } from "../core/link.js";
 import { verdictText } from "../core/news.js";
 import { list, num, t } from "../core/words.js";
 import { picture } from "./pictures.js";
@@ -35,10 +35,7 @@ let dismissed = null;
 /** The verdict fills the felt until play goes on, or until this phone's player has seen enough. */
 export function verdictScene({ id, verdict, last_event: event }) {
   if (!verdict || event.type !== "verdict" || dismissed === `${id} ${event.id}`) return null;
-  const dismiss = () => {
-    dismissed = `${id} ${event.id}`;
-    redraw();
-  };
+  const dismiss = () => (dismissed = `${id} ${event.id}`);
   const challenger = verdict.challenger == null ? t("tableChallenged") : t("challengedBy", nameOf(verdict.challenger));
   return {
     felt: [h("header", h("p.eyebrow", challenger), h("h2.long", verdictText(verdict))), exhibits(verdict)],

@@ -4,7 +4,7 @@ import { act } from "../core/actions.js";
 import { closeAfter, closeDialog, openDialog } from "../core/dialog.js";
 import { die, dieButton, draftDice, keypad } from "../core/dice.js";
 import { button, h } from "../core/dom.js";
-import { nameOf, redraw, state } from "../core/link.js";
+import { nameOf, state } from "../core/link.js";
 import { toast } from "../core/toast.js";
 import { t } from "../core/words.js";
 import { picture } from "./pictures.js";
@@ -69,14 +69,10 @@ export function openBankedCorrection() {
 }
 
 function diceForm(dice, room, hint, ready, submit) {
-  const add = (face) => {
-    if (dice.length === room) return toast(t("noRoom", room));
-    dice.push(face);
-    redraw();
-  };
+  const add = (face) => (dice.length === room ? toast(t("noRoom")) : dice.push(face));
   return [
     h("p.hint", hint),
-    draftDice(dice, room, redraw),
+    draftDice(dice, room),
     keypad(add, { repeats: true }),
     button(t("done"), () => closeAfter(submit()), { class: "bank big", disabled: !ready }),
   ];

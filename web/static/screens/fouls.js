@@ -3,7 +3,7 @@
 import { act } from "../core/actions.js";
 import { closeAfter, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { nameOf, redraw, state } from "../core/link.js";
+import { nameOf, state } from "../core/link.js";
 import { t } from "../core/words.js";
 
 // Any Z, owed or written, changes this. So does a throw, which may be the foul itself.
@@ -12,7 +12,7 @@ const playSoFar = ({ game } = state) =>
 
 export function openFoul() {
   let player = state.game.current;
-  const choose = ({ name, left }, index) => !left && button(name, () => ((player = index), redraw()), { "aria-pressed": player === index });
+  const choose = ({ name, left }, index) => !left && button(name, () => (player = index), { "aria-pressed": player === index });
   const call = (reason, stray) => () => closeAfter(act({ type: "foul", player, reason, throw: stray }));
   const draw = () => {
     const { players, current, stray } = state.game;

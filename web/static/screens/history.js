@@ -2,7 +2,7 @@
 
 import { confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { redraw, request, state } from "../core/link.js";
+import { request, state } from "../core/link.js";
 import { dateTime, num, percent, t } from "../core/words.js";
 import { nameButton } from "./players.js";
 import { presetName, rulesList } from "./rules.js";
@@ -25,7 +25,6 @@ export async function openHistory() {
       more = page.length === PAGE;
     } while (more && found.length < wanted);
     games = found;
-    redraw();
   };
   const draw = () => [
     standings.length > 0 && [standingsTable(standings), h("p.hint", t("averageHint"))],
@@ -65,7 +64,6 @@ async function openOldGame(row) {
   let game, deleted;
   const load = async () => {
     if (!row.damaged && !deleted) game = (await request("GET", path)) ?? game;
-    redraw();
   };
   const remove = async () => (deleted = await request("DELETE", path, {}));
   const askFirst = () => confirm(t("deleteTitle"), t("deleteHint", outcome(row), dateTime(row.started)), t("delete"), remove);

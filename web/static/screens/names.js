@@ -33,17 +33,14 @@ export const nameField = (value, changed) =>
 /** Gives a function that draws a field for one name. `add` says whether the name was accepted. */
 export function nameForm(label, add) {
   let typed = "";
-  const set = (name) => {
-    typed = name;
-    redraw();
-  };
   const submit = async (event) => {
     event?.preventDefault();
     const name = typed.trim();
     if (name && !(await add(name))) return false;
-    set("");
+    typed = "";
+    redraw();
     return true;
   };
-  const draw = () => h("form.entry", { onsubmit: submit }, nameField(typed, set), button(label, null, { type: "submit", "data-repeats": true }));
+  const draw = () => h("form.entry", { onsubmit: submit }, nameField(typed, (name) => (typed = name)), button(label, null, { type: "submit", "data-repeats": true }));
   return Object.assign(draw, { submit, pending: () => typed.trim() !== "" });
 }

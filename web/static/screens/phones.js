@@ -2,7 +2,7 @@
 
 import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { mySeat, poll, post, redraw, refreshMe, request, state } from "../core/link.js";
+import { mySeat, poll, post, refreshMe, request, state } from "../core/link.js";
 import { t } from "../core/words.js";
 
 const RENEW_MS = 60000; // An invitation runs out, and does not outlast a restart of the computer.
@@ -42,10 +42,7 @@ export function openSeats() {
 
 export function openPhones() {
   let invite, phones = [], listed;
-  const load = async () => {
-    [invite, phones] = await Promise.all([post("/ui/invite"), request("GET", "/ui/phones")]);
-    redraw();
-  };
+  const load = async () => ([invite, phones] = await Promise.all([post("/ui/invite"), request("GET", "/ui/phones")]));
   const row = ({ id, label, seat }) => {
     const revoke = () => request("DELETE", `/ui/phones/${id}`, {});
     const own = id === state.me.id;

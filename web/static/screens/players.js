@@ -3,7 +3,7 @@
 import { act } from "../core/actions.js";
 import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h, icon } from "../core/dom.js";
-import { peek, post, redraw, state } from "../core/link.js";
+import { peek, post, state } from "../core/link.js";
 import { t } from "../core/words.js";
 import { MOST_PLAYERS, nameField, nameForm, sameName, SUGGESTIONS } from "./names.js";
 
@@ -49,10 +49,7 @@ async function openRename(from, gameId) {
   const game = SEAT_NAME.test(from) ? gameId : undefined;
   let typed = game ? "" : from;
   const others = ((await peek("/ui/setup"))?.names ?? []).filter((name) => name !== from && !SEAT_NAME.test(name));
-  const set = (name) => {
-    typed = name;
-    redraw();
-  };
+  const set = (name) => (typed = name);
   const submit = (event) => {
     event.preventDefault();
     closeAfter(typed.trim() === from || post("/api/players/rename", { from, to: typed.trim(), game }));

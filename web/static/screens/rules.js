@@ -3,7 +3,6 @@
 import { openDialog } from "../core/dialog.js";
 import { smallDice } from "../core/dice.js";
 import { button, h } from "../core/dom.js";
-import { redraw } from "../core/link.js";
 import { num, t } from "../core/words.js";
 
 const sixDice = (rules) => rules.dice === 6;
@@ -68,7 +67,6 @@ export function rulesPicker(presets, initial) {
     const choose = () => {
       preset = name;
       if (name) rules = structuredClone(presets[name]);
-      redraw();
     };
     return button(presetName(name), choose, { class: "small", "aria-pressed": name === preset });
   };
@@ -83,26 +81,19 @@ function rulesForm(rules) {
   if (!rules.alike_points.length) rules.alike_points = [1000, 2000, 3000];
   const field = (label, control) => h("label.field", h("span", label), control);
   const numberField = (label, owner, key, range) => {
-    const oninput = ({ target }) => {
-      owner[key] = Number(target.value);
-      redraw();
-    };
+    const oninput = ({ target }) => (owner[key] = Number(target.value));
     // Shown as typed, so that an emptied field does not jump to 0.
     return field(label, h("input", { type: "number", inputmode: "numeric", ...range, value: owner[key] || "", placeholder: 0, oninput }));
   };
   const control = (name) => {
     const { choices, number } = OPTIONS[name];
     const label = t(`rule.${name}`);
-    const set = (value) => {
-      rules[name] = value;
-      redraw();
-    };
     if (name === "alike_points") return [0, 1, 2].map((at) => numberField(t("ofAKind", at + 4), rules.alike_points, at, number));
     if (number) return numberField(label, rules, name, number);
-    if (!choices) return field(label, h("input", { type: "checkbox", checked: rules[name], onchange: ({ target }) => set(target.checked) }));
+    if (!choices) return field(label, h("input", { type: "checkbox", checked: rules[name], oninput: ({ target }) => (rules[name] = target.checked) }));
     const offered = [...new Set([...choices, rules[name]])];
     const options = offered.map((value) => h("option", { value: String(value) }, valueText(value)));
-    return field(label, h("select", { value: String(rules[name]), onchange: ({ target }) => set(offered[target.selectedIndex]) }, options));
+    return field(label, h("select", { value: String(rules[name]), oninput: ({ target }) => (rules[name] = offered[target.selectedIndex]) }, options));
   };
   const shown = applicable(rules);
   return h("div.lines", Object.keys(OPTIONS).map((name) => shown.includes(name) && h("div", control(name))));

@@ -39,7 +39,7 @@ function unlock() {
 for (const type of ["click", "touchend", "keydown"]) addEventListener(type, unlock, { capture: true });
 
 export function speechSwitch() {
-  const onchange = ({ target }) => {
+  const oninput = ({ target }) => {
     spoken = target.checked;
     unlocked = true;
     say(t("spokenCalls"));
@@ -47,5 +47,5 @@ export function speechSwitch() {
       localStorage.setItem(STORAGE_KEY, spoken);
     } catch {}
   };
-  return window.speechSynthesis && h("label.field", t("spokenCalls"), h("input", { type: "checkbox", checked: spoken, onchange }));
+  return window.speechSynthesis && h("label.field", t("spokenCalls"), h("input", { type: "checkbox", checked: spoken, oninput }));
 }

@@ -3,7 +3,7 @@
 import { act } from "../core/actions.js";
 import { die, draftDice } from "../core/dice.js";
 import { button, h, icon, range } from "../core/dom.js";
-import { mySeat, nameOf, redraw, state, tableNow } from "../core/link.js";
+import { mySeat, nameOf, state, tableNow } from "../core/link.js";
 import { num, percent, t, translated } from "../core/words.js";
 import { mayEndChallenges, verdictScene } from "./challenges.js";
 import { correctableDice, correctableDie, mayCorrect, openBankedCorrection } from "./corrections.js";
@@ -131,7 +131,7 @@ export function prompt({ turn, rules }) {
 function dice(game) {
   const { throw: shown, turn: now, offer: offered } = game;
   const sent = throwOnItsWay();
-  if (draft().length) return draftDice(draft(), Math.max(draft().length, sent ? 0 : mostDice(game)), redraw);
+  if (draft().length) return draftDice(draft(), Math.max(draft().length, sent ? 0 : mostDice(game)));
   if (sent || offered) return uncounted(sent ?? offered.dice);
   if (now.waiting) return h("div.dice.throw", correctableDice(now.waiting), slots(now.dice_to_roll));
   if (shown?.held && !shown.dice.length && mayCorrect(game)) return faceDown(shown);

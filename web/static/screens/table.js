@@ -2,7 +2,7 @@
 
 import { closeAfter, confirm, openDialog } from "../core/dialog.js";
 import { button, h } from "../core/dom.js";
-import { poll, post, redraw, request, state } from "../core/link.js";
+import { poll, post, request, state } from "../core/link.js";
 import { toast } from "../core/toast.js";
 import { has, plain, refusalText, t } from "../core/words.js";
 import { openHotspot } from "./hotspot.js";
@@ -68,9 +68,7 @@ function openSelfTest() {
   let findings = null;
   const run = async () => {
     findings = null;
-    redraw();
     findings = (await request("POST", "/ui/table/self-test", {}, SLOW_REQUEST_MS)) ?? [];
-    redraw();
   };
   const row = ({ status, name, text }) => {
     const [mark, colour] = STATUSES[status];
@@ -101,10 +99,7 @@ function openWiringTest() {
   let sent = Promise.resolve();
   // One at a time, so that no renewal can arrive after the end and start the test again.
   const send = (method, body) => (sent = sent.then(() => request(method, "/ui/table/wiring-test", body)));
-  const renew = async (body = {}) => {
-    parts = (await send("PUT", body)) ?? parts;
-    redraw();
-  };
+  const renew = async (body = {}) => (parts = (await send("PUT", body)) ?? parts);
   const stop = poll(renew, RENEW_MS);
   const end = () => {
     stop();

@@ -3,7 +3,7 @@
 import { act, failureCount, isSending, waitingActions } from "../core/actions.js";
 import { keypad } from "../core/dice.js";
 import { button } from "../core/dom.js";
-import { cameraWorks, redraw, state } from "../core/link.js";
+import { cameraWorks, state } from "../core/link.js";
 import { toast } from "../core/toast.js";
 import { t } from "../core/words.js";
 
@@ -33,7 +33,6 @@ export const throwOnItsWay = () => waitingActions().find((action) => action.type
 
 export function clearDraft() {
   [dice, unsent, dropped] = [[], false, null];
-  redraw();
 }
 
 const subjectOf = (game) => JSON.stringify(game && [game.id, game.current, game.throw?.id, game.question?.id, game.turn.dice_to_roll, game.phase, game.paused]);
@@ -62,7 +61,6 @@ async function sendDraft() {
   const answer = await act({ type: "roll", dice: thrown });
   sending = false;
   if (!answer) [dice, subject, unsent, failuresSeen] = [thrown, subjectOf(game), true, failureCount()];
-  redraw();
 }
 
 /** Before each drawing: sends a draft that is whole, and drops one that was typed for another state. */
@@ -85,11 +83,7 @@ export function followDraft() {
 }
 
 export function throwKeypad(game) {
-  const add = (face) => {
-    if (dropped || unsent) return toast(t(dropped ?? "sendOrClear"));
-    dice.push(face);
-    redraw();
-  };
+  const add = (face) => (dropped || unsent ? toast(t(dropped ?? "sendOrClear")) : dice.push(face));
   // A key means something new once a throw is whole, so a double tap on its last die does not start the next.
   return keypad(add, { repeats: mostDice(game) > 1, about: `${game.phase} ${throwsSent} ${state.outsideMoves}` });
 }
