@@ -1,1 +1,1 @@
-"""Trains the reader's two networks: `python -m vision.train --help`. Only this package imports torch."""
+"""Trains the reader's three networks: `python -m vision.train --help`. Only this package imports torch."""

@@ -58,11 +58,8 @@ class Motion:
         self._grey = self._reduce(frame.small)
         self._steady = Steady(self._grey)
         self.levels = self._steady.levels(self._grey, None)
-        self.background, self._background_before, self._levels_swept = (
-            self.levels.copy(),
-            self.levels.copy(),
-            self.levels,
-        )
+        self.background, self._background_before = self.levels.copy(), self.levels.copy()
+        self._levels_swept = self.levels
         self._tint = self._background_tint = tint_of(frame.thumb, self.levels.shape, self._steady.offset)
         self._background_trusted = False
         self.detail = self._detail(self.levels)
@@ -150,13 +147,12 @@ class Motion:
 
     def to_full(self, box: Box) -> tuple[float, float, float, float]:
         """The box's left, top, right and bottom in the camera's picture."""
-        (rows, columns), (dx, dy), scale = box, self._steady.offset.tolist(), self.scale
-        return (
-            (columns.start + dx) / scale,
-            (rows.start + dy) / scale,
-            (columns.stop + dx) / scale,
-            (rows.stop + dy) / scale,
-        )
+        rows, columns = box
+        corners = np.array([(columns.start, rows.start), (columns.stop, rows.stop)]) + self._steady.offset
+        return tuple((corners / self.scale).ravel().tolist())
+
+    def _around(self, patch: Patch, margin: float) -> Box:
+        return self.box(patch.centre, patch.span / self.die / 2 + margin)
 
     def _reduce(self, small: Image) -> Image:
         height, width = (max(1, length // self._step) for length in small.shape)
@@ -182,16 +178,14 @@ class Motion:
                 patch.paint(self.shaded)
             elif self.t - self._start - self._moved[patch.box].max() < BACKGROUND_AFTER_S:
                 loose.append(patch)
-            elif not self.shaded[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any():
-                box = self.box(patch.centre, patch.span / self.die / 2 + 0.2)
+            elif not self.shaded[self._around(patch, CLEAR_OF_HAND)].any():
+                box = self._around(patch, 0.2)
                 for now, background in self._planes():
                     background[box] = now[box]
         if cv2.countNonZero(self.shaded):
             loose += self._part_hands_from_shadows(tinted, limit)
         for patch in loose:
-            if not self.hands[self.box(patch.centre, patch.span / self.die / 2 + CLEAR_OF_HAND)].any() and self._rolls(
-                patch
-            ):
+            if not self.hands[self._around(patch, CLEAR_OF_HAND)].any() and self._rolls(patch):
                 (self.at_edge if patch.at_edge(self.levels) else self.rolling).append(patch.centre_of(self.moving))
 
     def _part_hands_from_shadows(self, tinted: Image, limit: float) -> list[Patch]:
@@ -215,7 +209,7 @@ class Motion:
 
     def _is_gap(self, patch: Patch) -> bool:
         """Whether something has gone from here: a die taken away, or a wall behind a hand as grey as the floor."""
-        around = middle(self.levels[self.box(patch.centre, patch.span / self.die / 2 + 0.7)])
+        around = middle(self.levels[self._around(patch, 0.7)])
         now, then = (
             np.abs(levels[patch.box][patch.mask > 0] - np.float32(around)).sum()
             for levels in (self.levels, self.background)

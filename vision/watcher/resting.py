@@ -45,7 +45,7 @@ class RestingDice:
 
     def update(self, found: Sequence[tuple[Die, Point, Zone]], cover: Image, *, rolled: bool) -> tuple[Departure, ...]:
         """Takes the dice of a reading, and gives those that have gone. Something has `rolled` since the last one."""
-        before, now, history = self.present, self._motion.t, self._history
+        before, now, history, ids = self.present, self._motion.t, self._history, self._ids
         self._rolled_by = now if rolled else self._rolled_by
         known = before + [old for old in self._missing if now - old.seen_at < MISSING_S]
         self.present = []
@@ -54,18 +54,9 @@ class RestingDice:
                 known.remove(old)
                 seen = _looked_at_again(old.die, die)
             else:
-                reading = die.sure, die.flat, die.rivals, die.chances
-                seen = SeenDie(
-                    next(self._ids),
-                    die.value,
-                    die.x,
-                    die.y,
-                    zone,
-                    *reading,
-                    *history.arrival(at, self.as_read),
-                    False,
-                    die.presence,
-                )
+                after, by, clearance = history.arrival(at, self.as_read)
+                seen = SeenDie(next(ids), die.value, die.x, die.y, zone, die.sure, die.flat, die.rivals, die.chances)
+                seen = replace(seen, came_after=after, came_by=by, clearance=clearance, presence=die.presence)
             self.present.append(RestingDie(seen, at, history.look_of(at), now))
 
         gone, self._missing = [], []

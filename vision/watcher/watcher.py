@@ -31,14 +31,14 @@ RESTLESS_S = 2.0  # a picture that stirs for this long, with no hand and nothing
 DRIFT_EVERY_S = 2.0
 IDLE_S, IDLE_FRAME_S = 0.35, 0.09  # once the tray has been still for a moment, ten frames a second will do
 # In squared die widths: so much change may be a die, and so little motion is stillness.
-NEWS_AREA, STIR_AREA = 0.12, 0.05
+CHANGE_AREA, STIR_AREA = 0.12, 0.05
 # In die widths.
 FASTEST_DIE_A_SECOND = 90.0
 FLYING = 3  # a die that flies out is this many times as fast
 LEAST_ROLL = 2.0
 CLEAR_ARRIVAL = 1.0
 BESIDE_WALL = 2.5
-AROUND_NEWS = 0.7  # a die whose corner is news has its centre this near
+AROUND_CHANGE = 0.7  # a die that shows as a change at its corner has its centre this near
 
 SURROUNDED = 0.8  # the share of a die's surroundings
 GUESSED_DICE_ACROSS = 25
@@ -159,7 +159,7 @@ class Watcher:
         return self._motion.t - self._stirred_at
 
     def _look_is_due(self) -> bool:
-        """A rest is looked at a few times. While things still move, a look is worth it only if there is news."""
+        """A rest is looked at a few times. While things still move, a look is worth it only after a change."""
         quiet_s, latest = self._quiet_s, self._latest
         looked_at_s = latest.t - self._stirred_at
         if quiet_s >= (HAND_REST_S if self._hand_in_tray else REST_S):
@@ -170,9 +170,9 @@ class Watcher:
         pause_s = READ_EVERY_S if self._stirred_at > latest.t else READ_OUTSIDE_EVERY_S
         if not after_roll and self._motion.t - latest.t < pause_s:
             return False
-        return cv2.countNonZero(self._news()) > NEWS_AREA * self._motion.die**2
+        return cv2.countNonZero(self._changed()) > CHANGE_AREA * self._motion.die**2
 
-    def _news(self) -> Image:
+    def _changed(self) -> Image:
         """Where something has come to rest or gone since it was last read."""
         changed = self._motion.differs(self._dice.as_read)
         return both(changed, self._readable()) if cv2.countNonZero(changed) else changed
@@ -196,10 +196,10 @@ class Watcher:
         rest_is_unread = self._quiet_s >= THIRD_LOOK_S and self._all_read_at < self._stirred_at
         if self._die_px is None or self._all_read_at == -math.inf or rest_is_unread:
             return None
-        unread = self._news()
+        unread = self._changed()
         for at in (*self._doubts, *self._dice.in_doubt()):
             unread[motion.box(at, 0)] = 255
-        return [patch.box for patch in patches(grown(unread, AROUND_NEWS * motion.die))]
+        return [patch.box for patch in patches(grown(unread, AROUND_CHANGE * motion.die))]
 
     def _read_dice(self, frame: Frame) -> Observation:
         boxes = self._boxes_to_read()
@@ -229,7 +229,7 @@ class Watcher:
         dice = tuple(known.die for known in self._dice.present)
         sure = not self._doubts and all(die.sure and not die.hidden for die in dice if die.zone is not Zone.OUTSIDE)
         loose = cv2.subtract(motion.moving, grown(cover, motion.die))
-        moving = not self._quiet_s and overlap(loose, self._tray) > NEWS_AREA * motion.die**2
+        moving = not self._quiet_s and overlap(loose, self._tray) > CHANGE_AREA * motion.die**2
         return Observation(frame.t, dice, gone, sure, motion.die / motion.scale, covered, moving, picture=picture)
 
     def _rests(self, die: Die, at: Point, cover: Image) -> bool:
@@ -284,17 +284,17 @@ def rests(
     read: Read = read_dice,
 ) -> Iterator[Observation]:
     """An observation for each time that dice come to rest. Dice that are uncovered or taken away make no new rest."""
-    told, travel = set[int](), 0.0
+    reported, travel = set[int](), 0.0
     for seen in observations(Watcher(calibration, die_px, read=read), frames):
         dice = tuple(die for die in seen.dice if not die.hidden)
-        new = [die for die in dice if die.id not in told]
+        new = [die for die in dice if die.id not in reported]
         rolled = [die.clearance >= CLEAR_ARRIVAL for die in new]
-        news = any(rolled) or (any(die.sure for die in new) and seen.quiet_s >= SECOND_LOOK_S)
+        arrived = any(rolled) or (any(die.sure for die in new) and seen.quiet_s >= SECOND_LOOK_S)
         travel = seen.travel + travel * bool(new)
         rolled_to_rest = all(rolled) and travel >= LEAST_ROLL and not seen.moving
         at_rest = (seen.quiet_s >= REST_S and not seen.covered) or rolled_to_rest
-        if news and (seen.settled or (at_rest and (seen.sure or seen.quiet_s >= THIRD_LOOK_S))):
-            told |= {die.id for die in new}
+        if arrived and (seen.settled or (at_rest and (seen.sure or seen.quiet_s >= THIRD_LOOK_S))):
+            reported |= {die.id for die in new}
             yield replace(seen, dice=dice)
 
 

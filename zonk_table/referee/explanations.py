@@ -33,7 +33,8 @@ class Explanation:
     """The new dice are either `thrown`, in a throw of `count` dice, or have one of the `roles`.
 
     `kept` is what the dice set aside from the throw before show, if that is known, and one of them may be `turned`.
-    With `flew_out`, something was seen to leave the tray.
+    Something was seen to have `rolled`, and with `flew_out` to leave the tray. A throw that `may_grow` lacks dice
+    that can still be hidden or rolling.
     """
 
     charges: Charges
@@ -42,7 +43,9 @@ class Explanation:
     count: int = 0
     kept: Faces = ()
     turned: bool = False
+    rolled: bool = False
     flew_out: bool = False
+    may_grow: bool = False
     chance: float = 0.0
     cost: float = field(init=False)
 
@@ -53,8 +56,7 @@ class Explanation:
     def kind(self) -> Kind:
         if not self.count:
             return Kind.SET_ASIDE if self.kept else Kind.NOTHING
-        out = sum(die.zone is Zone.OUTSIDE for die in self.thrown)
-        if out and ("a die may be hidden or still roll" not in dict(self.charges)):
+        if any(die.zone is Zone.OUTSIDE for die in self.thrown) and not self.may_grow:
             return Kind.OUT
         return Kind.SHORT if len(self.thrown) < self.count else Kind.THROW
 
@@ -162,7 +164,7 @@ class Explainer:
         aside = {role.origin: role.die for role in cast if role.aside and role.origin}
         faces = {each: die.value if die.sure else each.face for each, die in aside.items() if each in self._in_play}
         turned = any(face != each.face for each, face in faces.items())
-        if turned and len(self._habits.due) == 1:
+        if turned and not self._habits.may_choose:
             faces = {each: each.face for each in self._in_play if each in self._kept} | faces
         return faces, turned
 
@@ -207,7 +209,7 @@ class Explainer:
             *(charge for die in dice for charge in roles.thrown(die)),
             ("no die came clear of the hand", 1 - max(map(clear, dice), default=0)),
             ("none of them is surely a die", bool(dice) and not any(map(roles.surely_a_die, dice))),
-            ("rolling was seen", ramp(rolling.travel, ROLL_DIE_WIDTHS)),
+            ("rolling was seen", rolled := ramp(rolling.travel, ROLL_DIE_WIDTHS)),
             ("the dice lie in a heap", ramp(self._room(dice), HEAP_DIE_WIDTHS) * (len(dice) > 2)),
             ("the dice came at different times", _spread(dice)),
             *_came_late(cast, began),
@@ -230,9 +232,8 @@ class Explainer:
                 of_count.append(("another number of dice than was due", 1 if count < len(self._in_play) else 2))
             kept = shown if as_shown else {each: each.face for each in self._in_view(cast) if each in self._in_play}
             known = as_shown or len(kept) == len(self._in_play) - count
-            yield Explanation(
-                charges + of_count, cast, dice, count, tuple(sorted(kept.values())) * known, as_shown, left == 1
-            )
+            faces, may_grow = tuple(sorted(kept.values())) * known, count > len(dice) and self._may_hide(dice)
+            yield Explanation(charges + of_count, cast, dice, count, faces, as_shown, rolled > 0, left == 1, may_grow)
 
     def _in_view(self, cast: list[Role]) -> list[TrackedDie]:
         origins = {role.origin for role in cast}
@@ -264,13 +265,16 @@ class Explainer:
         ]
 
     def _missing(self, dice: tuple[SeenDie, ...], count: int) -> Charges:
-        """Once the whole tray has been seen with these dice in it, a hand that comes later is no excuse."""
         if (missing := count - len(dice)) <= 0:
             return []
-        if max((die.came_by for die in dice), default=self._seen.t) > self._tracker.in_plain_view_at:
+        if self._may_hide(dice):
             return [("a die may be hidden or still roll", missing**0.5)]  # a hand that hides one may well hide more
         none_in_tray = count > 1 and all(die.zone is Zone.OUTSIDE for die in dice)
         return [("a die is missing", 1 + none_in_tray), ("a further die is missing", missing - 1)]
+
+    def _may_hide(self, dice: tuple[SeenDie, ...]) -> bool:
+        """Once the whole tray has been seen with these dice in it, a hand that comes later is no excuse."""
+        return max((die.came_by for die in dice), default=self._seen.t) > self._tracker.in_plain_view_at
 
     def _room(self, dice: tuple[SeenDie, ...]) -> float:
         """How much room each die has, in die widths: their spread, over the root of their number."""

@@ -100,7 +100,7 @@ class Look:
 
     def _is_telling(self) -> bool:
         """Beside a hand at work, dice that were not seen to roll may be on their way into it, and a few tell little."""
-        rolled = "rolling was seen" in dict(self.throw.all_charges) or any(map(clear, self.throw.thrown))
+        rolled = self.throw.rolled or any(map(clear, self.throw.thrown))
         most_in_view = 2 * len(self.throw.faces) >= self.throw.count and any(die.sure for die in self.throw.thrown)
         return self.seen.in_plain_view or (most_in_view and (rolled or self.seen.quiet_s >= SECOND_LOOK_S))
 

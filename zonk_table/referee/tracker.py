@@ -35,6 +35,11 @@ class Habits:
     def mid_turn(self) -> bool:
         return bool(self.kept)
 
+    @property
+    def may_choose(self) -> bool:
+        """Whether there is more than one way to keep dice."""
+        return len(self.due) > 1
+
 
 class Rolling(NamedTuple):
     """How many die widths loose things rolled between two times, and how many of those were out over the wall."""
