@@ -1,4 +1,4 @@
-"""The peak memory of a whole `zonk run` over ten short games at 2304x1296: python -m tests.bench.memory"""
+"""The memory of a whole `zonk run` over short games at 2304x1296: python -m tests.bench.memory [GAMES]"""
 
 import json
 import re
@@ -13,7 +13,7 @@ import cv2
 
 from tests.vision.footage import Scene
 
-SIZE, FPS, GAMES = (2304, 1296), 15, 10
+SIZE, FPS = (2304, 1296), 15
 ZONK = [sys.executable, "-m", "firmware"]
 
 
@@ -30,23 +30,24 @@ def film(folder):
     return scene.t
 
 
-def main(folder):
-    seconds, peaks, followed = film(folder), [], 0
+def main(folder, games=10):
+    seconds, held, followed = film(folder), [], 0
     options = ["--camera", folder / "turn.mp4", "--gpio", "none", "--host", "127.0.0.1", "--port", "0"]
     with subprocess.Popen([*ZONK, "run", "--data", folder, *options], stdout=subprocess.PIPE, text=True) as table:
         try:
             url = re.search(r"http://\S+", table.stdout.readline())[0]
             token = subprocess.check_output([*ZONK, "token", "--data", folder], text=True).strip()
             body = json.dumps({"players": ["Ada", "Bo"], "first": 0}).encode()
-            for _ in range(GAMES):
+            for _ in range(games):
                 urlopen(Request(f"{url}/api/games", body, {"Authorization": f"Bearer {token}"})).close()
                 time.sleep(seconds + 1.5)
                 followed += json.load(urlopen(f"{url}/api/game"))["turn"]["points"] == 250
                 status = Path(f"/proc/{table.pid}/status").read_text()
-                peaks.append(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024)
+                now, peak = (int(re.search(rf"{key}:\s*(\d+)", status)[1]) // 1024 for key in ("VmRSS", "VmHWM"))
+                held.append(now)
         finally:
             table.terminate()
-    print(f"Peak memory after each of {GAMES} games of one turn ({followed} followed), MB: {peaks}")
+    print(f"MB after each of {games} games of one turn ({followed} followed): {held}; at the peak: {peak}")
 
 
 if __name__ == "__main__":
@@ -54,4 +55,4 @@ if __name__ == "__main__":
         print("Memory: measured on Linux only")
     else:
         with tempfile.TemporaryDirectory() as name:
-            main(Path(name))
+            main(Path(name), *map(int, sys.argv[1:]))

@@ -7,7 +7,7 @@ import pytest
 from tests.firmware.running import Running
 from vision.sim.style import Style
 
-LOGO_DICE = replace(Style.plain((170, 70, 20), (240, 240, 240)), logo=6, logo_seed=1)
+LOGO_DICE = replace(Style.plain((170, 70, 20), (240, 240, 240)), logo=6, seed=1)
 FIRST, LATER = [1, 2, 3, 3, 4, 6], [2, 2, 3, 5, 6, 6]
 
 

@@ -25,7 +25,7 @@ def throw(values=(1, 2, 3, 4, 5, 6), *, style=None, size=(480, 360), die_px=48, 
         view = ((x - size[0] / 2) / size[0], (y - size[1] / 2) / size[0])
         cubes.append(Cube(x, y, die_px, pose(value, rng.uniform(0, 6.3)), style or Style(), view))
     draw_dice(picture, cubes)
-    return cv2.GaussianBlur(picture, (0, 0), 0.7), [(cube.x, cube.y, cube.value) for cube in cubes]
+    return cv2.GaussianBlur(picture, (0, 0), 0.7), [(c.x, c.y, value) for c, value in zip(cubes, values, strict=True)]
 
 
 def lying(how, rng):

@@ -66,7 +66,7 @@ class VariedStage(Stage):
         table = wood(rng, size, die_px, random_colour(rng, (0.1, 0.5), (0.35, 0.85))).astype(np.float32)
         for thing in (clutter.coin, clutter.cap, clutter.gadget):
             at = complex(rng.choice([-1, 1]) * rng.uniform(16.5, 19), rng.uniform(-9, 9))
-            clutter.lay(rng, table, thing, np.array(self._pixel(at)) / 2, die_px, self._light, rng.uniform(0, 6))
+            clutter.lay(rng, table, thing, np.array(self._pixel(at)) / 2, die_px, rng.uniform(0, 6))
         return table
 
     def _noise(self, rng, shape):

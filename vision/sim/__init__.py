@@ -1,1 +1,1 @@
-"""Dice that are drawn (the demo's footage, training scenes) or rendered by MuJoCo (training scenes, films)."""
+"""Two simulators of dice: a drawn one for the demo and quick tests, and MuJoCo for training scenes and films."""

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from vision.frame import Image
 from vision.sim.backgrounds import noise
-from vision.sim.dice import Light
+from vision.sim.dice import box_around
 from vision.sim.style import Colour, random_colour
 
 UNIT = 40
@@ -225,25 +225,23 @@ THINGS: tuple[Thing, ...] = (
 )
 
 
-def lay(rng: Generator, picture: Image, thing: Thing, at: Image, die_px: float, light: Light, angle: float) -> Image:
+def lay(rng: Generator, picture: Image, thing: Thing, at: Image, die_px: float, angle: float) -> Image:
     """Lays a thing on a float32 picture, its x axis at `angle` radians. Gives the mask of the pixels that it covers."""
     sheet = Sheet()
     thing(rng, sheet)
     covered = np.zeros(picture.shape[:2], bool)
-    left, top = np.maximum(at - 2.6 * die_px, 0).astype(int)
-    box = np.s_[top : max(0, int(at[1] + 2.6 * die_px)), left : max(0, int(at[0] + 2.6 * die_px))]
-    patch = picture[box]
-    if not patch.size:
+    if not (box := box_around(picture, at[None], 2.6 * die_px)):
         return covered
+    patch = picture[box]
     size = (patch.shape[1], patch.shape[0])
     matrix = cv2.getRotationMatrix2D((HALF, HALF), -math.degrees(angle), die_px / UNIT)
-    matrix[:, 2] += at - (left + HALF, top + HALF)
+    matrix[:, 2] += at - (box[1].start + HALF, box[0].start + HALF)
     *planes, alpha = cv2.split(cv2.warpAffine(sheet.pixels, matrix, size).astype(np.float32))
     alpha = alpha / 255
-    cast = np.column_stack([np.eye(2), np.array(light.shadow) * die_px * rng.uniform(0.05, 0.7)])
-    shade = cv2.blur(cv2.warpAffine(alpha, cast, size), (1 + int(die_px * light.softness * 2),) * 2)
+    cast = np.column_stack([np.eye(2), rng.normal(0, 0.15 * die_px, 2)])
+    shade = cv2.blur(cv2.warpAffine(alpha, cast, size), (1 + int(die_px * rng.uniform(0.05, 0.5)),) * 2)
     shine = 1 + noise(rng, size, die_px * rng.uniform(0.1, 1)) * rng.uniform(0, 0.15)
-    patch *= cv2.merge([(1 - shade * light.darkness) * (1 - alpha)] * 3)
+    patch *= cv2.merge([(1 - shade * rng.uniform(0.1, 0.9)) * (1 - alpha)] * 3)
     patch += cv2.merge([plane * shine for plane in planes])
     covered[box] = alpha > 0.5
     return covered

@@ -10,13 +10,13 @@ from numpy.random import Generator
 
 from vision.frame import Image
 
-LOGO_PX = 64
+FACE_PX = 64
 """A logo's picture spans one face of the die."""
 INKED_SHARE = (0.07, 0.5)
 ROUNDEST = 0.8
 """A logo that overlaps a disc of its own area by more than this would be a large pip."""
-_MIDDLE = LOGO_PX // 2
-_FROM_MIDDLE = np.hypot(*np.mgrid[:LOGO_PX, :LOGO_PX] - _MIDDLE)
+_MIDDLE = FACE_PX // 2
+_FROM_MIDDLE = np.hypot(*np.mgrid[:FACE_PX, :FACE_PX] - _MIDDLE)
 
 
 @lru_cache(maxsize=64)
@@ -24,7 +24,7 @@ def logo(seed: int) -> Image:
     """How much ink, 0-1, lies on each point of the face."""
     rng = np.random.default_rng(seed)
     while True:
-        ink: Image = np.zeros((LOGO_PX, LOGO_PX), np.uint8)
+        ink: Image = np.zeros((FACE_PX, FACE_PX), np.uint8)
         (_figure, _figure, _head, _head, _star, _letters)[rng.integers(6)](rng, ink)
         if rng.random() < 0.15:
             cv2.circle(ink, (_MIDDLE, _MIDDLE), int(rng.integers(21, 26)), (1,), int(rng.integers(1, 4)))
@@ -43,13 +43,13 @@ def _figure(rng: Generator, ink: Image) -> None:
     """Crests, wings and beasts: filled or outlined shapes, with lines cut out of them."""
     outlined = rng.random() < 0.35
     for _ in range(rng.integers(2, 6)):
-        corners = [rng.integers(9, LOGO_PX - 9, (rng.integers(3, 7), 2)).astype(np.int32)]
+        corners = [rng.integers(9, FACE_PX - 9, (rng.integers(3, 7), 2)).astype(np.int32)]
         if outlined:
             cv2.polylines(ink, corners, True, (1,), int(rng.integers(1, 4)))
         else:
             cv2.fillPoly(ink, corners, (1,))
     for _ in range(rng.integers(7)):
-        start, end = rng.integers(9, LOGO_PX - 9, (2, 2)).tolist()
+        start, end = rng.integers(9, FACE_PX - 9, (2, 2)).tolist()
         cv2.line(ink, start, end, (0,), int(rng.integers(1, 3)))
     if rng.random() < 0.7:
         _mirror(ink)

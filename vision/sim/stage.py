@@ -12,7 +12,7 @@ from numpy.random import Generator
 from vision.calibration.tray import Calibration, Polygon
 from vision.frame import SMALL_PX, Frame, Image, thumbnail
 from vision.sim.backgrounds import felt, wood
-from vision.sim.dice import Cube, Light, draw_dice, pose, streak
+from vision.sim.dice import Cube, draw_dice, pose, streak
 from vision.sim.style import Colour, Style
 
 WALL, WALL_HEIGHT, CAMERA_HEIGHT = 0.55, 1.9, 32.5
@@ -81,7 +81,6 @@ class Stage:
         self.half_view = complex(*size) / self.die_px / 2
         self._style = Style.plain(*self.dice_colours)
         self._cast = cmath.rect(rng.uniform(0.05, 0.35), rng.uniform(0, math.tau))
-        self._light = Light((self._cast.real, self._cast.imag))
         self._small_scale = min(1.0, SMALL_PX / max(size))
         self._background = self._draw_background(rng, hold=hold)
         small_size = (round(size[0] * self._small_scale), round(size[1] * self._small_scale))
@@ -111,7 +110,7 @@ class Stage:
         cube = Cube(side / 2 - 0.5, side / 2 - 0.5, self.die_px, rotation, self._style, (view.real, view.imag))
         own, lit = (np.full((side, side, 3), level, np.float32) for level in (0, 100))
         for picture in (own, lit):
-            draw_dice(picture, [cube], self._light)
+            draw_dice(picture, [cube], (self._cast.real, self._cast.imag))
         return Sprite((lit - own) / 100, own, round(side * self._small_scale))
 
     def frame(self, shot: Shot) -> Frame:

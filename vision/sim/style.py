@@ -1,4 +1,4 @@
-"""What a drawn die is made of: its colours, its pips and the shape of its corners."""
+"""What a simulated die is made of: its colours, its pips and the shape of its corners."""
 
 import colorsys
 from dataclasses import dataclass, replace
@@ -39,8 +39,7 @@ class Style:
     """The default is an ordinary white die. Lengths are in half die widths, the other numbers 0-1.
 
     `vein_edge` is how abruptly the body's colour turns into the vein's, and `streaky` veins are thin lines and not
-    patches. `logo` is the value of the face that carries one, or 0, and `logo_seed` chooses the emblem. A moulded face
-    is a little hollow, and `dish` is how strongly that bends what it mirrors.
+    patches. `logo` is the value of the face that carries one, or 0, and `seed` chooses the emblem and the veins.
     """
 
     body: Colour = (235, 238, 240)
@@ -50,7 +49,9 @@ class Style:
     ball_radius: float = 1.55
     gloss: float = 0.3
     recess: float = 0.4
+    sheen: float = 0.0
     glint: float = 0.0
+    ring_of_lamps: bool = False
     rim: float = 0.0
     vein: Colour = (0, 0, 0)
     marbling: float = 0.0
@@ -59,8 +60,7 @@ class Style:
     vein_edge: float = 0.5
     streaky: bool = False
     logo: int = 0
-    logo_seed: int = 0
-    dish: float = 0.0
+    seed: int = 0
 
     @classmethod
     def plain(cls, body: Colour, pips: Colour) -> Self:
@@ -84,12 +84,15 @@ class Style:
             ball_radius=rng.uniform(1.33, 1.55) if rng.random() < 0.55 else 1.8,
             gloss=rng.uniform(0, 1) ** 1.5,
             recess=rng.uniform(0, 1),
-            glint=rng.uniform(0.2, 1) if rng.random() < 0.4 else 0,
+            sheen=rng.uniform(0, 1) ** 2,
+            glint=rng.uniform(0.2, 1) if rng.random() < 0.5 else 0,
+            ring_of_lamps=rng.random() < 0.3,
             rim=rng.uniform(-0.6, 0.5) if rng.random() < 0.3 else 0,
             vein=vein,
             marbling=rng.uniform(0.3, 1) if marbled and _distance(vein, pips) > LEAST_PIP_CONTRAST else 0,
             vein_scale=(rng.uniform(8, 25), 1) if kind == "wooden" else (grain, grain * rng.uniform(0.4, 1)),
             translucency=rng.uniform(0.3, 1) if fancy and rng.random() < 0.3 else 0,
+            seed=int(rng.integers(2**31)),
         )
 
     @classmethod
@@ -173,5 +176,4 @@ def _faces(rng: Generator, colour: Colour, *, asian: bool, light: bool) -> tuple
         across[3] = along[3] = step * rng.uniform(0.8, 1)
         if light and rng.random() < 0.2:
             colours[0] = red
-    across[0] = along[0] = 2
     return tuple(map(Pips, colours, radii, across, along))

@@ -1,4 +1,4 @@
-"""Draws the scenes, trains the networks and writes them where the table looks for its owner's weights."""
+"""Renders the scenes, trains the networks and writes them where the table looks for its owner's weights."""
 
 from pathlib import Path
 
@@ -11,17 +11,15 @@ from tqdm import tqdm
 from vision.reader.table_reader import WEIGHTS
 from vision.recordings.labelled import open_labelled
 from vision.recordings.recording import LabelledPhoto
-from vision.sim.layouts import ANYWHERE, COCKED_IN_A_TRAY, GAMING_DICE, GLOSSY_DICE
-from vision.sim.scenes import LabelledScene, random_scene
 from zonk_table.base.errors import ZonkError
 
-MIXES = (ANYWHERE, ANYWHERE, ANYWHERE, GAMING_DICE, GAMING_DICE, GLOSSY_DICE, COCKED_IN_A_TRAY, COCKED_IN_A_TRAY)
-# How many scenes are drawn of each of the MIXES, and by MuJoCo, and how many steps each network takes.
+# How many scenes are rendered of each of the MIXES, and how many steps each network takes.
 FINE_TUNING = {"scenes": 700, "finder": 1_500, "classifier": 3_000, "posture": 1_000}
 FROM_SCRATCH = {"scenes": 4_500, "finder": 15_000, "classifier": 80_000, "posture": 36_000}
 FINE_TUNING_RATE, FROM_SCRATCH_RATE = 0.0005, 0.012
 MOST_PHOTOS = 1_500
 """From one folder, spread evenly over it. This bounds the memory, and stops one large set drowning the others."""
+NEEDS = "Training needs pip install '.[train]', and on Linux also libosmesa6"
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -35,7 +33,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--data", type=FOLDER, help="The table's data folder, if it is not the usual one.")
 @click.option("--out", type=FOLDER, help="Where to write the weights. Default: weights, in the data folder.")
 @click.option("--from-scratch", is_flag=True, help="Start from nothing, and not from the weights that are shipped.")
-@click.option("--mujoco", is_flag=True, help="Add scenes that MuJoCo renders, as the shipped weights had.")
+@click.option("--mujoco", is_flag=True, expose_value=False, hidden=True)  # MuJoCo renders every scene
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32), show_default=True)
 @click.option("--effort", default=1.0, type=click.FloatRange(0, 10, min_open=True), help="Scales the scenes and steps.")
 @click.option("--threads", default=1, type=click.IntRange(1), show_default=True)
@@ -44,23 +42,23 @@ def train(
     data: Path | None,
     out: Path | None,
     from_scratch: bool,
-    mujoco: bool,
     seed: int,
     effort: float,
     threads: int,
 ) -> None:
-    """Train the reader on drawn scenes and your photographs, on a CPU. Old weights stay until the new are done."""
+    """Train the reader on rendered scenes and your photographs, on a CPU. Old weights stay until the new are done."""
     try:
         import torch
 
+        from vision.sim.scenes import MIXES, random_scenes
         from vision.train import networks
         from vision.train.classifying import train_classifier
         from vision.train.descent import Course
         from vision.train.finding import train_finder
         from vision.train.photos import real_backgrounds, real_scenes
         from vision.train.postures import train_posture
-    except ImportError as error:
-        raise click.ClickException(f"Training needs {error.name}: run pip install '.[train]'.") from error
+    except (ImportError, AttributeError) as error:  # Without OSMesa, PyOpenGL fails with an AttributeError.
+        raise click.ClickException(f"{NEEDS} ({error}).") from error
     out = out or (data or platformdirs.user_data_path("zonk-table", appauthor=False)) / WEIGHTS
     cv2.setNumThreads(1)
     try:
@@ -75,23 +73,14 @@ def train(
     rng = np.random.default_rng(seed)
     plan, rate = (FROM_SCRATCH, FROM_SCRATCH_RATE) if from_scratch else (FINE_TUNING, FINE_TUNING_RATE)
     plan = {name: max(2, round(count * effort)) for name, count in plan.items()}
-    backgrounds, mixes = real_backgrounds(rng, real), MIXES * plan["scenes"]
-    drawn = _from_mujoco(rng, plan["scenes"]) if mujoco else []
-    drawn += [random_scene(rng, backgrounds, mix) for mix in tqdm(mixes, desc="scenes", mininterval=10)]
-    course = Course(rng, drawn, real, plan, rate, from_scratch)
+    mixes = tqdm(MIXES * plan["scenes"], desc="scenes", mininterval=10)
+    rendered = list(random_scenes(rng, mixes, real_backgrounds(rng, real)))
+    course = Course(rng, rendered, real, plan, rate, from_scratch)
     finder = train_finder(course)
     trained = {"finder": finder, "classifier": train_classifier(course, finder), "posture": train_posture(course)}
     for name, network in trained.items():
         networks.export(network, out / f"{name}.onnx")
-    click.echo(f"Wrote the weights to {out}, from {len(drawn)} drawn scenes and {len(real)} photographs.")
-
-
-def _from_mujoco(rng: np.random.Generator, count: int) -> list[LabelledScene]:
-    try:
-        from vision.sim.mujoco_scenes import mujoco_scenes
-    except (ImportError, AttributeError) as error:  # Without OSMesa, PyOpenGL fails with an AttributeError.
-        raise click.ClickException("--mujoco needs pip install '.[film]', and on Linux also libosmesa6.") from error
-    return list(tqdm(mujoco_scenes(rng, count), desc="MuJoCo scenes", total=count, mininterval=10))
+    click.echo(f"Wrote the weights to {out}, from {len(rendered)} rendered scenes and {len(real)} photographs.")
 
 
 def _photos_in(folder: Path) -> list[LabelledPhoto]:

@@ -14,13 +14,13 @@ from torch.nn import functional
 from vision.frame import Image
 from vision.reader import model
 from vision.reader.finder import peaks
-from vision.sim.layouts import DIE_PX
+from vision.sim.camera import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, Label, LabelledScene
 from vision.train.batches import Chooser, random_axes, recolour
 from vision.train.descent import Batch, Course, descend, run
 
 BATCH = 96
-SHARES = {"drawn die": 0.57, "drawn decoy": 0.24, "photographed die": 0.13, "photographed decoy": 0.06}
+SHARES = {"rendered die": 0.57, "rendered decoy": 0.24, "photographed die": 0.13, "photographed decoy": 0.06}
 # In die widths: how far a die may lie from the crop's centre, and how far it must lie for "no die".
 ON_DIE, OFF_DIE = 0.33, 0.55
 
@@ -28,7 +28,7 @@ ON_DIE, OFF_DIE = 0.33, 0.55
 def train_classifier(course: Course, finder: nn.Sequential) -> nn.Sequential:
     sites = [
         ((scene.picture, label), f"{kind} {'die' if label.value else 'decoy'}")
-        for kind, scenes, tries in (("drawn", course.drawn, 1), ("photographed", course.real, 4))
+        for kind, scenes, tries in (("rendered", course.rendered, 1), ("photographed", course.real, 4))
         for scene in scenes
         for label in _sites(course.rng, scene, finder, tries)
     ]

@@ -27,7 +27,7 @@ class Course(NamedTuple):
     """What the networks learn from, and how fast. `steps` is by the name of a function in `networks`."""
 
     rng: Generator
-    drawn: Sequence[LabelledScene]
+    rendered: Sequence[LabelledScene]
     real: Sequence[LabelledScene]
     steps: dict[str, int]
     rate: float

@@ -7,7 +7,7 @@ from torch import nn
 
 from vision.frame import Image
 from vision.reader.model import FINDER_DIE_PX, FINDER_STRIDE, cut, even_out, halve
-from vision.sim.layouts import DIE_PX
+from vision.sim.camera import DIE_PX
 from vision.sim.scenes import LEAST_SHOWN, LabelledScene
 from vision.train.batches import random_axes, recolour
 from vision.train.descent import Batch, Course, descend
@@ -21,13 +21,13 @@ _CELLS = np.arange(0, TILE_PX, FINDER_STRIDE) - (TILE_PX - 1) / 2
 
 
 def train_finder(course: Course) -> nn.Sequential:
-    rng, drawn, real = course.rng, course.drawn, course.real
+    rng, rendered, real = course.rng, course.rendered, course.real
     # A photograph with many dice has more to teach.
     odds = np.array([2.0 + len(scene.dice) for scene in real])
 
     def batch() -> Batch:
         count = int(rng.binomial(BATCH, REAL_SHARE)) if real else 0
-        scenes = [drawn[index] for index in rng.integers(len(drawn), size=BATCH - count)]
+        scenes = [rendered[index] for index in rng.integers(len(rendered), size=BATCH - count)]
         scenes += [real[index] for index in rng.choice(len(real), count, p=odds / odds.sum())] if count else []
         tiles, peaks, weights = zip(*map(_tile, [rng] * BATCH, scenes, random_axes(rng, BATCH)), strict=True)
         inputs = np.stack([even_out(tile) for tile in recolour(rng, list(tiles))])

@@ -1,4 +1,4 @@
-"""Turns labelled photographs into scenes like the drawn ones, and into backgrounds to draw on."""
+"""Turns labelled photographs into scenes like the rendered ones, and into backgrounds to render dice on."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from vision.reader.pyramid import Pyramid
 from vision.reader.reading import LEAST_DIE_PX, read_dice
 from vision.recordings.photos import load_photo
 from vision.recordings.recording import LabelledPhoto
-from vision.sim.layouts import DIE_PX
+from vision.sim.camera import DIE_PX
 from vision.sim.scenes import Label, LabelledScene
 
 STOCK = "astronaut brick camera chelsea coffee coins grass gravel hubble_deep_field rocket text"
@@ -29,7 +29,7 @@ DICE_ACROSS = 20
 
 
 def real_scenes(photos: Iterable[LabelledPhoto]) -> list[LabelledScene]:
-    """Each is scaled until its dice are as large as the drawn ones."""
+    """Each is scaled until its dice are as large as the rendered ones."""
     scenes = []
     for photo in photos:
         picture = load_photo(photo.path)

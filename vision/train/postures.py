@@ -11,8 +11,7 @@ from torch.nn import functional
 
 from vision.frame import Image
 from vision.reader import rings
-from vision.sim.layouts import STEEPEST_VIEW_OF_A_LEAN
-from vision.sim.scenes import Label, LabelledScene
+from vision.sim.scenes import STEEPEST_VIEW_OF_A_LEAN, Label, LabelledScene
 from vision.train.batches import Chooser, random_axes, recolour
 from vision.train.descent import Batch, Course, descend
 
@@ -39,7 +38,7 @@ class _Site(NamedTuple):
 def train_posture(course: Course) -> nn.Sequential:
     sites = [
         (site, "stacked" if site.die.stacked else "leaning" if site.die.leaning else "flat")
-        for scene in course.drawn
+        for scene in course.rendered
         for site in _sites(scene)
     ]
     sites += [(site, "photographed") for scene in course.real for site in _sites(scene)]

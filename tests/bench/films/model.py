@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tests.bench.films.scenes import Scene
-from vision.sim.physical import SETS, dice_model, dress, paint
+from vision.sim.physical import SETS, dice_model, paint
 from vision.sim.style import Pips, Style
 
 STEP_S, PLY = 0.0005, 0.009
@@ -62,9 +62,9 @@ def build_model(s: Scene, rng, count=6, *, clutter=True):
         <headlight ambient="{_text([0.78 - s.shade] * 3)}" diffuse=".12 .12 .12" specular="0 0 0"/></visual>"""
     model = dice_model(count, s.die, [SURFACE_PX] * 3, world, settings)
     pip_radius = rng.uniform(0.16, 0.22)
-    styles = [Style(body, (Pips(pips, pip_radius),) * 6) for body, pips in (s.dice * SETS)[:SETS]]
+    shape = {"edge_radius": rng.uniform(0.2, 0.4), "ball_radius": 1.8}
+    styles = [Style(body, (Pips(pips, pip_radius),) * 6, **shape) for body, pips in (s.dice * SETS)[:SETS]]
     wall = (200, 170, 120) if s.fence else np.array(s.floor) * 0.6 + 70
-    paint(model, styles, [_grain(rng, s.floor, 1, 0.02), _grain(rng, s.table, 12, 0.07), _grain(rng, wall, 12, 0.04)])
-    dress(model, rng.integers(2, 5), np.arange(count + clutter) % SETS)
-    model.mat_specular[:SETS], model.mat_shininess[:SETS] = 0.4, 0.8
+    surfaces = [_grain(rng, s.floor, 1, 0.02), _grain(rng, s.table, 12, 0.07), _grain(rng, wall, 12, 0.04)]
+    paint(model, styles, np.arange(count + clutter) % SETS, surfaces)
     return model

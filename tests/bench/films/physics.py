@@ -4,8 +4,10 @@ import numpy as np
 
 from tests.bench.films.model import PLY, STEP_S
 from tests.bench.films.scenes import SPEEDS, Scene
-from vision.sim.physical import NORMALS, mujoco
+from vision.sim.dice import pose as upright
+from vision.sim.physical import mujoco
 
+NORMALS = {value: upright(value)[2].round() for value in range(1, 7)}
 SAMPLE_S = 0.004
 LONGEST_ROLL_S = 1.6
 

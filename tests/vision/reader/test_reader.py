@@ -13,7 +13,7 @@ from vision import read_dice
 from vision.reader.finder import TILE_PX
 from vision.reader.model import FINDER_DIE_PX
 from vision.sim import backgrounds, clutter
-from vision.sim.dice import Cube, Light, draw_dice, pose
+from vision.sim.dice import Cube, draw_dice, pose, streak
 from vision.sim.style import Pips, Style
 from zonk_table.base.errors import MalformedError
 
@@ -85,7 +85,7 @@ def read_six_of(thing):
     rng, picture = np.random.default_rng(5), cloth((720, 480)).astype(np.float32)
     for place in range(6):
         at = np.array([120 + place % 3 * 240, 120 + place // 3 * 240])
-        clutter.lay(rng, picture, thing, at, 48, Light(), rng.uniform(0, 6))
+        clutter.lay(rng, picture, thing, at, 48, rng.uniform(0, 6))
     return read_dice(np.clip(picture, 0, 255).astype(np.uint8), 48).dice
 
 
@@ -119,9 +119,11 @@ def test_a_die_in_trouble_is_not_sure(trouble, value):
         "cut": [Cube(9, 120, 48, pose(value, 0.2))],
         "finger": [Cube(150, 120, 48, pose(value, 0.2))],
         "leaning": [Cube(154, 120, 48, pose(value, 0, lean=0.6), lift=0.2)],
-        "moving": [Cube(150, 120, 48, pose(value, 0.2), smear=(24, 6))],
+        "moving": [Cube(150, 120, 48, pose(value, 0.2))],
     }[trouble]
     draw_dice(picture, cubes)
+    if trouble == "moving":
+        picture = cv2.filter2D(picture, -1, streak((24, 6)))
     if trouble == "finger":
         cv2.line(picture, (176, 125), (300, 170), (120, 150, 205), 46, cv2.LINE_AA)
     reading = read_dice(picture, 48)

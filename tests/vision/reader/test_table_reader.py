@@ -18,7 +18,7 @@ from zonk_table.game.log import Source, Step
 from zonk_table.storage.pictures import Pictures
 
 BLUE = Style.plain((170, 70, 20), (240, 240, 240))
-EMBLEM, OTHER_EMBLEM = replace(BLUE, logo=6, logo_seed=1), replace(BLUE, logo=6, logo_seed=2)
+EMBLEM, OTHER_EMBLEM = replace(BLUE, logo=6, seed=1), replace(BLUE, logo=6, seed=2)
 FIRST, LATER = throw((2, 3, 6, 4), style=EMBLEM)[0], throw((6, 5, 6, 1, 2), style=EMBLEM, seed=7)[0]
 
 

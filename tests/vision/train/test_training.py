@@ -13,8 +13,8 @@ pytest.importorskip("torch", reason="training needs pip install '.[train]'")
 
 
 def test_a_seed_gives_the_same_networks_and_the_table_uses_them(tmp_path):
-    for out in ("a", "b"):
-        options = ["--effort", "0.00005", "--photos", RENDERED, "--data", tmp_path / out]
+    for out, flags in (("a", []), ("b", ["--mujoco"])):
+        options = [*flags, "--effort", "0.00005", "--photos", RENDERED, "--data", tmp_path / out]
         # In a process of its own, since training changes how the processor rounds.
         assert b"6 photographs" in subprocess.check_output([sys.executable, "-m", "vision.train", *options])
     for name in ("finder", "classifier", "posture"):
