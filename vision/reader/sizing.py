@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vision.reader import model
-from vision.reader.classifier import VIEWS, Candidate, distinct, look
+from vision.reader.classifier import SIZE_RANGE, VIEWS, Candidate, distinct, look
 from vision.reader.finder import hot_spots
 from vision.reader.pyramid import Pyramid
 
@@ -37,7 +37,9 @@ def find_size(networks: model.Networks, pyramid: Pyramid) -> float | None:
     look(networks.classifier, pyramid, places, VIEWS[:1])
     promising = [place for place in places if place.presence >= PROMISING]
     look(networks.classifier, pyramid, promising, VIEWS[1:3])
-    dice = distinct(place for place in promising if place.presence >= CONVINCING and place.die_px >= LEAST_FOUND_PX)
+    # A place whose size has reached a limit may well be a die, but has not measured it. Another size will.
+    measured = [place for place in promising if SIZE_RANGE[0] < place.growth < SIZE_RANGE[1]]
+    dice = distinct(place for place in measured if place.presence >= CONVINCING and place.die_px >= LEAST_FOUND_PX)
     if not dice:
         signs = [
             (place.presence * place.heat, place.given_px) for place in places if place.given_px >= LEAST_DOUBTED_PX

@@ -113,7 +113,7 @@ def test_the_commands_work_through_the_table_that_holds_the_camera(zonk, doctor,
         assert len(zonk("token", "--data", tmp_path)[1]) == 49
         assert f"{url}/#pair=" in zonk("pair", "--data", tmp_path)[1]
     # The reader measures a die with what shows of its sides, which makes it up to a sixth larger.
-    assert 36 < Calibration.load(tmp_path / "calibration.json").die_px < 1.2 * 36.6
+    assert Calibration.load(tmp_path / "calibration.json").die_px == pytest.approx(36.6, rel=0.1)
 
 
 def test_the_panel_test_finds_a_dead_lamp_swapped_buttons_and_a_dead_button(monkeypatch):

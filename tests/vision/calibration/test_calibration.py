@@ -120,7 +120,7 @@ def test_the_proposal_holds_every_die_of_a_real_tray_and_invents_no_tray(public_
             survey = propose(load_photo(photo.path))
             assert ("no_tray" in codes(survey)) == (name.startswith("iffakashif") and name not in trays), name
             assert all(survey.calibration.zone(x, y) == "tray" for x, y, _ in photo.dice), name
-            assert survey.calibration.die_px == pytest.approx(photo.die_px, rel=0.2), name
+            assert survey.calibration.die_px == pytest.approx(photo.die_px, rel=0.15), name
 
 
 def test_each_flaw_of_the_view_is_warned_of(tray):

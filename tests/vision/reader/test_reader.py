@@ -53,6 +53,11 @@ def test_the_size_is_found_when_not_given(die_px):
     assert reading.die_px == pytest.approx(die_px, rel=0.12)
 
 
+@pytest.mark.parametrize("die_px", range(24, 40, 2))
+def test_the_size_is_found_wherever_it_falls_between_the_sizes_that_are_tried(die_px):
+    assert read_dice(throw(size=(640, 480), die_px=die_px)[0]).die_px == pytest.approx(die_px, rel=0.08)
+
+
 def test_each_die_has_the_chances_of_its_six_faces():
     dice = read_dice(throw()[0], 48).dice
     assert [sum(die.chances) for die in dice] == pytest.approx([1] * 6)
