@@ -33,7 +33,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--data", type=FOLDER, help="The table's data folder, if it is not the usual one.")
 @click.option("--out", type=FOLDER, help="Where to write the weights. Default: weights, in the data folder.")
 @click.option("--from-scratch", is_flag=True, help="Start from nothing, and not from the weights that are shipped.")
-@click.option("--mujoco", is_flag=True, expose_value=False, hidden=True)  # MuJoCo renders every scene
+@click.option("--mujoco", is_flag=True, expose_value=False, help="Changes nothing, as MuJoCo renders every scene.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32), show_default=True)
 @click.option("--effort", default=1.0, type=click.FloatRange(0, 10, min_open=True), help="Scales the scenes and steps.")
 @click.option("--threads", default=1, type=click.IntRange(1), show_default=True)

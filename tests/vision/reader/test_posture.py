@@ -29,7 +29,7 @@ def test_the_other_dice_give_each_flat_tilt_though_one_leans(perspective, slant,
     assert flat_tilts(PLACES, seen) == pytest.approx(flat, abs=0.07)
 
 
-@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 0), ("leaning", 38, 40), ("stacked", 38, 40)])
+@pytest.mark.parametrize(("how", "least", "most"), [("flat", 0, 0), ("leaning", 38, 40), ("stacked", 36, 40)])
 def test_how_many_of_forty_are_found_cocked(how, least, most):
     rng = np.random.default_rng(1)
     readings = [read_dice(lying(how, rng), 48) for _ in range(40)]

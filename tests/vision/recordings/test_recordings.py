@@ -57,7 +57,7 @@ def test_damaged_labels_are_never_overwritten(tmp_path):
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(StorageError, match="Cannot record in"):
+    with pytest.raises(StorageError, match="Could not record in"):
         Recording(tmp_path / "file" / "inside").add([("a.jpg", b"", PhotoLabel.of_reading(56, READ, True))])
 
 
