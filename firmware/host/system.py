@@ -16,6 +16,7 @@ from zonk_table.base.errors import ZonkError
 MODEL_FILE = Path("/proc/device-tree/model")
 WIFI = ("wl", "wi-fi")
 WIRED = ("en", "eth")
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 log = logging.getLogger(__name__)
 
@@ -38,10 +39,10 @@ def notify(state: str) -> None:
             log.warning("systemd could not be told %s: %s", state, error)
 
 
-def return_free_memory() -> None:
-    """glibc keeps the room of freed pictures in a heap for each thread, which can add up to 150 MB."""
-    if platform.system() == "Linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def use_one_heap() -> None:
+    """Call this before starting threads. Otherwise glibc gives each a heap, which keeps the room of freed pictures."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def power_off() -> None:

@@ -70,6 +70,7 @@ class Program(Listener, ExitStack):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__()
+        system.use_one_heap()
         self._settings, self._camera, self._power_off = settings, camera, power_off
         self.threads = Threads()
         self.pairing = Pairing(settings.data)
@@ -156,7 +157,6 @@ class Program(Listener, ExitStack):
         elif table.now() >= self._watchdog_at:
             self._watchdog_at = table.now() + WATCHDOG_S
             system.notify("WATCHDOG=1")
-            system.return_free_memory()
 
     def start_camera(self) -> None:
         if camera := self._camera:
