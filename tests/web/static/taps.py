@@ -62,6 +62,11 @@ def toast(page):
     return expect(page.locator("#toast"))
 
 
+def toast_now(page):
+    """For checking that there is none: `toast` would wait until any message had faded."""
+    return page.locator("#toast").text_content()
+
+
 def sheet(page):
     return expect(page.locator("main .sheet tbody td"))
 

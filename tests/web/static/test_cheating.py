@@ -2,7 +2,29 @@
 
 from playwright.sync_api import expect
 
-from tests.web.static.taps import SlowNetwork, control, sheet, take_seat, tap
+from tests.web.static.taps import SlowNetwork, control, sheet, take_seat, tap, toast, toast_now
+
+# While `deaf` is true, the page hears nothing of its event stream.
+DEAFNESS = """
+window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    this.addEventListener("message", (event) => window.deaf && event.stopImmediatePropagation());
+  }
+};
+"""
+
+
+def test_a_taken_seat_is_news_to_the_other_phones_but_not_to_the_one_that_took_it(server, phone, game):
+    game.start()
+    mine, other = phone(server, before_load=DEAFNESS), phone(server)
+    mine.evaluate("deaf = true")
+    take_seat(mine, "Ada")
+    toast(other).to_have_text("A phone has taken Ada's seat.")
+    mine.evaluate("deaf = false")
+    game.roll()
+    expect(mine.locator("#points")).to_have_text("150")
+    assert toast_now(mine) == ""
 
 
 def test_bank_waits_for_the_changes_to_the_tally_before_it(server, phone, game):
@@ -24,7 +46,7 @@ def test_the_phone_shows_the_tables_tally_after_a_lost_answer_a_reload_and_an_un
     network = SlowNetwork(page)
     tap(page, "Tell 50 more")
     network.lose_answer(script)
-    expect(page.locator("#toast")).to_have_text("The table did not answer.")
+    toast(page).to_have_text("The table did not answer.")
     expect(page.locator("#points")).to_have_text("200")
     page.reload()
     expect(page.locator("#points")).to_have_text("200")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.static.taps import SlowNetwork, control, double_tap, place_of, sheet, tap, toast, touch, type_dice
+from tests.web.static.taps import SlowNetwork, control, double_tap, place_of, sheet, tap, toast, toast_now, touch, type_dice
 
 QUICK_MS = 300
 
@@ -35,7 +35,7 @@ def test_quick_taps_roll_for_who_starts_correct_a_die_and_undo(server, phone, ga
     for points in ("200", "150"):
         tap(page, "Undo", after_ms=QUICK_MS)
         expect(page.locator("#points")).to_have_text(points)
-    toast(page).to_be_empty()
+    assert toast_now(page) == ""
 
 
 def test_names_are_tapped_in_a_row_without_looking(server, phone, game):

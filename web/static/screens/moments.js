@@ -74,7 +74,8 @@ export function announce() {
   if (!game) return;
   if (draft().length) endMoment();
   const taken = table.seats.find((name) => !before.table.seats.includes(name) && before.game?.players.some((player) => player.name === name));
-  if (taken) toast(t("seatClaimed", taken));
+  // The phone that took the seat may hear of it late, when the message would cover the answer to its next tap.
+  if (taken && taken !== state.me.seat) toast(t("seatClaimed", taken));
   // Setting dice aside is never announced, since a call or a stamp could point at a turned die.
   const moved = game.id !== before.game?.id || game.last_event.id !== before.game.last_event.id;
   if (moved && game.last_event.type !== "hold") {
