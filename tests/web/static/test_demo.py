@@ -86,7 +86,9 @@ def test_one_tap_saves_a_report_that_can_be_downloaded(demo, phone):
     page = phone(demo, paired=False)
     tap(page, "BANK")
     expect(page.locator("#stage")).to_contain_text("Who starts?")
-    tap(page, "More", "That was wrong", "Close", "Menu", "Table", "Saved reports")
+    tap(page, "More", "That was wrong")
+    expect(page.locator("#dialog-title")).to_have_text("The report is saved")
+    tap(page, "Close", "Menu", "Table", "Saved reports")
     with page.expect_download() as download:
         tap(page, page.get_by_role("link", name="Download"))
     assert zipfile.is_zipfile(download.value.path())

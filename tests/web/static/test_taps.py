@@ -3,7 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.static.taps import SlowNetwork, control, double_tap, place_of, sheet, tap, toast, toast_now, touch, type_dice
+from tests.web.static.taps import (
+    SlowNetwork,
+    control,
+    double_tap,
+    place_of,
+    sheet,
+    tap,
+    toast,
+    toast_now,
+    touch,
+    type_dice,
+)
 
 QUICK_MS = 300
 
