@@ -53,6 +53,7 @@ def type_dice(page, dice):
 
 
 def type_throw(page, dice, points):
+    expect(page.locator("dialog")).to_be_hidden()
     expect(page.locator("#stage")).to_contain_text(f"Throw {len(dice)} dice")
     type_dice(page, dice)
     expect(page.locator("#points")).to_have_text(points)

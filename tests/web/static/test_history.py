@@ -44,6 +44,7 @@ def test_two_spellings_are_merged_and_a_seat_is_named_in_one_game_only(server, p
     game.start(["Kari", "Seat 2"])
     page = phone(server)
     tap(page, "Menu", "Players", "Rename Seat 2")
+    expect(page.locator("#dialog-title")).to_have_text("Rename Seat 2")
     page.get_by_label("Name", exact=True).fill("Ola")
     tap(page, "Save")
     expect(page.locator(".lane .name")).to_have_text(["Kari", "Ola"])

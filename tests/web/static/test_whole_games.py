@@ -21,6 +21,7 @@ def test_two_phones_play_a_game_with_a_correction_a_cheat_and_a_rematch(server, 
         tap(page, roll)
 
     type_throw(ada, "123356", "150")
+    expect(bo.locator("#points")).to_have_text("150")  # Until then, the 2 on Bo's phone is Bo's own roll.
     tap(bo, "2, does not score. Correct", "5")
     expect(ada.locator(".note")).to_have_text("Ada's throw was corrected to 1 3 3 5 5 6.")
     tap(ada, "Tell 50 more")
