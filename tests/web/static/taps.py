@@ -1,8 +1,18 @@
 """What a player does with the page."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 THINKING_MS = 1000
+# While `held` is a list, the messages of the page's event stream wait in it.
+SLOW_STREAM = """
+window.EventSource = class extends EventSource {
+  set onmessage(hear) {
+    super.onmessage = (message) => (window.held ? held.push(() => hear(message)) : hear(message));
+  }
+};
+"""
 
 
 def control(page, name):
@@ -70,6 +80,15 @@ def toast_now(page):
 
 def sheet(page):
     return expect(page.locator("main .sheet tbody td"))
+
+
+@contextmanager
+def late_news(page):
+    """A page loaded with `SLOW_STREAM` hears from its stream only after the block, of what was done in it."""
+    page.evaluate("held = []")
+    yield
+    page.wait_for_function("() => held.length")
+    page.evaluate("held.forEach((hear) => hear()); held = null")
 
 
 class SlowNetwork:

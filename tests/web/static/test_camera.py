@@ -59,6 +59,7 @@ def test_a_die_of_a_short_or_out_of_tray_throw_is_corrected_in_two_taps(camera_s
     tap(page, "3. Correct", "5")
     expect(control(page, "5. Correct")).to_be_visible()
     see(Throw((2,)))
+    expect(page.locator("#stage")).to_contain_text("Throw 4 dice")
     tap(page, "Bank 150")
     sheet(page).to_have_text(["150", ""])
 

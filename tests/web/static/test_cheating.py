@@ -2,28 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.web.static.taps import SlowNetwork, control, sheet, take_seat, tap, toast, toast_now
-
-# While `deaf` is true, the page hears nothing of its event stream.
-DEAFNESS = """
-window.EventSource = class extends EventSource {
-  constructor(url) {
-    super(url);
-    this.addEventListener("message", (event) => window.deaf && event.stopImmediatePropagation());
-  }
-};
-"""
+from tests.web.static.taps import SLOW_STREAM, SlowNetwork, control, late_news, sheet, take_seat, tap, toast, toast_now
 
 
 def test_a_taken_seat_is_news_to_the_other_phones_but_not_to_the_one_that_took_it(server, phone, game):
     game.start()
-    mine, other = phone(server, before_load=DEAFNESS), phone(server)
-    mine.evaluate("deaf = true")
-    take_seat(mine, "Ada")
+    mine, other = phone(server, before_load=SLOW_STREAM), phone(server)
+    with late_news(mine):
+        take_seat(mine, "Ada")
     toast(other).to_have_text("A phone has taken Ada's seat.")
-    mine.evaluate("deaf = false")
-    game.roll()
-    expect(mine.locator("#points")).to_have_text("150")
     assert toast_now(mine) == ""
 
 

@@ -4,9 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.static.taps import (
+    SLOW_STREAM,
     SlowNetwork,
     control,
     double_tap,
+    late_news,
     place_of,
     sheet,
     tap,
@@ -136,6 +138,17 @@ def test_a_tap_is_refused_aloud_only_where_another_phones_move_has_just_changed_
     expect(page.locator(".note")).to_have_text("Bo is away.")
     touch(page, bank, 400)
     sheet(page).to_have_text(["250", "Zaway"])
+
+
+def test_late_news_of_a_phones_own_move_refuses_none_of_its_taps(server, phone, game):
+    game.start()
+    page = phone(server, before_load=SLOW_STREAM)
+    with late_news(page):
+        type_dice(page, "123356")
+        expect(page.locator("#points")).to_have_text("150")
+    tap(page, "2, does not score. Correct", "5", after_ms=200)
+    assert toast_now(page) == ""
+    expect(page.locator("#points")).to_have_text("200")
 
 
 def test_the_slower_of_two_phones_that_type_one_throw_is_told_and_sends_nothing(server, phone, game):

@@ -128,8 +128,9 @@ let stream, watchdog;
 function receive(table, first) {
   const before = state.table;
   if (before && before.edition !== table.edition) return location.reload();
-  // While a request is on its way, a change is taken to be its doing.
-  if (!onTheirWay.size) {
+  // While a request is on its way, a change is taken to be its doing. So is one that its answer has already shown.
+  const answered = before?.game?.version < table.game?.version && table.game.version <= state.game?.version;
+  if (!onTheirWay.size && !answered) {
     noteControls();
     if (table.game?.last_event.id > state.game?.last_event.id) state.outsideMoves += 1;
   }
