@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.static.taps import control, sheet, take_seat, tap
+from tests.web.static.taps import control, sheet, take_seat, tap, toast
 from zonk_table.buttons.names import Button
 from zonk_table.game.findings import Doubt, DoubtfulThrow, Throw
 from zonk_table.referee.observation import Activity
@@ -33,7 +33,7 @@ def test_counting_an_empty_tray_says_why_it_cannot(camera_server, phone, game):
     with page.expect_response("**/actions") as answer:
         tap(page, "More", "Count as they lie")
     assert (answer.value.request.post_data_json["type"], answer.value.status) == ("count", 409)
-    expect(page.locator("#toast")).to_have_text(answer.value.json()["error"])
+    toast(page).to_have_text(answer.value.json()["error"])
 
 
 def test_a_question_says_whose_throw_and_marks_its_picture_for_paired_phones(camera_server, phone, game, see):
@@ -93,7 +93,7 @@ def test_a_refused_press_and_a_fault_are_shown_in_the_pages_language(camera_serv
     page = phone(camera_server, paired=False, locale="nb-NO")
     table.edge(Button.UNDO, True, clock.now)
     table.edge(Button.UNDO, False, clock.now + 0.1)
-    expect(page.locator("#toast")).to_have_text("UNDO: Det er ingenting å angre.")
+    toast(page).to_have_text("UNDO: Det er ingenting å angre.")
     table.fault(Fault.DISPLAY, "No display answers; run `zonk doctor`.")
     expect(page.locator("#banners")).to_have_text("Skjermen på bordet virker ikke. Sjekk ledningene.")
     tap(page, "Tekniske detaljer")

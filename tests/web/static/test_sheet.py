@@ -98,4 +98,4 @@ def test_an_error_in_the_house_rules_names_the_field_as_the_form_does(server, ph
     tap(page, page.locator("#status button"), *path)
     page.get_by_label(label).fill("75")
     tap(page, "Start")
-    expect(page.locator("#toast")).to_contain_text(error)
+    toast(page).to_contain_text(error)

@@ -19,7 +19,7 @@ from firmware.host import hotspot, service
 from firmware.runtime.program import Program
 from firmware.settings import Settings
 from tests.vision.drawn import throw
-from tests.web.static.taps import control, double_tap, tap
+from tests.web.static.taps import control, double_tap, tap, toast
 from vision.frame import Frame
 from zonk_table.base.errors import ZonkError
 from zonk_table.game.actions import parse_action, parse_start
@@ -109,7 +109,7 @@ def test_only_a_paired_phone_gets_any_of_it(rig):
 def test_the_self_test_puts_what_is_wrong_first_with_its_remedy_and_the_camera_refocuses(page, rig):
     expect(page.locator("dialog")).to_contain_text("Zonk Table, version 0.")
     tap(page, "Refocus")
-    expect(page.locator("#toast")).to_have_text("Focus and exposure are set.")
+    toast(page).to_have_text("Focus and exposure are set.")
     assert rig.camera.refocused == 1
     tap(page, "Self-test")
     lines = page.locator("dialog li")
@@ -168,7 +168,7 @@ def test_shutting_down_asks_first_and_says_when_it_is_refused(page, rig):
     expect(page.locator("dialog")).to_contain_text("This switches off")
     rig.power_fault = "The computer could not be shut down (Access denied)."
     tap(page, "Shut down")
-    expect(page.locator("#toast")).to_contain_text("Access denied")
+    toast(page).to_contain_text("Access denied")
     assert rig.power == []
     rig.power_fault = None
     tap(page, "Shut down")
